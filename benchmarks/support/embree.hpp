@@ -1,0 +1,63 @@
+// The peer: Embree on one thread.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#if __has_include(<embree4/rtcore.h>)
+#include <embree4/rtcore.h>
+#else
+#include <embree3/rtcore.h>
+#endif
+
+#include <raypick/core/ray.hpp>
+
+#include "support/models.hpp"
+
+namespace bench {
+
+RTCDevice embree_device();
+
+/// Bytes that Embree has allocated and not freed.
+double embree_bytes();
+
+struct EmbreeOptions {
+    RTCSceneFlags flags = RTC_SCENE_FLAG_ROBUST;
+    RTCBuildQuality quality = RTC_BUILD_QUALITY_MEDIUM;
+};
+
+class EmbreeScene {
+public:
+    explicit EmbreeScene(const EmbreeOptions& options = {});
+
+    /// Shares the model's buffers, as a Bvh build reads them in place. They need spare room at the end.
+    RTCGeometry attach(const support::Model& model, RTCBuildQuality quality = RTC_BUILD_QUALITY_MEDIUM);
+    void commit() { rtcCommitScene(get()); }
+    [[nodiscard]] RTCScene get() const { return scene_.get(); }
+
+    [[nodiscard]] std::optional<float> closest_t(const raypick::Ray<float>& ray) const {
+        RTCRayHit query;
+        query.ray = convert(ray);
+        query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
+        query.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
+#if RTC_VERSION_MAJOR >= 4
+        rtcIntersect1(get(), &query);
+#else
+        RTCIntersectContext context;
+        rtcInitIntersectContext(&context);
+        rtcIntersect1(get(), &context, &query);
+#endif
+        return query.hit.geomID == RTC_INVALID_GEOMETRY_ID ? std::nullopt : std::optional(query.ray.tfar);
+    }
+
+private:
+    static RTCRay convert(const raypick::Ray<float>& ray) {
+        const glm::vec3& o = ray.origin;
+        const glm::vec3& d = ray.direction;
+        return {o.x, o.y, o.z, ray.t_min, d.x, d.y, d.z, 0, ray.t_max, ~0U, 0, 0};
+    }
+
+    std::unique_ptr<RTCSceneTy, void (*)(RTCScene)> scene_;
+};
+
+}  // namespace bench

@@ -1,0 +1,26 @@
+// Every figure is a ratio to a peer in the same process: the two take turns, and the median pair is reported.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include <benchmark/benchmark.h>
+
+namespace bench {
+
+/// Runs some work once and returns the seconds that count.
+using Timed = std::function<double()>;
+
+double seconds(const std::function<void()>& work);
+
+/// Registers the benchmark "work/subject", which runs `pairs` times. Ratios are summed up by `work`.
+void add(const std::string& work, const std::string& subject, int pairs, const std::function<void(benchmark::State&)>& body);
+
+/// Alternates the two, and sets the counters `ratio`, `raypick_ns` and `peer_ns`, the last two for each of `items`.
+void compare(benchmark::State& state, double items, const Timed& raypick, const Timed& peer);
+
+/// Prints each benchmark as usual, then the geometric mean, best and worst of each kind of work.
+/// Returns false if any benchmark failed its check.
+bool run_and_summarise();
+
+}  // namespace bench

@@ -1,0 +1,41 @@
+// The meshes and rays that are measured.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include <raypick/core/ray.hpp>
+
+#include "support/models.hpp"
+
+namespace bench {
+
+enum class Indexing { indexed, soup };
+
+struct Subject {
+    std::string name;
+    std::function<support::Model()> make;
+    Indexing indexing = Indexing::indexed;
+
+    /// Made on first use, and kept until another subject is asked for.
+    [[nodiscard]] const support::Model& model() const;
+    [[nodiscard]] raypick::MeshView<float> view() const;
+};
+
+/// The files in RAYPICK_MODELS, or a generated model if there are none; the largest of them split in four two and
+/// three times, shuffled, and as a soup; and a building.
+const std::vector<Subject>& subjects();
+
+/// The largest file split twice.
+const Subject& dense_subject();
+
+using Rays = std::vector<raypick::Ray<float>>;
+
+/// From a sphere around `box` to random points in it.
+Rays scattered_rays(const raypick::Aabb<float>& box, std::size_t count);
+
+/// A cursor that wanders a few pixels at a time through one camera.
+Rays hover_rays(const raypick::Aabb<float>& box, std::size_t count);
+
+}  // namespace bench

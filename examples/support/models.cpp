@@ -1,0 +1,81 @@
+#include "support/models.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+namespace support {
+
+raypick::Aabb<float> Model::bounds() const {
+    raypick::Aabb<float> all;
+    for (const glm::vec3& position : positions) {
+        if (std::isfinite(position.x) && std::isfinite(position.y) && std::isfinite(position.z)) {
+            all.grow(position);
+        }
+    }
+    return all;
+}
+
+void Model::append(const Model& other) {
+    const auto base = static_cast<std::uint32_t>(positions.size());
+    positions.insert(positions.end(), other.positions.begin(), other.positions.end());
+    for (const std::uint32_t index : other.indices) {
+        indices.push_back(base + index);
+    }
+}
+
+Model subdivided(const Model& model) {
+    Model finer{model.positions, {}};
+    finer.indices.reserve(4 * model.indices.size());
+    std::unordered_map<std::uint64_t, std::uint32_t> midpoints(model.indices.size());
+    const auto midpoint = [&](std::uint32_t a, std::uint32_t b) {
+        const std::uint64_t edge = std::uint64_t{std::min(a, b)} << 32 | std::max(a, b);
+        const auto [entry, is_new] = midpoints.try_emplace(edge, static_cast<std::uint32_t>(finer.positions.size()));
+        if (is_new) {
+            finer.positions.push_back((model.positions[a] + model.positions[b]) / 2.0F);
+        }
+        return entry->second;
+    };
+    for (std::size_t i = 0; i < model.indices.size(); i += 3) {
+        const std::uint32_t a = model.indices[i];
+        const std::uint32_t b = model.indices[i + 1];
+        const std::uint32_t c = model.indices[i + 2];
+        const std::uint32_t ab = midpoint(a, b);
+        const std::uint32_t bc = midpoint(b, c);
+        const std::uint32_t ca = midpoint(c, a);
+        finer.indices.insert(finer.indices.end(), {a, ab, ca, ab, b, bc, ca, bc, c, ab, bc, ca});
+    }
+    return finer;
+}
+
+Model pebble(int levels) {
+    Model model{{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}},
+                {0, 2, 4, 2, 1, 4, 1, 3, 4, 3, 0, 4, 2, 0, 5, 1, 2, 5, 3, 1, 5, 0, 3, 5}};
+    for (int level = 0; level < levels; ++level) {
+        model = subdivided(model);
+        for (glm::vec3& position : model.positions) {
+            position = glm::normalize(position);
+        }
+    }
+    for (glm::vec3& p : model.positions) {
+        const auto lump = [&p](const glm::vec3& toward, float height, float sharpness) {
+            return height * std::exp(sharpness * (glm::dot(p, glm::normalize(toward)) - 1));
+        };
+        const float radius = 0.8F + lump({1, 0.9F, 0.3F}, 0.7F, 14) + lump({-1, 0.1F, 0.5F}, 0.4F, 6) +
+                             lump({0.3F, -0.6F, 1}, 0.25F, 25) + 0.04F * std::sin(7 * p.x + 1) * std::sin(5 * p.y + 4 * p.z);
+        p *= radius;
+    }
+    return model;
+}
+
+Model box(const glm::vec3& lo, const glm::vec3& hi) {
+    Model model{{}, {0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6, 0, 1, 5, 0, 5, 4,
+                     2, 6, 7, 2, 7, 3, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5}};
+    for (unsigned corner = 0; corner < 8; ++corner) {
+        model.positions.emplace_back((corner & 1U) != 0 ? hi.x : lo.x, (corner & 2U) != 0 ? hi.y : lo.y,
+                                     (corner & 4U) != 0 ? hi.z : lo.z);
+    }
+    return model;
+}
+
+}  // namespace support

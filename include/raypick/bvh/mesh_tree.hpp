@@ -1,0 +1,78 @@
+// What a Bvh holds, and how it is built from a mesh.
+#pragma once
+
+#include <raypick/bvh/build.hpp>
+#include <raypick/bvh/triangle_leaf.hpp>
+#include <raypick/mesh/mesh_view.hpp>
+
+namespace raypick::detail {
+
+template <Scalar T>
+Aabb<T> bounds_of(const Triangle<T>& triangle) {
+    return {lesser(triangle.a, lesser(triangle.b, triangle.c)), greater(triangle.a, greater(triangle.b, triangle.c))};
+}
+
+template <Scalar T>
+struct MeshTree {
+    Buffer<Node<T>> nodes;
+    Buffer<TriangleLeaf<T>> leaves;
+    /// The caller's triangle numbers in leaf order. Only a hit reads them. Non-finite triangles are left out.
+    Buffer<std::uint32_t> primitives;
+    std::size_t triangle_count = 0;
+    Winding front_face = Winding::counter_clockwise;
+};
+
+template <Scalar T>
+Buffer<BuildItem> build_items(const MeshView<T>& mesh) {
+    Buffer<BuildItem> items(mesh.triangle_count());
+    std::size_t count = 0;
+    Vec3<T> center(0);
+    for (std::uint32_t primitive = 0; primitive < mesh.triangle_count(); ++primitive) {
+        const Triangle<T> triangle = *mesh.triangle(primitive);
+        if (is_finite(triangle)) {
+            if (std::same_as<T, double> && count == 0) {
+                center = triangle.a;
+            }
+            items[count++] = BuildItem::create(bounds_of(triangle), center, primitive);
+        }
+    }
+    items.resize(count);
+    return items;
+}
+
+/// `mesh` has been validated.
+template <Scalar T>
+MeshTree<T> build_mesh_tree(const MeshView<T>& mesh) {
+    MeshTree<T> tree;
+    tree.triangle_count = mesh.triangle_count();
+    tree.front_face = mesh.options().front_face;
+
+    Buffer<BuildItem> items = build_items(mesh);
+    tree.primitives.reserve(items.size());
+    tree.leaves.reserve(items.size() / 8 + 1);
+    LeafPacker<T> packer;
+    const TreePlan plan(items, leaf_target, [&](std::span<const BuildItem> group) -> std::optional<std::uint32_t> {
+        if (group.size() > leaf_capacity) {
+            return std::nullopt;
+        }
+        TriangleLeaf<T>& leaf = tree.leaves.emplace_back();
+        if (!packer.pack(leaf, static_cast<unsigned>(group.size()),
+                         [&](unsigned lane) { return *mesh.triangle(group[lane].number()); })) {
+            tree.leaves.pop_back();
+            return std::nullopt;
+        }
+        leaf.first = static_cast<std::uint32_t>(tree.primitives.size());
+        for (const BuildItem& item : group) {
+            tree.primitives.push_back(item.number());
+        }
+        return static_cast<std::uint32_t>(tree.leaves.size() - 1);
+    });
+    items = Buffer<BuildItem>();
+    tree.leaves = Buffer<TriangleLeaf<T>>(tree.leaves);  // a copy has no spare capacity
+
+    tree.nodes = plan.nodes<T>();
+    fit_boxes<T>(tree.nodes, [&](std::uint32_t leaf) { return with_margin(tree.leaves[leaf].bounds()); });
+    return tree;
+}
+
+}  // namespace raypick::detail

@@ -1,0 +1,89 @@
+// The eight-wide node that the trees of meshes and of scenes are made of.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include <raypick/core/aabb.hpp>
+
+namespace raypick::detail {
+
+inline constexpr unsigned node_width = 8;
+
+/// No tree has more levels of nodes than this. The builders see to it, so traversal can use a fixed stack.
+inline constexpr unsigned max_tree_depth = 80;
+
+inline constexpr std::uint32_t no_index = ~std::uint32_t{0};
+
+/// The number of a node, or of a leaf with the top bit set.
+struct Child {
+    static constexpr std::uint32_t leaf_bit = std::uint32_t{1} << 31;
+    std::uint32_t bits;
+
+    static Child node(std::size_t index) { return {static_cast<std::uint32_t>(index)}; }
+    static Child leaf(std::size_t index) { return {static_cast<std::uint32_t>(index) | leaf_bit}; }
+
+    [[nodiscard]] bool is_leaf() const { return (bits & leaf_bit) != 0; }
+    [[nodiscard]] std::uint32_t index() const { return bits & ~leaf_bit; }
+};
+
+/// Which slot of which node holds a child.
+struct Place {
+    std::uint32_t node;
+    std::uint32_t slot;
+};
+
+/// The slab test and the triangle test round differently, and a box must never turn away a ray that a triangle
+/// in it would accept. Together they stray by under 8 ε (|point| + |ray origin|), in the largest coordinates.
+/// A leaf's box is grown by its share of that when it is stored, and a ray by the other share when it sets out.
+template <Scalar T>
+inline constexpr T rounding_margin = 12 * epsilon<T>;
+
+template <Scalar T>
+Aabb<T> with_margin(const Aabb<T>& box) {
+    const T margin = rounding_margin<T> * greater(largest_magnitude(box.lo), largest_magnitude(box.hi)) + tiny<T>;
+    return {greater(box.lo - margin, Vec3<T>(-unbounded<T>)), lesser(box.hi + margin, Vec3<T>(unbounded<T>))};
+}
+
+/// Four cache lines in `float`. The first `count` slots are in use, and the rest hold empty boxes.
+template <Scalar T>
+struct alignas(64) Node {
+    /// Low x, high x, low y, high y, low z, high z: a row for each, with a lane for each child.
+    std::array<std::array<T, node_width>, 6> planes;
+    std::array<Child, node_width> children;
+    std::uint32_t count;
+    Place parent;  ///< `no_index` at the root.
+
+    static Node empty(Place parent) {
+        Node node{};
+        node.parent = parent;
+        for (unsigned slot = 0; slot < node_width; ++slot) {
+            node.set_box(slot, {});
+        }
+        return node;
+    }
+
+    [[nodiscard]] Aabb<T> box(unsigned slot) const {
+        return {{planes[0][slot], planes[2][slot], planes[4][slot]}, {planes[1][slot], planes[3][slot], planes[5][slot]}};
+    }
+
+    void set_box(unsigned slot, const Aabb<T>& box) {
+        planes[0][slot] = box.lo.x;
+        planes[1][slot] = box.hi.x;
+        planes[2][slot] = box.lo.y;
+        planes[3][slot] = box.hi.y;
+        planes[4][slot] = box.lo.z;
+        planes[5][slot] = box.hi.z;
+    }
+
+    /// Around all its children.
+    [[nodiscard]] Aabb<T> bounds() const {
+        Aabb<T> all;
+        for (unsigned slot = 0; slot < node_width; ++slot) {
+            all.grow(box(slot));
+        }
+        return all;
+    }
+};
+
+}  // namespace raypick::detail

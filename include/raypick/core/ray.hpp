@@ -1,0 +1,39 @@
+#pragma once
+
+#include <raypick/core/math.hpp>
+
+namespace raypick {
+
+/// The points `origin + t * direction` for `t_min <= t <= t_max`.
+/// `direction` may have any length, and `t` counts in units of it.
+template <Scalar T>
+struct Ray {
+    Vec3<T> origin{0};
+    Vec3<T> direction{0};
+    T t_min = 0;
+    T t_max = unbounded<T>;
+
+    [[nodiscard]] Vec3<T> at(T t) const { return origin + t * direction; }
+};
+
+namespace detail {
+
+/// Whether a ray can hit anything: it is finite, goes somewhere, and its interval is not empty.
+template <Scalar T>
+bool is_valid(const Ray<T>& ray) {
+    return is_finite(ray.origin) && is_finite(ray.direction) && largest_magnitude(ray.direction) >= tiny<T> &&
+           !is_nan(ray.t_min) && !is_nan(ray.t_max) && ray.t_min <= ray.t_max;
+}
+
+template <Scalar T>
+bool covers(const Ray<T>& ray, T t) {
+    return is_finite(t) && ray.t_min <= t && t <= ray.t_max;
+}
+
+template <Scalar To, Scalar From>
+Ray<To> ray_cast(const Ray<From>& ray) {
+    return {Vec3<To>(ray.origin), Vec3<To>(ray.direction), saturated<To>(ray.t_min), saturated<To>(ray.t_max)};
+}
+
+}  // namespace detail
+}  // namespace raypick

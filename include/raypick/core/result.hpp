@@ -1,0 +1,81 @@
+// How a call reports bad input. A miss is not an error: it is an empty std::optional.
+#pragma once
+
+#include <cassert>
+#include <optional>
+#include <string>
+#include <utility>
+
+namespace raypick {
+
+/// The kind of an `Error`, for programs. New kinds are added at the end.
+enum class ErrorCode {
+    not_finite,           ///< A NaN or an infinity.
+    singular_matrix,      ///< A matrix with no inverse.
+    not_affine,           ///< A view or model matrix with a perspective part, often a transposed one.
+    depth_contradiction,  ///< A projection whose depth runs against the `Convention`.
+    empty_viewport,       ///< A window, framebuffer or viewport with no area.
+    out_of_range,         ///< An index past the end of what it indexes.
+    too_large,            ///< Input past a stated limit.
+    invalid_argument,     ///< Any other value that cannot be right.
+};
+
+struct Error {
+    ErrorCode code;
+    std::string message;  ///< Names the cause, for people. Its wording may change.
+};
+
+/// A value or an `Error`. Test it, then dereference it or read `error()`.
+template <class Value>
+class [[nodiscard]] Result {
+public:
+    Result(Value value) : value_(std::move(value)) {}
+    Result(Error error) : error_(std::move(error)) {}
+
+    [[nodiscard]] bool has_value() const { return value_.has_value(); }
+    explicit operator bool() const { return has_value(); }
+
+    Value& operator*() & { return *operator->(); }
+    const Value& operator*() const& { return *operator->(); }
+    /// By value, so that `for (auto x : *call())` does not dangle.
+    Value operator*() && { return std::move(*operator->()); }
+
+    Value* operator->() {
+        assert(has_value() && "this Result holds an error");
+        return &*value_;
+    }
+    const Value* operator->() const {
+        assert(has_value() && "this Result holds an error");
+        return &*value_;
+    }
+
+    [[nodiscard]] const Error& error() const {
+        assert(!has_value() && "this Result holds a value");
+        return error_;
+    }
+
+private:
+    std::optional<Value> value_;
+    Error error_{};
+};
+
+/// Success or an `Error`, from a call that makes nothing.
+template <>
+class Result<void> {
+public:
+    Result() = default;
+    Result(Error error) : error_(std::move(error)) {}
+
+    [[nodiscard]] bool has_value() const { return !error_.has_value(); }
+    explicit operator bool() const { return has_value(); }
+
+    [[nodiscard]] const Error& error() const {
+        assert(!has_value() && "this Result holds no error");
+        return *error_;
+    }
+
+private:
+    std::optional<Error> error_;
+};
+
+}  // namespace raypick

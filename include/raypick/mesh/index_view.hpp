@@ -1,0 +1,75 @@
+// An index buffer of any integer width.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <cstring>
+
+#include <raypick/mesh/vertex_view.hpp>
+
+namespace raypick {
+namespace detail {
+
+/// How many indices one element holds: an integer is one, and a triple of integers is three.
+template <class Element>
+inline constexpr std::size_t indices_in = std::is_integral_v<Element> ? 1 : 0;
+template <std::integral Index>
+inline constexpr std::size_t indices_in<std::array<Index, 3>> = 3;
+template <std::integral Index, glm::qualifier Q>
+inline constexpr std::size_t indices_in<glm::vec<3, Index, Q>> = sizeof(glm::vec<3, Index, Q>) == 3 * sizeof(Index) ? 3 : 0;
+
+}  // namespace detail
+
+/// Borrows an array of integers, or of triples of them. They are read as unsigned, as a GPU reads them.
+class IndexView {
+public:
+    IndexView() = default;
+
+    template <detail::BorrowedArray Range, std::size_t Count = detail::indices_in<detail::ElementOf<Range>>>
+    requires(Count > 0) IndexView(Range&& indices)
+        : bytes_(reinterpret_cast<const std::byte*>(std::ranges::data(indices))),
+          size_(std::ranges::size(indices) * Count),
+          width_(sizeof(detail::ElementOf<Range>) / Count) {}
+
+    [[nodiscard]] std::size_t size() const { return size_; }
+
+    /// `position` must be below `size()`.
+    [[nodiscard]] std::uint64_t operator[](std::size_t position) const { return read<1>(position)[0]; }
+
+    /// The `Count` indices from `position` on.
+    template <std::size_t Count>
+    [[nodiscard]] RAYPICK_INLINE std::array<std::uint64_t, Count> read(std::size_t position) const {
+        constexpr auto each = std::make_index_sequence<Count>();
+        if (width_ == 4) {
+            return read_as<std::uint32_t>(position, each);
+        }
+        if (width_ == 2) {
+            return read_as<std::uint16_t>(position, each);
+        }
+        return width_ == 1 ? read_as<std::uint8_t>(position, each) : read_as<std::uint64_t>(position, each);
+    }
+
+    /// Where an index starts.
+    [[nodiscard]] const std::byte* address(std::size_t position) const { return bytes_ + position * width_; }
+
+    /// The index with every bit set, which restarts a strip.
+    [[nodiscard]] std::uint64_t restart_index() const { return ~std::uint64_t{0} >> (64 - 8 * width_); }
+
+private:
+    template <class Index, std::size_t... Offset>
+    [[nodiscard]] RAYPICK_INLINE std::array<std::uint64_t, sizeof...(Offset)> read_as(std::size_t position,
+                                                                       std::index_sequence<Offset...>) const {
+        const auto one = [this](std::size_t at) {
+            Index index = 0;
+            std::memcpy(&index, bytes_ + at * sizeof(Index), sizeof(Index));
+            return index;
+        };
+        return {one(position + Offset)...};
+    }
+
+    const std::byte* bytes_ = nullptr;
+    std::size_t size_ = 0;
+    std::size_t width_ = 4;
+};
+
+}  // namespace raypick

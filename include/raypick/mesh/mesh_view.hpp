@@ -1,0 +1,191 @@
+// A triangle mesh in the buffers that the engine already has.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <raypick/core/result.hpp>
+#include <raypick/mesh/index_view.hpp>
+#include <raypick/shapes/triangle.hpp>
+
+namespace raypick {
+
+/// The most triangles that one mesh may have.
+inline constexpr std::size_t max_triangles = std::size_t{1} << 28;
+
+enum class Topology { triangle_list, triangle_strip };
+
+/// Which way the corners run when seen from the front, in right-handed coordinates.
+enum class Winding { counter_clockwise, clockwise };
+
+/// The state of the draw call.
+struct MeshOptions {
+    Topology topology = Topology::triangle_list;
+    /// An index with every bit set starts a new strip. It is recognised before `base_vertex` is added.
+    bool primitive_restart = false;
+    /// Added to every index. With no indices, it is the first vertex.
+    std::int32_t base_vertex = 0;
+    Winding front_face = Winding::counter_clockwise;
+};
+
+/// Borrows positions and indices, and never writes to them. Indices left over at the end draw nothing.
+/// With `primitive_restart` the view notes where the strips start, so make a new one when that changes.
+template <Scalar T>
+class MeshView {
+public:
+    /// An empty mesh.
+    MeshView() = default;
+
+    MeshView(VertexView<Vec3<T>> positions, IndexView indices, const MeshOptions& options = {})
+        : positions_(positions), indices_(indices), options_(options), triangle_count_(triangles_in(indices.size())) {
+        if (options.primitive_restart) {
+            find_runs();
+        }
+    }
+
+    /// With no indices: the vertices in order.
+    explicit MeshView(VertexView<Vec3<T>> positions, const MeshOptions& options = {})
+        : positions_(positions), options_(options) {
+        const auto first = static_cast<std::size_t>(detail::greater(options.base_vertex, 0));
+        triangle_count_ = triangles_in(positions.size() - detail::lesser(first, positions.size()));
+    }
+
+    [[nodiscard]] std::size_t triangle_count() const { return triangle_count_; }
+    [[nodiscard]] const VertexView<Vec3<T>>& positions() const { return positions_; }
+    /// Empty for a mesh with no indices.
+    [[nodiscard]] const IndexView& indices() const { return indices_; }
+    [[nodiscard]] const MeshOptions& options() const { return options_; }
+
+    /// The vertex numbers of a triangle's corners, in the order that `Hit::barycentric` refers to.
+    /// Empty if there is no such triangle, or if it has an index out of range.
+    [[nodiscard]] RAYPICK_INLINE std::optional<std::array<std::size_t, 3>> vertices(std::size_t primitive) const {
+        if (primitive >= triangle_count_) {
+            return std::nullopt;
+        }
+        const auto [a, b, c] = unchecked_vertices(primitive);
+        if (detail::greater(a, detail::greater(b, c)) >= positions_.size()) {
+            return std::nullopt;
+        }
+        return std::array{static_cast<std::size_t>(a), static_cast<std::size_t>(b), static_cast<std::size_t>(c)};
+    }
+
+    /// Empty where `vertices` is.
+    [[nodiscard]] RAYPICK_INLINE std::optional<Triangle<T>> triangle(std::size_t primitive) const {
+        const auto corners = vertices(primitive);
+        if (!corners) {
+            return std::nullopt;
+        }
+        return Triangle<T>{positions_[(*corners)[0]], positions_[(*corners)[1]], positions_[(*corners)[2]]};
+    }
+
+    /// The caller's attribute at a hit on this mesh: a texture coordinate, a normal, a colour.
+    /// Empty if the hit's triangle or its vertices are out of range.
+    template <class Value>
+    [[nodiscard]] std::optional<Value> interpolate(const Hit<T>& hit, const VertexView<Value>& attribute) const {
+        const auto corners = vertices(hit.primitive);
+        if (!corners || *std::max_element(corners->begin(), corners->end()) >= attribute.size()) {
+            return std::nullopt;
+        }
+        const auto part = [&](std::size_t corner, T weight) { return weighted(attribute[(*corners)[corner]], weight); };
+        const Vec2<T>& uv = hit.barycentric;
+        return part(0, 1 - uv.x - uv.y) + part(1, uv.x) + part(2, uv.y);
+    }
+
+    template <detail::BorrowedArray Range>
+    [[nodiscard]] auto interpolate(const Hit<T>& hit, Range&& attribute) const {
+        return interpolate(hit, VertexView(attribute));
+    }
+
+    /// Fails on a mesh past `max_triangles`, and on an index out of range, naming its triangle.
+    /// Queries on a view skip such triangles without a word, so check a mesh that comes from a file.
+    [[nodiscard]] Result<void> validate() const {
+        if (triangle_count_ > max_triangles) {
+            return Error{ErrorCode::too_large, "the mesh has " + std::to_string(triangle_count_) +
+                                                   " triangles, and the limit is " + std::to_string(max_triangles)};
+        }
+        for (std::size_t primitive = 0; primitive < triangle_count_; ++primitive) {
+            if (!vertices(primitive)) {
+                return out_of_range(primitive);
+            }
+        }
+        return {};
+    }
+
+private:
+    /// A stretch of indices between restarts that draws at least one triangle.
+    struct Run {
+        std::size_t first_primitive = 0;
+        std::size_t first_index = 0;
+    };
+
+    template <class Value>
+    static Value weighted(const Value& value, T weight) {
+        if constexpr (std::is_arithmetic_v<Value>) {
+            static_assert(std::is_floating_point_v<Value>, "convert integer attributes before interpolating them");
+            return value * static_cast<Value>(weight);
+        } else if constexpr (requires { typename Value::value_type; }) {
+            return value * weighted(typename Value::value_type{1}, weight);
+        } else {
+            return value * weight;
+        }
+    }
+
+    [[nodiscard]] bool is_strip() const { return options_.topology == Topology::triangle_strip; }
+
+    [[nodiscard]] std::size_t triangles_in(std::size_t corners) const {
+        return is_strip() ? corners - detail::lesser<std::size_t>(corners, 2) : corners / 3;
+    }
+
+    void find_runs() {
+        triangle_count_ = 0;
+        std::size_t start = 0;
+        for (std::size_t end = 0; end <= indices_.size() && triangle_count_ <= max_triangles; ++end) {
+            if (end == indices_.size() || indices_[end] == indices_.restart_index()) {
+                if (const std::size_t count = triangles_in(end - start); count > 0) {
+                    runs_.push_back({triangle_count_, start});
+                    triangle_count_ += count;
+                }
+                start = end + 1;
+            }
+        }
+    }
+
+    [[nodiscard]] Run run_of(std::size_t primitive) const {
+        return *std::prev(std::upper_bound(runs_.begin(), runs_.end(), primitive,
+                                           [](std::size_t wanted, const Run& run) { return wanted < run.first_primitive; }));
+    }
+
+    /// A negative sum wraps round to a number that is out of range.
+    [[nodiscard]] RAYPICK_INLINE std::array<std::uint64_t, 3> unchecked_vertices(std::size_t primitive) const {
+        const Run run = runs_.empty() ? Run{} : run_of(primitive);
+        const std::size_t nth = primitive - run.first_primitive;
+        const std::size_t first = run.first_index + (is_strip() ? nth : 3 * nth);
+        const auto [a, b, c] =
+            indices_.size() > 0 ? indices_.read<3>(first) : std::array<std::uint64_t, 3>{first, first + 1, first + 2};
+        const auto base = static_cast<std::uint64_t>(std::int64_t{options_.base_vertex});
+        // Every other triangle of a strip runs backwards. Swapping two corners makes them all face one way.
+        if (is_strip() && nth % 2 == 1) {
+            return {a + base, c + base, b + base};
+        }
+        return {a + base, b + base, c + base};
+    }
+
+    [[nodiscard]] Error out_of_range(std::size_t primitive) const {
+        const auto corners = unchecked_vertices(primitive);
+        const auto vertex = static_cast<std::int64_t>(*std::max_element(corners.begin(), corners.end()));
+        return {ErrorCode::out_of_range, "triangle " + std::to_string(primitive) + " uses vertex " + std::to_string(vertex) +
+                                             ", out of range for " + std::to_string(positions_.size()) + " vertices"};
+    }
+
+    VertexView<Vec3<T>> positions_;
+    IndexView indices_;
+    MeshOptions options_;
+    std::size_t triangle_count_ = 0;
+    std::vector<Run> runs_;
+};
+
+}  // namespace raypick

@@ -1,0 +1,98 @@
+// One attribute of each vertex, wherever the engine's buffer keeps it.
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <iterator>
+#include <span>
+#include <type_traits>
+
+#include <raypick/core/math.hpp>
+
+namespace raypick {
+namespace detail {
+
+/// Contiguous, and not a temporary container that a view would outlive.
+template <class Range>
+concept BorrowedArray = std::ranges::contiguous_range<Range> && std::ranges::sized_range<Range> &&
+    std::ranges::borrowed_range<Range>;
+
+template <class Range>
+using ElementOf = std::ranges::range_value_t<Range>;
+
+/// The bytes that a value takes in a vertex buffer. GLM's aligned `vec3` has four more in C++.
+template <class Value>
+inline constexpr std::size_t packed_size = sizeof(Value);
+template <glm::length_t N, class T, glm::qualifier Q>
+inline constexpr std::size_t packed_size<glm::vec<N, T, Q>> = static_cast<std::size_t>(N) * sizeof(T);
+
+/// The same type, or GLM vectors that differ only in alignment.
+template <class Stored, class Value>
+inline constexpr bool is_stored_as = std::is_same_v<std::remove_cv_t<Stored>, Value>;
+template <glm::length_t N, class T, glm::qualifier P, glm::qualifier Q>
+inline constexpr bool is_stored_as<glm::vec<N, T, P>, glm::vec<N, T, Q>> = true;
+
+}  // namespace detail
+
+/// In bytes, as for `glVertexAttribPointer`. Neither needs to be aligned.
+struct VertexLayout {
+    std::size_t offset = 0;
+    std::size_t stride = 0;  ///< Zero means tightly packed.
+};
+
+/// Borrows one `Value` for each vertex. The buffer must outlive the view.
+template <class Value>
+requires std::is_trivially_copyable_v<Value>
+class VertexView {
+public:
+    VertexView() = default;
+
+    /// From an array of values.
+    template <detail::BorrowedArray Range>
+    requires detail::is_stored_as<detail::ElementOf<Range>, Value> VertexView(Range&& values)
+        : VertexView(std::as_bytes(std::span(values)), {.stride = sizeof(detail::ElementOf<Range>)}) {}
+
+    /// From a member of an array of structs: `VertexView{vertices, &Vertex::position}`.
+    template <detail::BorrowedArray Range>
+    VertexView(Range&& vertices, Value detail::ElementOf<Range>::*member)
+        : size_(std::ranges::size(vertices)), stride_(sizeof(detail::ElementOf<Range>)) {
+        if (size_ > 0) {
+            first_ = reinterpret_cast<const std::byte*>(&(std::ranges::data(vertices)->*member));
+        }
+    }
+
+    /// From raw bytes. It holds every value that lies wholly inside them.
+    VertexView(std::span<const std::byte> bytes, VertexLayout layout)
+        : stride_(layout.stride == 0 ? value_size : layout.stride) {
+        if (layout.offset <= bytes.size() && bytes.size() - layout.offset >= value_size) {
+            first_ = bytes.data() + layout.offset;
+            size_ = (bytes.size() - layout.offset - value_size) / stride_ + 1;
+        }
+    }
+
+    [[nodiscard]] std::size_t size() const { return size_; }
+
+    /// `vertex` must be below `size()`.
+    [[nodiscard]] Value operator[](std::size_t vertex) const {
+        Value value{};
+        std::memcpy(static_cast<void*>(&value), address(vertex), value_size);
+        return value;
+    }
+
+    /// Where a vertex's value starts. It may not be aligned.
+    [[nodiscard]] const std::byte* address(std::size_t vertex) const { return first_ + vertex * stride_; }
+
+private:
+    static constexpr std::size_t value_size = detail::packed_size<Value>;
+
+    const std::byte* first_ = nullptr;
+    std::size_t size_ = 0;
+    std::size_t stride_ = 0;
+};
+
+template <detail::BorrowedArray Range>
+VertexView(Range&&) -> VertexView<detail::ElementOf<Range>>;
+template <detail::BorrowedArray Range, class Value, class Vertex>
+VertexView(Range&&, Value Vertex::*) -> VertexView<Value>;
+
+}  // namespace raypick

@@ -1,0 +1,24 @@
+// All of raypick, but for the headers that need OpenGL or Vulkan.
+#pragma once
+
+// The `min` and `max` macros of windows.h break some standard libraries, and others undefine them.
+#pragma push_macro("min")
+#pragma push_macro("max")
+#undef min
+#undef max
+
+#include <raypick/bvh/bvh.hpp>
+#include <raypick/core/transform.hpp>
+#include <raypick/mesh/linear_search.hpp>
+#include <raypick/shapes/aabb.hpp>
+#include <raypick/shapes/capsule.hpp>
+#include <raypick/shapes/disc.hpp>
+#include <raypick/shapes/moller_trumbore.hpp>
+#include <raypick/shapes/oriented_box.hpp>
+#include <raypick/shapes/plane.hpp>
+#include <raypick/shapes/sphere.hpp>
+#include <raypick/shapes/triangle.hpp>
+#include <raypick/view/camera.hpp>
+
+#pragma pop_macro("max")
+#pragma pop_macro("min")

@@ -1,0 +1,57 @@
+// Chooses an instruction set. Data has one layout for all of them, and all give the same hits.
+//
+// RAYPICK_NO_DISPATCH: use only what the compiler's flags allow, and do not ask the processor.
+// RAYPICK_NO_SIMD:     use plain C++.
+#pragma once
+
+#include <raypick/simd/portable.hpp>
+
+#ifndef RAYPICK_NO_SIMD
+#include <raypick/simd/avx2.hpp>
+#include <raypick/simd/neon.hpp>
+#include <raypick/simd/sse2.hpp>
+#endif
+
+namespace raypick::detail {
+
+/// Four floats, on an instruction set that needs no check.
+#if defined(RAYPICK_HAS_SSE2)
+using BaseLanes = sse2::Lanes;
+#elif defined(RAYPICK_HAS_NEON)
+using BaseLanes = neon::Lanes;
+#else
+using BaseLanes = portable::Lanes<float>;
+#endif
+
+template <class Lanes, class Kernel>
+RAYPICK_NOINLINE void run_with(Kernel& kernel) {
+    kernel.template run<Lanes>();
+}
+
+/// Calls `kernel.run<Lanes>()` with the widest lanes of `T` that this processor has. Mark `run`, and all that
+/// it calls with `Lanes`, RAYPICK_INLINE.
+template <Scalar T, class Kernel>
+void dispatch(Kernel&& kernel) {
+    if constexpr (std::same_as<T, double>) {
+        run_with<portable::Lanes<double>>(kernel);
+    } else {
+#if defined(RAYPICK_DISPATCHES_AVX2)
+        avx2::is_supported() ? avx2::run(kernel) : run_with<BaseLanes>(kernel);
+#elif defined(RAYPICK_HAS_AVX2)
+        avx2::run(kernel);
+#else
+        run_with<BaseLanes>(kernel);
+#endif
+    }
+}
+
+/// Starts loading the cache line at `address`, which need not be valid.
+RAYPICK_INLINE void prefetch([[maybe_unused]] const void* address) {
+#if defined(__GNUC__)
+    __builtin_prefetch(address);
+#elif defined(RAYPICK_HAS_SSE2)
+    _mm_prefetch(static_cast<const char*>(address), _MM_HINT_T0);
+#endif
+}
+
+}  // namespace raypick::detail

@@ -1,0 +1,132 @@
+// From a cursor to a ray, and between world space and the screen.
+#pragma once
+
+#include <optional>
+
+#include <raypick/view/lens.hpp>
+
+namespace raypick {
+
+/// Where a world point lands on the screen.
+struct Projected {
+    WindowPoint window;
+    double depth = 0;      ///< As the depth buffer stores it.
+    Ndc ndc;
+    bool in_view = false;  ///< Inside the viewport, and between the near and far planes.
+};
+
+/// The matrices and the `Screen` of one draw. It is a small value: make a new one whenever they change.
+template <Scalar T, VectorPolicy Policy = ColumnVectors>
+class Camera {
+public:
+    /// Takes the matrices that the shader gets. Any invertible projection works. Fails, naming the cause, on a
+    /// singular or non-finite matrix, an empty viewport, or a perspective that contradicts the depth order.
+    static Result<Camera> create(const Mat4<T>& view, const Mat4<T>& projection, const Screen& screen) {
+        return from_lens(detail::Lens::create(detail::for_column_vectors<Policy>(view),
+                                              detail::for_column_vectors<Policy>(projection), screen));
+    }
+
+    /// From the product of the two. Prefer them apart: far from the origin a `float` product has lost digits.
+    static Result<Camera> create(const Mat4<T>& view_projection, const Screen& screen) {
+        return from_lens(detail::Lens::create(std::nullopt, detail::for_column_vectors<Policy>(view_projection), screen));
+    }
+
+    /// The world-space ray under a cursor, of unit length, from the near plane to the far plane if there is one.
+    /// Empty outside the viewport.
+    [[nodiscard]] std::optional<Ray<T>> ray(WindowPoint cursor) const {
+        return map().is_drawn(map().to_upright(cursor)) ? drag_ray(cursor) : std::nullopt;
+    }
+    [[nodiscard]] std::optional<Ray<T>> ray(FramebufferPoint point) const {
+        return map().is_drawn(map().to_upright(point)) ? narrowed(lens_.ray(to_ndc(point))) : std::nullopt;
+    }
+    /// Through the pixel's centre, so that it meets what the ID and depth buffers hold there.
+    [[nodiscard]] std::optional<Ray<T>> ray(Pixel pixel) const { return ray(pixel.center()); }
+    [[nodiscard]] std::optional<Ray<T>> ray(Ndc ndc) const {
+        return std::abs(ndc.x) <= 1 && std::abs(ndc.y) <= 1 ? narrowed(lens_.ray(ndc)) : std::nullopt;
+    }
+
+    /// As `ray`, but it carries on outside the viewport, for a drag that has left it.
+    [[nodiscard]] std::optional<Ray<T>> drag_ray(WindowPoint cursor) const { return narrowed(lens_.ray(to_ndc(cursor))); }
+
+    /// Empty for a point that is level with the eye or behind it. Others land somewhere: see `in_view`.
+    [[nodiscard]] std::optional<Projected> project(const Vec3<T>& world) const {
+        const glm::dvec4 clip = lens_.to_clip(glm::dvec3(world));
+        if (!detail::is_finite(clip) || clip.w < detail::tiny<double>) {
+            return std::nullopt;
+        }
+        const Ndc ndc{clip.x / clip.w, clip.y / clip.w};
+        const double z = clip.z / clip.w;
+        const WindowPoint window = to_window(ndc);
+        if (!detail::is_finite(glm::dvec3(window.x, window.y, z))) {
+            return std::nullopt;
+        }
+        const bool between_planes = (z - map().near_z()) * (z - map().far_z()) <= 0;
+        return Projected{window, map().to_stored_depth(z), ndc, between_planes && map().is_drawn(map().to_upright(window))};
+    }
+
+    /// The world point at a stored depth. Empty if that is infinitely far, as a cleared depth buffer is under an
+    /// infinite projection, or if the viewport's depth range is a single value.
+    [[nodiscard]] std::optional<Vec3<T>> unproject(WindowPoint point, double stored_depth) const {
+        return narrowed(lens_.unproject(to_ndc(point), stored_depth));
+    }
+    /// For a depth that was read back from `pixel`.
+    [[nodiscard]] std::optional<Vec3<T>> unproject(Pixel pixel, double stored_depth) const {
+        return narrowed(lens_.unproject(to_ndc(pixel.center()), stored_depth));
+    }
+
+    /// A stored depth as world units in front of the eye, along the viewing axis. `point` matters only when the
+    /// near plane is oblique. An orthographic camera made from one product measures from its near plane.
+    [[nodiscard]] std::optional<T> linear_depth(WindowPoint point, double stored_depth) const {
+        const auto world = lens_.unproject(to_ndc(point), stored_depth);
+        return world ? narrowed(lens_.linear_depth(*world)) : std::nullopt;
+    }
+
+    /// The pixel to read back for a cursor. Empty outside the viewport.
+    [[nodiscard]] std::optional<Pixel> pixel(WindowPoint cursor) const { return map().pixel_at(cursor); }
+
+    /// The longer side of a framebuffer pixel in world units, at the depth of `world`. Empty behind the eye.
+    [[nodiscard]] std::optional<T> pixel_size(const Vec3<T>& world) const {
+        const double w = lens_.to_clip(glm::dvec3(world)).w;
+        return w > 0 ? narrowed(w * lens_.pixel_size_at_unit_w()) : std::nullopt;
+    }
+
+    // Plain changes of space, which hold outside the viewport too.
+    [[nodiscard]] FramebufferPoint to_framebuffer(WindowPoint point) const { return map().to_framebuffer(point); }
+    [[nodiscard]] FramebufferPoint to_framebuffer(Ndc ndc) const { return map().to_framebuffer(ndc); }
+    [[nodiscard]] Ndc to_ndc(WindowPoint point) const { return map().to_ndc(point); }
+    [[nodiscard]] Ndc to_ndc(FramebufferPoint point) const { return map().to_ndc(point); }
+    [[nodiscard]] WindowPoint to_window(FramebufferPoint point) const { return map().to_window(point); }
+    [[nodiscard]] WindowPoint to_window(Ndc ndc) const { return map().to_window(ndc); }
+
+    [[nodiscard]] const Screen& screen() const { return map().screen(); }
+
+private:
+    explicit Camera(const detail::Lens& lens) : lens_(lens) {}
+
+    /// For the rest of the library, which finds it by argument-dependent lookup.
+    friend const detail::Lens& detail_lens(const Camera& camera) { return camera.lens_; }
+
+    static Result<Camera> from_lens(const Result<detail::Lens>& lens) {
+        if (!lens) {
+            return lens.error();
+        }
+        return Camera(*lens);
+    }
+
+    // To `T`, or to nothing if the value does not fit.
+    static std::optional<T> narrowed(double value) {
+        return detail::is_finite(static_cast<T>(value)) ? std::optional(static_cast<T>(value)) : std::nullopt;
+    }
+    static std::optional<Vec3<T>> narrowed(const std::optional<glm::dvec3>& point) {
+        return point && detail::is_finite(Vec3<T>(*point)) ? std::optional(Vec3<T>(*point)) : std::nullopt;
+    }
+    static std::optional<Ray<T>> narrowed(const std::optional<Ray<double>>& ray) {
+        return ray && narrowed(ray->origin) ? std::optional(detail::ray_cast<T>(*ray)) : std::nullopt;
+    }
+
+    [[nodiscard]] const detail::ScreenMap& map() const { return lens_.map(); }
+
+    detail::Lens lens_;
+};
+
+}  // namespace raypick

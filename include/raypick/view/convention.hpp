@@ -1,0 +1,62 @@
+// The rules of each graphics API that lie between clip space and the screen.
+#pragma once
+
+namespace raypick {
+
+/// The range of z / w that survives clipping.
+enum class ClipDepth { minus_one_to_one, zero_to_one };
+
+/// Which end of that range the projection matrix puts the near plane at.
+enum class DepthOrder {
+    standard,  ///< Near is the low end.
+    reversed,  ///< Near is the high end: "reversed Z".
+};
+
+/// Where NDC +y leads in a viewport of positive height.
+enum class NdcY { toward_higher_rows, toward_row_zero };
+
+/// Where row 0 of the framebuffer appears on the display.
+enum class RowZero { top, bottom };
+
+/// Start from one of the constants below and name what you changed: `opengl.zero_to_one().reversed_z()`.
+struct Convention {
+    ClipDepth clip_depth = ClipDepth::minus_one_to_one;
+    DepthOrder depth_order = DepthOrder::standard;
+    NdcY ndc_y = NdcY::toward_higher_rows;
+    RowZero row_zero = RowZero::bottom;
+
+    /// The projection matrix puts the near plane at the high end of the clip range.
+    [[nodiscard]] constexpr Convention reversed_z() const {
+        return {clip_depth, DepthOrder::reversed, ndc_y, row_zero};
+    }
+    /// `glClipControl(…, GL_ZERO_TO_ONE)`.
+    [[nodiscard]] constexpr Convention zero_to_one() const {
+        return {ClipDepth::zero_to_one, depth_order, ndc_y, row_zero};
+    }
+    /// Vulkan's `negativeOneToOne`, from `VK_EXT_depth_clip_control`.
+    [[nodiscard]] constexpr Convention minus_one_to_one() const {
+        return {ClipDepth::minus_one_to_one, depth_order, ndc_y, row_zero};
+    }
+    /// `glClipControl(GL_UPPER_LEFT, …)`. It negates NDC y and no more: rows still count from the same end.
+    [[nodiscard]] constexpr Convention upper_left() const {
+        return {clip_depth, depth_order, NdcY::toward_row_zero, row_zero};
+    }
+    /// The image is turned upside down on its way to the display, by a blit or by texture coordinates.
+    [[nodiscard]] constexpr Convention shown_flipped() const {
+        return {clip_depth, depth_order, ndc_y, row_zero == RowZero::top ? RowZero::bottom : RowZero::top};
+    }
+
+    friend constexpr bool operator==(const Convention&, const Convention&) = default;
+};
+
+inline constexpr Convention opengl{ClipDepth::minus_one_to_one, DepthOrder::standard, NdcY::toward_higher_rows,
+                                   RowZero::bottom};
+/// For either sign of viewport height: pass the `Viewport` as Vulkan gets it.
+inline constexpr Convention vulkan{ClipDepth::zero_to_one, DepthOrder::standard, NdcY::toward_higher_rows,
+                                   RowZero::top};
+inline constexpr Convention direct3d{ClipDepth::zero_to_one, DepthOrder::standard, NdcY::toward_row_zero,
+                                     RowZero::top};
+inline constexpr Convention metal = direct3d;
+inline constexpr Convention webgpu = direct3d;
+
+}  // namespace raypick

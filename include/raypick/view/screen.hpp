@@ -1,0 +1,50 @@
+// The state of a draw that decides where its pixels appear, in the graphics API's own terms.
+#pragma once
+
+#include <optional>
+
+#include <raypick/view/convention.hpp>
+#include <raypick/view/spaces.hpp>
+
+namespace raypick {
+
+/// Exactly as passed to the API, in framebuffer pixels. The height may be negative, as in Vulkan.
+struct Viewport {
+    double x = 0;
+    double y = 0;
+    double width = 0;
+    double height = 0;
+    double min_depth = 0;  ///< The stored depth at the low end of the clip range. It may exceed `max_depth`.
+    double max_depth = 1;
+
+    constexpr Viewport() = default;
+    constexpr Viewport(detail::Number auto first_column, detail::Number auto first_row, detail::Number auto columns,
+                       detail::Number auto rows, double low_end_depth = 0, double high_end_depth = 1)
+        : x(static_cast<double>(first_column)),
+          y(static_cast<double>(first_row)),
+          width(static_cast<double>(columns)),
+          height(static_cast<double>(rows)),
+          min_depth(low_end_depth),
+          max_depth(high_end_depth) {}
+
+    friend constexpr bool operator==(const Viewport&, const Viewport&) = default;
+};
+
+/// How far clockwise the image is stored from upright: a Vulkan swapchain's `preTransform` on Android.
+enum class PreRotation { none, clockwise_90, clockwise_180, clockwise_270 };
+
+struct Screen {
+    Convention convention = opengl;
+    /// The area that shows the framebuffer, in the cursor's units: the window, or a panel inside it.
+    Size window = {};
+    /// In pixels, as stored, so width and height trade places under a quarter turn.
+    Size framebuffer = {};
+    /// Omitted: the whole framebuffer.
+    std::optional<Viewport> viewport = {};
+    /// The cursor position of the top left corner of `window`, for a view shown in a panel.
+    WindowPoint panel_origin = {};
+    /// The cursor stays upright. The projection matrix and the viewport are the rotated ones, as drawn.
+    PreRotation pre_rotation = PreRotation::none;
+};
+
+}  // namespace raypick

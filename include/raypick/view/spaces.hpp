@@ -1,0 +1,63 @@
+// One type for each 2D space. None converts to another, so a flip or a scale cannot be applied twice.
+#pragma once
+
+#include <type_traits>
+
+namespace raypick {
+namespace detail {
+
+/// Toolkits report sizes and cursors as int, float or double. All of them fit a double.
+template <class T>
+concept Number = std::is_arithmetic_v<T>;
+
+template <class Space>
+struct Point2 {
+    double x = 0;
+    double y = 0;
+
+    constexpr Point2() = default;
+    constexpr Point2(Number auto across, Number auto down) : x(static_cast<double>(across)), y(static_cast<double>(down)) {}
+
+    friend constexpr bool operator==(const Point2&, const Point2&) = default;
+};
+
+}  // namespace detail
+
+/// A position as the toolkit reports the cursor: continuous, in its units, from the top left, y down.
+struct WindowPoint : detail::Point2<WindowPoint> {
+    using Point2::Point2;
+};
+
+/// A position as `gl_FragCoord` or `SV_Position` gives it: continuous, in pixels, y counted from row 0.
+struct FramebufferPoint : detail::Point2<FramebufferPoint> {
+    using Point2::Point2;
+};
+
+/// Normalised device coordinates: clip x and y over w. The viewport spans -1 to 1 on both axes.
+struct Ndc : detail::Point2<Ndc> {
+    using Point2::Point2;
+};
+
+/// A column and a row of the framebuffer, as a readback takes them.
+struct Pixel {
+    int x = 0;
+    int y = 0;
+
+    /// Where the rasteriser samples this pixel.
+    [[nodiscard]] constexpr FramebufferPoint center() const { return {x + 0.5, y + 0.5}; }
+
+    friend constexpr bool operator==(const Pixel&, const Pixel&) = default;
+};
+
+struct Size {
+    double width = 0;
+    double height = 0;
+
+    constexpr Size() = default;
+    constexpr Size(detail::Number auto across, detail::Number auto down)
+        : width(static_cast<double>(across)), height(static_cast<double>(down)) {}
+
+    friend constexpr bool operator==(const Size&, const Size&) = default;
+};
+
+}  // namespace raypick
