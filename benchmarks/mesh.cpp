@@ -54,8 +54,8 @@ std::optional<float> loop_over_glm(const support::Model& model, const rp::Ray<fl
         glm::vec2 barycentric{};
         float t = 0;
         if (glm::intersectRayTriangle(ray.origin, ray.direction, model.positions[model.indices[i]],
-                                      model.positions[model.indices[i + 1]], model.positions[model.indices[i + 2]],
-                                      barycentric, t) &&
+                                      model.positions[model.indices[i + 1]],
+                                      model.positions[model.indices[i + 2]], barycentric, t) &&
             t >= 0 && (!closest || t < *closest)) {
             closest = t;
         }
@@ -68,7 +68,8 @@ void trace_without_tree(benchmark::State& state, const Subject& subject) {
     const rp::MeshView<float> mesh = subject.view();
     Rays rays = scattered_rays(model.bounds(), 4 + 4'000'000 / model.triangle_count());
     for (auto& ray : rays) {
-        ray.direction *= 1e6F;  // lifts GLM's determinant over its absolute epsilon, so that the answers compare
+        ray.direction *=
+            1e6F;  // lifts GLM's determinant over its absolute epsilon, so that the answers compare
     }
     compare_rays(
         state, rays, [&](const rp::Ray<float>& ray) { return t_of(rp::closest_hit(ray, mesh)); },
@@ -84,7 +85,8 @@ void add_mesh_benchmarks() {
         add("build", subject.name, 5, [&](auto& state) { build(state, subject); });
         add("ray_scattered", subject.name, 9,
             [&, scattered](auto& state) { trace(state, subject, scattered(), RTC_SCENE_FLAG_ROBUST); });
-        add("ray_hover", subject.name, 9, [&, hover](auto& state) { trace(state, subject, hover(), RTC_SCENE_FLAG_ROBUST); });
+        add("ray_hover", subject.name, 9,
+            [&, hover](auto& state) { trace(state, subject, hover(), RTC_SCENE_FLAG_ROBUST); });
         add("ray_scattered_not_robust", subject.name, 9,
             [&, scattered](auto& state) { trace(state, subject, scattered(), RTC_SCENE_FLAG_NONE); });
         add("no_tree_against_glm", subject.name, 5, [&](auto& state) { trace_without_tree(state, subject); });

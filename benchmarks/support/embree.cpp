@@ -1,6 +1,6 @@
-#include "support/embree.hpp"
-
 #include <atomic>
+
+#include "support/embree.hpp"
 
 namespace bench {
 namespace {
@@ -26,15 +26,16 @@ double embree_bytes() {
     return static_cast<double>(allocated);
 }
 
-EmbreeScene::EmbreeScene(const EmbreeOptions& options) : scene_(rtcNewScene(embree_device()), rtcReleaseScene) {
+EmbreeScene::EmbreeScene(const EmbreeOptions& options)
+    : scene_(rtcNewScene(embree_device()), rtcReleaseScene) {
     rtcSetSceneFlags(get(), options.flags);
     rtcSetSceneBuildQuality(get(), options.quality);
 }
 
 RTCGeometry EmbreeScene::attach(const support::Model& model, RTCBuildQuality quality) {
     RTCGeometry geometry = rtcNewGeometry(embree_device(), RTC_GEOMETRY_TYPE_TRIANGLE);
-    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, model.positions.data(), 0,
-                               sizeof(glm::vec3), model.positions.size());
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, model.positions.data(),
+                               0, sizeof(glm::vec3), model.positions.size());
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, model.indices.data(), 0,
                                3 * sizeof(std::uint32_t), model.triangle_count());
     rtcSetGeometryBuildQuality(geometry, quality);

@@ -1,11 +1,11 @@
-#include "support/paired.hpp"
-
 #include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <cstdio>
 #include <map>
 #include <vector>
+
+#include "support/paired.hpp"
 
 namespace bench {
 namespace {
@@ -36,14 +36,16 @@ public:
             const std::string& name = run.run_name.function_name;
             for (const auto& [counter, value] : run.counters) {
                 if (counter == "ratio" || counter.ends_with("bytes")) {
-                    figures_[name.substr(0, name.find('/')) + " " + counter].emplace(value, name.substr(name.find('/') + 1));
+                    figures_[name.substr(0, name.find('/')) + " " + counter].emplace(
+                        value, name.substr(name.find('/') + 1));
                 }
             }
         }
     }
 
     void Finalize() override {
-        std::printf("\n%-44s %9s   %-30s %s\n", "A ratio is raypick's time over the peer's", "geomean", "least", "greatest");
+        std::printf("\n%-44s %9s   %-30s %s\n", "A ratio is raypick's time over the peer's", "geomean",
+                    "least", "greatest");
         for (const auto& [work, subjects] : figures_) {
             double log_sum = 0;
             for (const auto& [value, subject] : subjects) {
@@ -51,7 +53,8 @@ public:
             }
             std::printf("%-44s %9.3g   %-8.3g %-21s %-8.3g %s\n", work.c_str(),
                         std::exp(log_sum / static_cast<double>(subjects.size())), subjects.begin()->first,
-                        subjects.begin()->second.c_str(), subjects.rbegin()->first, subjects.rbegin()->second.c_str());
+                        subjects.begin()->second.c_str(), subjects.rbegin()->first,
+                        subjects.rbegin()->second.c_str());
         }
     }
 
@@ -70,7 +73,8 @@ double seconds(const std::function<void()>& work) {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-void add(const std::string& work, const std::string& subject, int pairs, const std::function<void(benchmark::State&)>& body) {
+void add(const std::string& work, const std::string& subject, int pairs,
+         const std::function<void(benchmark::State&)>& body) {
     benchmark::RegisterBenchmark((work + "/" + subject).c_str(), body)
         ->Iterations(pairs)
         ->UseManualTime()

@@ -14,9 +14,11 @@ using Timed = std::function<double()>;
 double seconds(const std::function<void()>& work);
 
 /// Registers the benchmark "work/subject", which runs `pairs` times. Ratios are summed up by `work`.
-void add(const std::string& work, const std::string& subject, int pairs, const std::function<void(benchmark::State&)>& body);
+void add(const std::string& work, const std::string& subject, int pairs,
+         const std::function<void(benchmark::State&)>& body);
 
-/// Alternates the two, and sets the counters `ratio`, `raypick_ns` and `peer_ns`, the last two for each of `items`.
+/// Alternates the two, and sets the counters `ratio`, `raypick_ns` and `peer_ns`, the last two for each of
+/// `items`.
 void compare(benchmark::State& state, double items, const Timed& raypick, const Timed& peer);
 
 /// Prints each benchmark as usual, then the geometric mean, best and worst of each kind of work.

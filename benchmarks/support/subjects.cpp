@@ -1,5 +1,3 @@
-#include "support/subjects.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -8,6 +6,7 @@
 
 #include "support/framing.hpp"
 #include "support/obj.hpp"
+#include "support/subjects.hpp"
 
 namespace bench {
 namespace {
@@ -138,7 +137,8 @@ Rays hover_rays(const raypick::Aabb<float>& box, std::size_t count) {
     const auto camera = support::framing(box, {1920, 1080});
     Rays rays;
     for (double time = 0; rays.size() < count; ++time) {
-        const raypick::WindowPoint cursor{960 + 350 * std::sin(0.011 * time), 540 + 350 * std::sin(0.00731 * time + 1)};
+        const raypick::WindowPoint cursor{960 + 350 * std::sin(0.011 * time),
+                                          540 + 350 * std::sin(0.00731 * time + 1)};
         rays.push_back(*camera->ray(cursor));
     }
     return rays;

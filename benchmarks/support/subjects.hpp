@@ -23,8 +23,8 @@ struct Subject {
     [[nodiscard]] raypick::MeshView<float> view() const;
 };
 
-/// The files in RAYPICK_MODELS, or a generated model if there are none; the largest of them split in four two and
-/// three times, shuffled, and as a soup; and a building.
+/// The files in RAYPICK_MODELS, or a generated model if there are none; the largest of them split in four two
+/// and three times, shuffled, and as a soup; and a building.
 const std::vector<Subject>& subjects();
 
 /// The largest file split twice.

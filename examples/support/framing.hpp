@@ -15,9 +15,11 @@ inline raypick::Result<raypick::Camera<float>> framing(const raypick::Aabb<float
     const auto aspect = static_cast<float>(size.width / size.height);
     const auto radius = static_cast<float>(glm::length(glm::dvec3(box.size())) / 2);
     const float distance = 2.6F * radius / glm::min(aspect, 1.0F);
-    const glm::mat4 view = glm::lookAt(box.center() + distance * glm::normalize(from), box.center(), glm::vec3(0, 1, 0));
+    const glm::mat4 view =
+        glm::lookAt(box.center() + distance * glm::normalize(from), box.center(), glm::vec3(0, 1, 0));
     const glm::mat4 projection = glm::perspective(glm::radians(40.0F), aspect, distance / 20, distance * 2);
-    return raypick::Camera<float>::create(view, projection, {.convention = raypick::opengl, .window = size, .framebuffer = size});
+    return raypick::Camera<float>::create(
+        view, projection, {.convention = raypick::opengl, .window = size, .framebuffer = size});
 }
 
 }  // namespace support

@@ -1,8 +1,8 @@
-#include "support/models.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
+
+#include "support/models.hpp"
 
 namespace support {
 
@@ -30,7 +30,8 @@ Model subdivided(const Model& model) {
     std::unordered_map<std::uint64_t, std::uint32_t> midpoints(model.indices.size());
     const auto midpoint = [&](std::uint32_t a, std::uint32_t b) {
         const std::uint64_t edge = std::uint64_t{std::min(a, b)} << 32 | std::max(a, b);
-        const auto [entry, is_new] = midpoints.try_emplace(edge, static_cast<std::uint32_t>(finer.positions.size()));
+        const auto [entry, is_new] =
+            midpoints.try_emplace(edge, static_cast<std::uint32_t>(finer.positions.size()));
         if (is_new) {
             finer.positions.push_back((model.positions[a] + model.positions[b]) / 2.0F);
         }
@@ -62,7 +63,8 @@ Model pebble(int levels) {
             return height * std::exp(sharpness * (glm::dot(p, glm::normalize(toward)) - 1));
         };
         const float radius = 0.8F + lump({1, 0.9F, 0.3F}, 0.7F, 14) + lump({-1, 0.1F, 0.5F}, 0.4F, 6) +
-                             lump({0.3F, -0.6F, 1}, 0.25F, 25) + 0.04F * std::sin(7 * p.x + 1) * std::sin(5 * p.y + 4 * p.z);
+                             lump({0.3F, -0.6F, 1}, 0.25F, 25) +
+                             0.04F * std::sin(7 * p.x + 1) * std::sin(5 * p.y + 4 * p.z);
         p *= radius;
     }
     return model;

@@ -24,7 +24,8 @@ struct Model {
 /// Each triangle split in four at its edges' midpoints, which neighbours share.
 Model subdivided(const Model& model);
 
-/// A closed, lumpy ball with no symmetry, of 8 * 4^levels triangles. The origin is inside, and sees all of it.
+/// A closed, lumpy ball with no symmetry, of 8 * 4^levels triangles. The origin is inside, and sees all of
+/// it.
 Model pebble(int levels);
 
 /// A closed box of twelve triangles that face outwards.

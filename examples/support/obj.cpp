@@ -1,11 +1,11 @@
-#include "support/obj.hpp"
-
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <string>
 
 #include <tiny_obj_loader.h>
+
+#include "support/obj.hpp"
 
 namespace support {
 
@@ -31,14 +31,16 @@ raypick::Result<Model> load_obj(const std::filesystem::path& path) {
         return failure(errors);
     }
     // It only warns of a face that it has dropped or that points past the vertices.
-    if (warnings.find("invalid vertex index") != std::string::npos || warnings.find("Vertex indices out of") != std::string::npos ||
+    if (warnings.find("invalid vertex index") != std::string::npos ||
+        warnings.find("Vertex indices out of") != std::string::npos ||
         warnings.find("Degenerated face") != std::string::npos) {
         return failure(warnings);
     }
 
     Model model;
     for (std::size_t i = 0; i < attributes.vertices.size(); i += 3) {
-        model.positions.emplace_back(attributes.vertices[i], attributes.vertices[i + 1], attributes.vertices[i + 2]);
+        model.positions.emplace_back(attributes.vertices[i], attributes.vertices[i + 1],
+                                     attributes.vertices[i + 2]);
     }
     for (const tinyobj::shape_t& shape : shapes) {
         for (const tinyobj::index_t& index : shape.mesh.indices) {

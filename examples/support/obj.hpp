@@ -12,7 +12,8 @@ namespace support {
 /// Every face of a Wavefront OBJ file as triangles, in the file's order.
 raypick::Result<Model> load_obj(const std::filesystem::path& path);
 
-/// The OBJ files in the folder that the environment variable RAYPICK_MODELS names, sorted. None if it is unset.
+/// The OBJ files in the folder that the environment variable RAYPICK_MODELS names, sorted. None if it is
+/// unset.
 std::vector<std::filesystem::path> model_files();
 
 }  // namespace support

@@ -1,5 +1,3 @@
-#include "support/picture.hpp"
-
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
@@ -7,6 +5,8 @@
 #include <fstream>
 
 #include <stb_image_write.h>
+
+#include "support/picture.hpp"
 
 namespace support {
 
@@ -47,8 +47,10 @@ raypick::Result<void> Picture::write_png(const std::string& path) const {
     const auto write = [](void* stream, void* data, int size) {
         static_cast<std::ofstream*>(stream)->write(static_cast<const char*>(data), size);
     };
-    if (!file || stbi_write_png_to_func(write, &file, width_, height_, 3, bytes_.data(), 3 * width_) == 0 || !file.flush()) {
-        return raypick::Error{raypick::ErrorCode::invalid_argument, "cannot write " + path + ": " + std::strerror(errno)};
+    if (!file || stbi_write_png_to_func(write, &file, width_, height_, 3, bytes_.data(), 3 * width_) == 0 ||
+        !file.flush()) {
+        return raypick::Error{raypick::ErrorCode::invalid_argument,
+                              "cannot write " + path + ": " + std::strerror(errno)};
     }
     return {};
 }

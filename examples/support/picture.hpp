@@ -25,7 +25,9 @@ public:
     /// Asks `colour_at(WindowPoint)` about the centre of each pixel.
     template <class ColourAt>
     Picture(int width, int height, ColourAt colour_at)
-        : width_(width), height_(height), bytes_(3 * static_cast<std::size_t>(width) * static_cast<std::size_t>(height)) {
+        : width_(width),
+          height_(height),
+          bytes_(3 * static_cast<std::size_t>(width) * static_cast<std::size_t>(height)) {
         for (int y = 0; y < height; ++y) {
             for (int x = 0; x < width; ++x) {
                 const raypick::WindowPoint center{x + 0.5, y + 0.5};

@@ -27,13 +27,16 @@ struct TreeAllocator {
         void* memory = ::operator new(bytes, alignment(bytes));
 #if defined(MADV_HUGEPAGE)
         if (bytes >= large) {
-            ::madvise(memory, bytes - bytes % huge_page, MADV_HUGEPAGE);  // only a hint, so failure is harmless
+            ::madvise(memory, bytes - bytes % huge_page,
+                      MADV_HUGEPAGE);  // only a hint, so failure is harmless
         }
 #endif
         return static_cast<Element*>(memory);
     }
 
-    void deallocate(Element* memory, std::size_t count) { ::operator delete(memory, alignment(count * sizeof(Element))); }
+    void deallocate(Element* memory, std::size_t count) {
+        ::operator delete(memory, alignment(count * sizeof(Element)));
+    }
 
     template <class Other>
     void construct(Other* at) {
@@ -46,7 +49,9 @@ private:
     static constexpr std::size_t huge_page = std::size_t{2} << 20;
     static constexpr std::size_t large = huge_page;
 
-    static std::align_val_t alignment(std::size_t bytes) { return std::align_val_t{bytes >= large ? huge_page : 128}; }
+    static std::align_val_t alignment(std::size_t bytes) {
+        return std::align_val_t{bytes >= large ? huge_page : 128};
+    }
 };
 
 template <class Element>

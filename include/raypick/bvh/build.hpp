@@ -23,11 +23,12 @@ public:
         if (!items.empty()) {
             Splitter splitter(leaf_size);
             forks_.reserve(items.size() * 3 / (2 * leaf_size));
-            root_ = divide(items, 0, splitter, make_leaf).child;
+            root_ = divide(BuildGroup::of(items), 0, splitter, make_leaf).child;
         }
     }
 
-    /// The nodes, root first and parents before children, with their boxes still empty. There is always a root.
+    /// The nodes, root first and parents before children, with their boxes still empty. There is always a
+    /// root.
     template <Scalar T>
     [[nodiscard]] Buffer<Node<T>> nodes() const {
         Buffer<Node<T>> nodes;
@@ -57,23 +58,24 @@ private:
         std::array<float, node_width> area;
     };
 
-    struct Group {
+    struct Family {
         std::array<Child, node_width> children{};
         std::uint32_t count = 0;
     };
 
     template <class MakeLeaf>
-    Subtree divide(std::span<BuildItem> items, unsigned depth, Splitter& splitter, MakeLeaf& make_leaf) {
-        if (const std::optional<std::uint32_t> leaf = make_leaf(std::span<const BuildItem>(items))) {
+    Subtree divide(const BuildGroup& group, unsigned depth, Splitter& splitter, MakeLeaf& make_leaf) {
+        const std::span<const BuildItem> items = group.items;
+        if (const std::optional<std::uint32_t> leaf = make_leaf(items)) {
             BuildBox box = BuildBox::empty();
             for (const BuildItem& item : items) {
                 box.grow(BuildBox::of(item));
             }
             return {box, Child::leaf(*leaf), {}};
         }
-        const std::size_t middle = depth < max_heuristic_depth ? splitter.split(items) : items.size() / 2;
-        const Subtree left = divide(items.first(middle), depth + 1, splitter, make_leaf);
-        const Subtree right = divide(items.subspan(middle), depth + 1, splitter, make_leaf);
+        const auto parts = depth < max_heuristic_depth ? splitter.split(group) : group.halves();
+        const Subtree left = divide(parts[0], depth + 1, splitter, make_leaf);
+        const Subtree right = divide(parts[1], depth + 1, splitter, make_leaf);
         return join(left, right);
     }
 
@@ -103,41 +105,41 @@ private:
         return joined;
     }
 
-    void gather(Child child, unsigned slots, Group& group) const {
+    void gather(Child child, unsigned slots, Family& family) const {
         const unsigned share = child.is_leaf() ? 0 : forks_[child.index()].left_share[slots - 1];
         if (share == 0) {
-            group.children[group.count++] = child;
+            family.children[family.count++] = child;
             return;
         }
-        gather(forks_[child.index()].left, share, group);
-        gather(forks_[child.index()].right, slots - share, group);
+        gather(forks_[child.index()].left, share, family);
+        gather(forks_[child.index()].right, slots - share, family);
     }
 
     [[nodiscard]] std::size_t count_nodes(Child fork) const {
-        Group group;
-        gather(fork, node_width, group);
+        Family family;
+        gather(fork, node_width, family);
         std::size_t count = 1;
-        for (unsigned slot = 0; slot < group.count; ++slot) {
-            count += group.children[slot].is_leaf() ? 0 : count_nodes(group.children[slot]);
+        for (unsigned slot = 0; slot < family.count; ++slot) {
+            count += family.children[slot].is_leaf() ? 0 : count_nodes(family.children[slot]);
         }
         return count;
     }
 
     template <Scalar T>
     void fill(Buffer<Node<T>>& nodes, std::uint32_t index, Child fork) const {
-        Group group;
-        gather(fork, node_width, group);
-        nodes[index].count = group.count;
-        for (unsigned slot = 0; slot < group.count; ++slot) {
-            const Child child = group.children[slot];
+        Family family;
+        gather(fork, node_width, family);
+        nodes[index].set_count(family.count);
+        for (unsigned slot = 0; slot < family.count; ++slot) {
+            const Child child = family.children[slot];
             nodes[index].children[slot] = child.is_leaf() ? child : Child::node(nodes.size());
             if (!child.is_leaf()) {
                 nodes.push_back(Node<T>::empty({index, slot}));
             }
         }
-        for (unsigned slot = 0; slot < group.count; ++slot) {
-            if (!group.children[slot].is_leaf()) {
-                fill(nodes, nodes[index].children[slot].index(), group.children[slot]);
+        for (unsigned slot = 0; slot < family.count; ++slot) {
+            if (!family.children[slot].is_leaf()) {
+                fill(nodes, nodes[index].children[slot].index(), family.children[slot]);
             }
         }
     }
@@ -151,7 +153,7 @@ template <Scalar T, class LeafBox>
 void fit_boxes(std::span<Node<T>> nodes, LeafBox leaf_box) {
     for (std::size_t index = nodes.size(); index-- > 0;) {
         Node<T>& node = nodes[index];
-        for (unsigned slot = 0; slot < node.count; ++slot) {
+        for (unsigned slot = 0; slot < node.count(); ++slot) {
             const Child child = node.children[slot];
             node.set_box(slot, child.is_leaf() ? leaf_box(child.index()) : nodes[child.index()].bounds());
         }

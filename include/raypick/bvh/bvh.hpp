@@ -33,8 +33,7 @@ public:
 
     /// All that it holds, on the heap and in itself.
     [[nodiscard]] std::size_t memory_bytes() const {
-        return sizeof(Bvh) + detail::bytes_held(tree_.nodes) + detail::bytes_held(tree_.leaves) +
-               detail::bytes_held(tree_.primitives);
+        return sizeof(Bvh) + detail::bytes_held(tree_.nodes) + detail::bytes_held(tree_.leaves);
     }
 
 private:
@@ -50,10 +49,13 @@ struct detail::RaySearch<Bvh<T>> {
     using HitType = Hit<T>;
     using Options = HitOptions<T>;
 
-    template <class Collector>
-    static void run(const Ray<T>& ray, const Bvh<T>& bvh, const Options& options, Collector& collector) {
-        FilteredCollector<T, Collector> filtered{options, collector};
-        dispatch<T>(MeshSearch{ray, detail_tree(bvh), filtered});
+    static void each(const Ray<T>& ray, const Bvh<T>& bvh, const Options& options, HitSink<Hit<T>>& sink) {
+        MeshSearch<T>(ray, detail_tree(bvh), options.cull).send_to(sink);
+    }
+
+    static bool quick(const Ray<T>& ray, const Bvh<T>& bvh, const Options& options, Wanted wanted,
+                      std::optional<Hit<T>>& hit) {
+        return MeshSearch<T>(ray, detail_tree(bvh), options.cull).find_one(wanted, hit);
     }
 };
 

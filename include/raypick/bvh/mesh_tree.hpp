@@ -9,15 +9,14 @@ namespace raypick::detail {
 
 template <Scalar T>
 Aabb<T> bounds_of(const Triangle<T>& triangle) {
-    return {lesser(triangle.a, lesser(triangle.b, triangle.c)), greater(triangle.a, greater(triangle.b, triangle.c))};
+    return {lesser(triangle.a, lesser(triangle.b, triangle.c)),
+            greater(triangle.a, greater(triangle.b, triangle.c))};
 }
 
 template <Scalar T>
 struct MeshTree {
     Buffer<Node<T>> nodes;
-    Buffer<TriangleLeaf<T>> leaves;
-    /// The caller's triangle numbers in leaf order. Only a hit reads them. Non-finite triangles are left out.
-    Buffer<std::uint32_t> primitives;
+    Buffer<TriangleLeaf<T>> leaves;  ///< Non-finite triangles are left out.
     std::size_t triangle_count = 0;
     Winding front_face = Winding::counter_clockwise;
 };
@@ -48,25 +47,25 @@ MeshTree<T> build_mesh_tree(const MeshView<T>& mesh) {
     tree.front_face = mesh.options().front_face;
 
     Buffer<BuildItem> items = build_items(mesh);
-    tree.primitives.reserve(items.size());
     tree.leaves.reserve(items.size() / 8 + 1);
     LeafPacker<T> packer;
-    const TreePlan plan(items, leaf_target, [&](std::span<const BuildItem> group) -> std::optional<std::uint32_t> {
-        if (group.size() > leaf_capacity) {
-            return std::nullopt;
-        }
-        TriangleLeaf<T>& leaf = tree.leaves.emplace_back();
-        if (!packer.pack(leaf, static_cast<unsigned>(group.size()),
-                         [&](unsigned lane) { return *mesh.triangle(group[lane].number()); })) {
-            tree.leaves.pop_back();
-            return std::nullopt;
-        }
-        leaf.first = static_cast<std::uint32_t>(tree.primitives.size());
-        for (const BuildItem& item : group) {
-            tree.primitives.push_back(item.number());
-        }
-        return static_cast<std::uint32_t>(tree.leaves.size() - 1);
-    });
+    const TreePlan plan(
+        items, leaf_target, [&](std::span<const BuildItem> group) -> std::optional<std::uint32_t> {
+            if (group.size() > leaf_capacity) {
+                return std::nullopt;
+            }
+            TriangleLeaf<T>& leaf = tree.leaves.emplace_back();
+            if (!packer.pack(leaf, static_cast<unsigned>(group.size()),
+                             [&](unsigned lane) { return *mesh.triangle(group[lane].number()); })) {
+                tree.leaves.pop_back();
+                return std::nullopt;
+            }
+            leaf.primitives = {};
+            for (std::size_t lane = 0; lane < group.size(); ++lane) {
+                leaf.primitives[lane] = group[lane].number();
+            }
+            return static_cast<std::uint32_t>(tree.leaves.size() - 1);
+        });
     items = Buffer<BuildItem>();
     tree.leaves = Buffer<TriangleLeaf<T>>(tree.leaves);  // a copy has no spare capacity
 

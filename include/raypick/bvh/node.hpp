@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include <raypick/core/aabb.hpp>
@@ -33,26 +34,28 @@ struct Place {
     std::uint32_t slot;
 };
 
-/// The slab test and the triangle test round differently, and a box must never turn away a ray that a triangle
-/// in it would accept. Together they stray by under 8 ε (|point| + |ray origin|), in the largest coordinates.
-/// A leaf's box is grown by its share of that when it is stored, and a ray by the other share when it sets out.
+/// The slab test and the triangle test round differently, and a box must never turn away a ray that a
+/// triangle in it would accept. Together they stray by under 8 ε (|point| + |ray origin|), in the largest
+/// coordinates. A leaf's box is grown by its share of that when it is stored, and a ray by the other share
+/// when it sets out.
 template <Scalar T>
 inline constexpr T rounding_margin = 12 * epsilon<T>;
 
 template <Scalar T>
 Aabb<T> with_margin(const Aabb<T>& box) {
-    const T margin = rounding_margin<T> * greater(largest_magnitude(box.lo), largest_magnitude(box.hi)) + tiny<T>;
+    const T margin =
+        rounding_margin<T> * greater(largest_magnitude(box.lo), largest_magnitude(box.hi)) + tiny<T>;
     return {greater(box.lo - margin, Vec3<T>(-unbounded<T>)), lesser(box.hi + margin, Vec3<T>(unbounded<T>))};
 }
 
-/// Four cache lines in `float`. The first `count` slots are in use, and the rest hold empty boxes.
+/// Four cache lines in `float`. The first `count()` slots are in use, and the rest hold empty boxes.
 template <Scalar T>
 struct alignas(64) Node {
     /// Low x, high x, low y, high y, low z, high z: a row for each, with a lane for each child.
     std::array<std::array<T, node_width>, 6> planes;
     std::array<Child, node_width> children;
-    std::uint32_t count;
-    Place parent;  ///< `no_index` at the root.
+    std::uint32_t used;  ///< One bit for each slot in use.
+    Place parent;        ///< `no_index` at the root.
 
     static Node empty(Place parent) {
         Node node{};
@@ -63,8 +66,12 @@ struct alignas(64) Node {
         return node;
     }
 
+    [[nodiscard]] unsigned count() const { return static_cast<unsigned>(std::bit_width(used)); }
+    void set_count(unsigned count) { used = (1U << count) - 1; }
+
     [[nodiscard]] Aabb<T> box(unsigned slot) const {
-        return {{planes[0][slot], planes[2][slot], planes[4][slot]}, {planes[1][slot], planes[3][slot], planes[5][slot]}};
+        return {{planes[0][slot], planes[2][slot], planes[4][slot]},
+                {planes[1][slot], planes[3][slot], planes[5][slot]}};
     }
 
     void set_box(unsigned slot, const Aabb<T>& box) {

@@ -3,141 +3,109 @@
 
 #include <array>
 #include <bit>
-#include <span>
+#include <cstdint>
 
-#include <raypick/bvh/node.hpp>
-#include <raypick/core/ray.hpp>
-#include <raypick/simd/simd.hpp>
+#include <raypick/bvh/wide_slabs.hpp>
 
 namespace raypick::detail {
 
-template <class Object>
-RAYPICK_INLINE void prefetch_all(const Object* object) {
-    static_assert(sizeof(Object) >= 256, "this fetches four cache lines");
-    const auto* bytes = reinterpret_cast<const char*>(object);
-    prefetch(bytes);
-    prefetch(bytes + 64);
-    prefetch(bytes + 128);
-    prefetch(bytes + 192);
-}
+/// A child that waits its turn. The `t` at which the ray enters it lies above its number, so that ordering
+/// children takes integer instructions and no branch.
+struct Pending {
+    std::uint64_t bits;
 
-/// The slab test against all the children of a node. It may accept a near miss, and never refuses a hit.
-template <class Lanes, Scalar T>
-class WideSlabs {
-public:
-    RAYPICK_INLINE explicit WideSlabs(const Ray<T>& ray)
-        : WideSlabs(ray, greater(largest_magnitude(ray.direction) * (epsilon<T> / 64), tiny<T>),
-                    rounding_margin<T> * largest_magnitude(ray.origin)) {}
-
-    /// One bit for each child that the ray meets by `reach`. `enter` gets the `t` at which it does.
-    RAYPICK_INLINE unsigned test(const Node<T>& node, T reach, T* enter) const {
-        const Lanes t_max = Lanes::splat(reach);
-        unsigned hits = 0;
-        for (unsigned lane = 0; lane < node_width; lane += Lanes::width) {
-            const Lanes first = greater(greater(x_.enter(node, lane), y_.enter(node, lane)), greater(z_.enter(node, lane), t_min_));
-            const Lanes last = lesser(lesser(x_.exit(node, lane), y_.exit(node, lane)), lesser(z_.exit(node, lane), t_max));
-            first.store(enter + lane);
-            hits |= is_at_most(first, last) << lane;
-        }
-        return hits;
+    RAYPICK_INLINE static Pending of(Child child, float enter) {
+        return {std::uint64_t{std::bit_cast<std::uint32_t>(enter)} << 32U | child.bits};
     }
 
-private:
-    /// t = plane * pace + offset, which is one fused instruction.
-    struct Axis {
-        Lanes pace;
-        Lanes enter_offset;
-        Lanes exit_offset;
-        unsigned enter_row;
-        unsigned exit_row;
-
-        RAYPICK_INLINE Lanes enter(const Node<T>& node, unsigned lane) const {
-            return multiply_add(Lanes::load(&node.planes[enter_row][lane]), pace, enter_offset);
-        }
-        RAYPICK_INLINE Lanes exit(const Node<T>& node, unsigned lane) const {
-            return multiply_add(Lanes::load(&node.planes[exit_row][lane]), pace, exit_offset);
-        }
-    };
-
-    RAYPICK_INLINE WideSlabs(const Ray<T>& ray, T least_speed, T margin)
-        : x_(axis(0, ray.origin.x, ray.direction.x, least_speed, margin)),
-          y_(axis(2, ray.origin.y, ray.direction.y, least_speed, margin)),
-          z_(axis(4, ray.origin.z, ray.direction.z, least_speed, margin)),
-          t_min_(Lanes::splat(greater(ray.t_min, -unbounded<T>))) {}
-
-    /// A ray parallel to the slab is tilted by far less than the margin, so nothing divides by zero.
-    RAYPICK_INLINE static Axis axis(unsigned row, T origin, T speed, T least_speed, T margin) {
-        const T pace = std::copysign(1 / greater(std::abs(speed), least_speed), speed);
-        const T offset = -origin * pace;
-        const T slack = margin * std::abs(pace);
-        const unsigned backwards = pace < 0 ? 1 : 0;
-        return {Lanes::splat(pace), Lanes::splat(offset - slack), Lanes::splat(offset + slack), row + backwards,
-                row + 1 - backwards};
+    [[nodiscard]] RAYPICK_INLINE Child child() const { return {static_cast<std::uint32_t>(bits)}; }
+    [[nodiscard]] RAYPICK_INLINE float enter() const {
+        return std::bit_cast<float>(static_cast<std::uint32_t>(bits >> 32U));
     }
 
-    Axis x_;
-    Axis y_;
-    Axis z_;
-    Lanes t_min_;
+    /// The order is only a guess at what to try first, so it does no harm that negative `t` sorts last.
+    RAYPICK_INLINE friend void order(Pending& nearer, Pending& farther) {
+        const std::uint64_t least = lesser(nearer.bits, farther.bits);
+        farther.bits ^= nearer.bits ^ least;
+        nearer.bits = least;
+    }
 };
 
-/// Calls `visitor.visit(leaf)` for each leaf that `ray` may meet by `visitor.reach()`, until `visitor.finished()`.
-/// `visitor.address(leaf)` is what to prefetch for a leaf. The root is node 0.
+/// The children of a node that a ray meets, handed out one at a time.
+template <Scalar T, class Visitor>
+struct ChildrenHit {
+    const Node<T>& node;
+    const T* enter;
+    unsigned slots;
+    const Visitor& visitor;
+
+    RAYPICK_INLINE Pending take() {
+        const auto slot = static_cast<unsigned>(std::countr_zero(slots));
+        slots &= slots - 1;
+        visitor.prefetch(node.children[slot]);
+        return Pending::of(node.children[slot], static_cast<float>(enter[slot]));
+    }
+
+    /// Returns the nearest, and pushes the others with the next two on top. Most rays meet three or fewer.
+    RAYPICK_INLINE Child take_all(Pending*& top) {
+        Pending first = take();
+        if (slots == 0) {
+            return first.child();
+        }
+        Pending second = take();
+        order(first, second);
+        if (slots != 0) {
+            Pending third = take();
+            order(second, third);
+            order(first, second);
+            while (slots != 0) {
+                Pending other = take();
+                order(third, other);
+                order(second, third);
+                order(first, second);
+                *top++ = other;
+            }
+            *top++ = third;
+        }
+        *top++ = second;
+        return first.child();
+    }
+};
+
+/// Calls `visitor.visit<Lanes>(leaf)` for each leaf that `ray` may meet by `visitor.reach()`, until it
+/// returns false. `visitor.prefetch(child)` hears of a child before its turn comes. The root is node 0.
 template <class Lanes, Scalar T, class Visitor>
 RAYPICK_INLINE void traverse_ray(const Node<T>* nodes, const Ray<T>& ray, Visitor& visitor) {
-    struct Pending {
-        Child child;
-        T enter;
-    };
     // Each level leaves at most seven siblings behind.
-    std::array<Pending, (node_width - 1) * max_tree_depth + 1> stack;  // NOLINT(*-member-init): written before read
+    std::array<Pending, (node_width - 1) * max_tree_depth>
+        stack;  // NOLINT(*-member-init): written before read
     Pending* top = stack.data();
 
     const WideSlabs<Lanes, T> slabs(ray);
+    T reach = visitor.reach();
     Child current = Child::node(0);
     while (true) {
         if (current.is_leaf()) {
-            visitor.visit(current.index());
-            if (visitor.finished()) {
+            if (!visitor.template visit<Lanes>(current.index())) {
                 return;
             }
+            reach = visitor.reach();
         } else {
             const Node<T>& node = nodes[current.index()];
             alignas(64) std::array<T, node_width> enter;  // NOLINT(*-member-init): an output
-            // A ray near the limits of `T` can make NaNs, which must not let it into an unused slot.
-            unsigned hits = slabs.test(node, visitor.reach(), enter.data()) & ((1U << node.count) - 1);
-            if (hits != 0) {
-                const auto take = [&]() {
-                    const auto slot = static_cast<unsigned>(std::countr_zero(hits));
-                    hits &= hits - 1;
-                    const Child child = node.children[slot];
-                    prefetch_all(child.is_leaf() ? static_cast<const Node<T>*>(visitor.address(child.index())) : nodes + child.index());
-                    return Pending{child, enter[slot]};
-                };
-                Pending nearest = take();
-                Pending* const siblings = top;
-                while (hits != 0) {
-                    Pending other = take();
-                    const bool closer = other.enter < nearest.enter;
-                    const Pending farther = closer ? nearest : other;
-                    nearest = closer ? other : nearest;
-                    Pending* at = top++;
-                    for (; at != siblings && at[-1].enter < farther.enter; --at) {
-                        *at = at[-1];
-                    }
-                    *at = farther;
-                }
-                current = nearest.child;
+            if (const unsigned slots = slabs.test(node, Lanes::splat(reach), enter.data()); slots != 0) {
+                current = ChildrenHit<T, Visitor>{node, enter.data(), slots, visitor}.take_all(top);
                 continue;
             }
         }
+        // Rounding to float keeps the order of two doubles, so this never drops a child that is in reach.
         do {
             if (top == stack.data()) {
                 return;
             }
             --top;
-        } while (top->enter > visitor.reach());
-        current = top->child;
+        } while (top->enter() > static_cast<float>(reach));
+        current = top->child();
     }
 }
 

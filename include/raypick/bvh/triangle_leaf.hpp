@@ -16,28 +16,39 @@ inline constexpr unsigned leaf_capacity = 16;
 /// Triangles joined by their edges have at most two more vertices than their number, so this many always fit.
 inline constexpr unsigned leaf_target = leaf_capacity - 2;
 
-/// Four cache lines in `float`.
+/// A vertex's lane less eight, as the SIMD gather takes it.
+using Slot = std::int8_t;
+
+RAYPICK_INLINE std::size_t lane_of(Slot slot) {
+    return static_cast<std::size_t>(std::ptrdiff_t{slot} + 8);
+}
+
+/// Five cache lines in `float`. Only a hit reads the last.
 template <Scalar T>
 struct alignas(64) TriangleLeaf {
     /// Rows of x, y and z, with a lane for each vertex. Spare lanes repeat the first vertex.
     std::array<std::array<T, leaf_capacity>, 3> coordinates;
-    /// Rows of a, b and c, with a lane for each triangle. Each entry is a vertex's lane.
-    std::array<std::array<std::uint8_t, leaf_capacity>, 3> corners;
-    std::uint32_t count;
-    std::uint32_t first;  ///< Where its triangles start in the tree's list of primitive numbers.
+    /// Rows of a, b and c, with a lane for each triangle.
+    std::array<std::array<Slot, leaf_capacity>, 3> corners;
+    std::uint32_t used;  ///< One bit for each triangle. They are the first `count()` lanes.
+    /// The caller's numbers for the triangles.
+    alignas(64) std::array<std::uint32_t, leaf_capacity> primitives;
 
-    [[nodiscard]] RAYPICK_INLINE Vec3<T> vertex(unsigned lane) const {
+    [[nodiscard]] unsigned count() const { return static_cast<unsigned>(std::bit_width(used)); }
+
+    [[nodiscard]] RAYPICK_INLINE Vec3<T> vertex(std::size_t lane) const {
         return {coordinates[0][lane], coordinates[1][lane], coordinates[2][lane]};
     }
 
-    RAYPICK_INLINE void set_vertex(unsigned lane, const Vec3<T>& position) {
+    RAYPICK_INLINE void set_vertex(std::size_t lane, const Vec3<T>& position) {
         coordinates[0][lane] = position.x;
         coordinates[1][lane] = position.y;
         coordinates[2][lane] = position.z;
     }
 
     [[nodiscard]] RAYPICK_INLINE Triangle<T> triangle(unsigned lane) const {
-        return {vertex(corners[0][lane]), vertex(corners[1][lane]), vertex(corners[2][lane])};
+        return {vertex(lane_of(corners[0][lane])), vertex(lane_of(corners[1][lane])),
+                vertex(lane_of(corners[2][lane]))};
     }
 
     [[nodiscard]] Aabb<T> bounds() const {
@@ -54,25 +65,26 @@ struct alignas(64) TriangleLeaf {
 template <Scalar T>
 class LeafPacker {
 public:
-    /// Fills all of `leaf` but `first` with `triangle_at(0)` to `triangle_at(count - 1)`, where `count` is from 1
-    /// to `leaf_capacity`. False if they have too many vertices.
+    /// Fills all of `leaf` but `primitives` with `triangle_at(0)` to `triangle_at(count - 1)`, where `count`
+    /// is from 1 to `leaf_capacity`. False if they have too many vertices.
     template <class TriangleAt>
     bool pack(TriangleLeaf<T>& leaf, unsigned count, TriangleAt triangle_at) {
         leaf.corners = {};
-        leaf.count = count;
+        leaf.used = (1U << count) - 1;
         unsigned used = 0;
         for (unsigned lane = 0; lane < count; ++lane) {
             const Triangle<T> triangle = triangle_at(lane);
-            leaf.corners[0][lane] = lane_for(triangle.a, used);
-            leaf.corners[1][lane] = lane_for(triangle.b, used);
-            leaf.corners[2][lane] = lane_for(triangle.c, used);
+            leaf.corners[0][lane] = slot_for(triangle.a, used);
+            leaf.corners[1][lane] = slot_for(triangle.b, used);
+            leaf.corners[2][lane] = slot_for(triangle.c, used);
             if (used > leaf_capacity) {
                 return false;
             }
         }
         for (unsigned lane = 0; lane < leaf_capacity; ++lane) {
             const Key& key = keys_[lane < used ? lane : 0];
-            leaf.set_vertex(lane, {std::bit_cast<T>(key[0]), std::bit_cast<T>(key[1]), std::bit_cast<T>(key[2])});
+            leaf.set_vertex(lane,
+                            {std::bit_cast<T>(key[0]), std::bit_cast<T>(key[1]), std::bit_cast<T>(key[2])});
         }
         return true;
     }
@@ -82,10 +94,13 @@ private:
     using Key = std::array<Bits, 3>;
 
     /// A hash table with no probing and no clearing: an entry is only a guess, checked against the vertex. A
-    /// collision costs one repeated vertex. Whether a corner is new is a coin toss, so nothing branches on it.
-    RAYPICK_INLINE std::uint8_t lane_for(const Vec3<T>& position, unsigned& used) {
-        const Key key{std::bit_cast<Bits>(position.x), std::bit_cast<Bits>(position.y), std::bit_cast<Bits>(position.z)};
-        const std::uint64_t hash = key[0] * 0x9E3779B97F4A7C15U + key[1] * 0xC2B2AE3D27D4EB4FU + key[2] * 0xD6E8FEB86659FD93U;
+    /// collision costs one repeated vertex. Whether a corner is new is a coin toss, so nothing branches on
+    /// it.
+    RAYPICK_INLINE Slot slot_for(const Vec3<T>& position, unsigned& used) {
+        const Key key{std::bit_cast<Bits>(position.x), std::bit_cast<Bits>(position.y),
+                      std::bit_cast<Bits>(position.z)};
+        const std::uint64_t hash =
+            key[0] * 0x9E3779B97F4A7C15U + key[1] * 0xC2B2AE3D27D4EB4FU + key[2] * 0xD6E8FEB86659FD93U;
         std::uint8_t& entry = guesses_[hash >> 52];
         const unsigned guess = entry;
         const Key& known = keys_[guess];
@@ -95,44 +110,61 @@ private:
         keys_[used] = key;
         entry = lane;
         used += is_new;
-        return lane;
+        return static_cast<Slot>(lane - 8);
     }
 
     std::array<Key, leaf_capacity + 3> keys_{};
     std::array<std::uint8_t, 4096> guesses_{};
 };
 
-/// The first half of the watertight test for a whole leaf. It shears the vertices just as the scalar test does,
-/// and rules out each triangle that certainly has edge functions of both signs.
+/// The vertices of a leaf in a ray's sheared space, rounded just as the scalar test rounds them.
+template <Scalar T>
+struct ShearedLeaf {
+    alignas(64) std::array<T, leaf_capacity> x;
+    alignas(64) std::array<T, leaf_capacity> y;
+    alignas(64) std::array<T, leaf_capacity> z;
+
+    [[nodiscard]] RAYPICK_INLINE ShearedPoint point(Slot slot) const {
+        return {x[lane_of(slot)], y[lane_of(slot)], z[lane_of(slot)]};
+    }
+};
+
+/// The first half of the watertight test for a whole leaf. It rules out each triangle that certainly has edge
+/// functions of both signs, and returns one bit for each of the others.
 template <class Lanes, Scalar T>
-RAYPICK_INLINE unsigned leaf_candidates(const TriangleLeaf<T>& leaf, const Shear<T>& shear) {
-    alignas(64) std::array<T, leaf_capacity> x;  // NOLINT(*-member-init): written in full below
-    alignas(64) std::array<T, leaf_capacity> y;  // NOLINT(*-member-init)
+RAYPICK_INLINE unsigned leaf_candidates(const TriangleLeaf<T>& leaf, const Shear<T>& shear,
+                                        ShearedLeaf<T>& out) {
+    auto& x = out.x;
+    auto& y = out.y;
     RAYPICK_UNROLL
     for (unsigned lane = 0; lane < leaf_capacity; lane += Lanes::width) {
-        const Lanes z = rounded(Lanes::load(&leaf.coordinates[shear.z_axis][lane]) - Lanes::splat(shear.origin.z));
-        sheared(Lanes::load(&leaf.coordinates[shear.x_axis][lane]), Lanes::splat(shear.origin.x), Lanes::splat(shear.slope.x), z)
+        const Lanes z =
+            rounded(Lanes::load(&leaf.coordinates[shear.z_axis][lane]) - Lanes::splat(shear.origin.z));
+        z.store(&out.z[lane]);
+        sheared(Lanes::load(&leaf.coordinates[shear.x_axis][lane]), Lanes::splat(shear.origin.x),
+                Lanes::splat(shear.slope.x), z)
             .store(&x[lane]);
-        sheared(Lanes::load(&leaf.coordinates[shear.y_axis][lane]), Lanes::splat(shear.origin.y), Lanes::splat(shear.slope.y), z)
+        sheared(Lanes::load(&leaf.coordinates[shear.y_axis][lane]), Lanes::splat(shear.origin.y),
+                Lanes::splat(shear.slope.y), z)
             .store(&y[lane]);
     }
+    const Lanes zero = Lanes::splat(0);
     unsigned misses = 0;
     RAYPICK_UNROLL
     for (unsigned lane = 0; lane < leaf_capacity; lane += Lanes::width) {
-        const Lanes ax = Lanes::gather(x.data(), &leaf.corners[0][lane]);
-        const Lanes ay = Lanes::gather(y.data(), &leaf.corners[0][lane]);
-        const Lanes bx = Lanes::gather(x.data(), &leaf.corners[1][lane]);
-        const Lanes by = Lanes::gather(y.data(), &leaf.corners[1][lane]);
-        const Lanes cx = Lanes::gather(x.data(), &leaf.corners[2][lane]);
-        const Lanes cy = Lanes::gather(y.data(), &leaf.corners[2][lane]);
+        const Lanes ax = Lanes::gather(&x[8], &leaf.corners[0][lane]);
+        const Lanes ay = Lanes::gather(&y[8], &leaf.corners[0][lane]);
+        const Lanes bx = Lanes::gather(&x[8], &leaf.corners[1][lane]);
+        const Lanes by = Lanes::gather(&y[8], &leaf.corners[1][lane]);
+        const Lanes cx = Lanes::gather(&x[8], &leaf.corners[2][lane]);
+        const Lanes cy = Lanes::gather(&y[8], &leaf.corners[2][lane]);
         // Rounding keeps the order of two products, so a difference that is not zero has its true sign.
         const Lanes u = rounded(bx * cy) - rounded(by * cx);
         const Lanes v = rounded(cx * ay) - rounded(cy * ax);
         const Lanes w = rounded(ax * by) - rounded(ay * bx);
-        const Lanes zero = Lanes::splat(0);
-        misses |= (is_less(lesser(u, lesser(v, w)), zero) & is_less(zero, greater(u, greater(v, w)))) << lane;
+        misses |= is_less(greater(lesser(u, lesser(v, w)), zero - greater(u, greater(v, w))), zero) << lane;
     }
-    return ~misses & ((1U << leaf.count) - 1);
+    return ~misses & leaf.used;
 }
 
 }  // namespace raypick::detail

@@ -25,16 +25,19 @@ struct Affine {
 /// Checks a column-vector matrix. `name` says which matrix it is, for the error.
 inline Result<Affine> to_affine(const glm::dmat4& matrix, const char* name) {
     if (!is_finite(matrix)) {
-        return Error{ErrorCode::not_finite, std::string(name) + " is not finite: it holds a NaN or an infinity"};
+        return Error{ErrorCode::not_finite,
+                     std::string(name) + " is not finite: it holds a NaN or an infinity"};
     }
     if (!is_affine(matrix)) {
-        return Error{ErrorCode::not_affine,
-                     std::string(name) +
-                         " is not affine: it is a projection, or transposed, or meant for the other vector policy"};
+        return Error{
+            ErrorCode::not_affine,
+            std::string(name) +
+                " is not affine: it is a projection, or transposed, or meant for the other vector policy"};
     }
     const double w = matrix[3][3];
     if (std::abs(w) < tiny<float>) {
-        return Error{ErrorCode::singular_matrix, std::string(name) + " is singular: its last element is zero"};
+        return Error{ErrorCode::singular_matrix,
+                     std::string(name) + " is singular: its last element is zero"};
     }
     return Affine{glm::dmat3(matrix) / w, glm::dvec3(matrix[3]) / w};
 }
@@ -44,7 +47,9 @@ struct InvertibleAffine : Affine {
     glm::dmat3 inverse_linear{1};
 
     /// The translation comes off first, which keeps the digits of a point that is far from the origin.
-    [[nodiscard]] glm::dvec3 undo(const glm::dvec3& point) const { return inverse_linear * (point - translation); }
+    [[nodiscard]] glm::dvec3 undo(const glm::dvec3& point) const {
+        return inverse_linear * (point - translation);
+    }
 };
 
 inline Result<InvertibleAffine> to_invertible_affine(const glm::dmat4& matrix, const char* name) {

@@ -95,7 +95,8 @@ int major_axis(const Vec3<T>& v) {
     const T x = std::abs(v.x);
     const T y = std::abs(v.y);
     const T z = std::abs(v.z);
-    return static_cast<int>(y > x) + (z > greater(x, y) ? 2 - static_cast<int>(y > x) : 0);
+    const T top = rounded(greater(x, y));
+    return greater(static_cast<int>(y > x), 2 * static_cast<int>(z > top));  // with no branch to mispredict
 }
 
 /// The bits of |value|, which order finite values below infinity and infinity below NaN.

@@ -53,13 +53,15 @@ inline bool is_affine(const glm::dmat4& matrix) {
 inline double determinant_scale(const glm::dmat3& m) {
     const glm::dvec3 b = glm::abs(m[1]);
     const glm::dvec3 c = glm::abs(m[2]);
-    return glm::dot(glm::abs(m[0]), glm::dvec3(b.y * c.z + b.z * c.y, b.z * c.x + b.x * c.z, b.x * c.y + b.y * c.x));
+    return glm::dot(glm::abs(m[0]),
+                    glm::dvec3(b.y * c.z + b.z * c.y, b.z * c.x + b.x * c.z, b.x * c.y + b.y * c.x));
 }
 
 inline double determinant_scale(const glm::dmat4& m) {
     double sum = 0;
     for (int i = 0; i < 4; ++i) {
-        const glm::dmat3 rest{glm::dvec3(m[(i + 1) % 4]), glm::dvec3(m[(i + 2) % 4]), glm::dvec3(m[(i + 3) % 4])};
+        const glm::dmat3 rest{glm::dvec3(m[(i + 1) % 4]), glm::dvec3(m[(i + 2) % 4]),
+                              glm::dvec3(m[(i + 3) % 4])};
         sum += std::abs(m[i][3]) * determinant_scale(rest);
     }
     return sum;

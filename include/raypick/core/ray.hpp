@@ -20,9 +20,11 @@ namespace detail {
 
 /// Whether a ray can hit anything: it is finite, goes somewhere, and its interval is not empty.
 template <Scalar T>
-bool is_valid(const Ray<T>& ray) {
-    return is_finite(ray.origin) && is_finite(ray.direction) && largest_magnitude(ray.direction) >= tiny<T> &&
-           !is_nan(ray.t_min) && !is_nan(ray.t_max) && ray.t_min <= ray.t_max;
+RAYPICK_INLINE bool is_valid(const Ray<T>& ray) {
+    // A sum is finite only if its terms are, so one test serves six numbers.
+    const T speed = std::abs(ray.direction.x) + std::abs(ray.direction.y) + std::abs(ray.direction.z);
+    return is_finite(speed + ray.origin.x + ray.origin.y + ray.origin.z) && speed >= 3 * tiny<T> &&
+           !is_nan(ray.t_max - ray.t_min) && ray.t_min <= ray.t_max;
 }
 
 template <Scalar T>
@@ -32,7 +34,8 @@ bool covers(const Ray<T>& ray, T t) {
 
 template <Scalar To, Scalar From>
 Ray<To> ray_cast(const Ray<From>& ray) {
-    return {Vec3<To>(ray.origin), Vec3<To>(ray.direction), saturated<To>(ray.t_min), saturated<To>(ray.t_max)};
+    return {Vec3<To>(ray.origin), Vec3<To>(ray.direction), saturated<To>(ray.t_min),
+            saturated<To>(ray.t_max)};
 }
 
 }  // namespace detail

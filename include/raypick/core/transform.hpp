@@ -34,8 +34,8 @@ class Transform {
 public:
     /// Fails if `local_to_world` is not finite, not affine or singular.
     static Result<Transform> create(const Mat4<T>& local_to_world) {
-        const auto model =
-            detail::to_invertible_affine(detail::for_column_vectors<Policy>(local_to_world), "the model matrix");
+        const auto model = detail::to_invertible_affine(detail::for_column_vectors<Policy>(local_to_world),
+                                                        "the model matrix");
         if (!model) {
             return model.error();
         }
@@ -47,7 +47,9 @@ public:
         return detail::ray_cast<T>(detail::ray_to_local(model_, detail::ray_cast<double>(world)));
     }
 
-    [[nodiscard]] Hit<T> to_world(const Hit<T>& local) const { return detail::hit_to_world<T>(model_, local); }
+    [[nodiscard]] Hit<T> to_world(const Hit<T>& local) const {
+        return detail::hit_to_world<T>(model_, local);
+    }
 
 private:
     explicit Transform(const detail::InvertibleAffine& model) : model_(model) {}

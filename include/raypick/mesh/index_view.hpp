@@ -16,7 +16,10 @@ inline constexpr std::size_t indices_in = std::is_integral_v<Element> ? 1 : 0;
 template <std::integral Index>
 inline constexpr std::size_t indices_in<std::array<Index, 3>> = 3;
 template <std::integral Index, glm::qualifier Q>
-inline constexpr std::size_t indices_in<glm::vec<3, Index, Q>> = sizeof(glm::vec<3, Index, Q>) == 3 * sizeof(Index) ? 3 : 0;
+inline constexpr std::size_t indices_in<glm::vec<3, Index, Q>> = sizeof(glm::vec<3, Index, Q>) ==
+                                                                         3 * sizeof(Index)
+                                                                     ? 3
+                                                                     : 0;
 
 }  // namespace detail
 
@@ -57,8 +60,8 @@ public:
 
 private:
     template <class Index, std::size_t... Offset>
-    [[nodiscard]] RAYPICK_INLINE std::array<std::uint64_t, sizeof...(Offset)> read_as(std::size_t position,
-                                                                       std::index_sequence<Offset...>) const {
+    [[nodiscard]] RAYPICK_INLINE std::array<std::uint64_t, sizeof...(Offset)> read_as(
+        std::size_t position, std::index_sequence<Offset...>) const {
         const auto one = [this](std::size_t at) {
             Index index = 0;
             std::memcpy(&index, bytes_ + at * sizeof(Index), sizeof(Index));

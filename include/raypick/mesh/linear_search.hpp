@@ -1,22 +1,46 @@
 // Ray queries on a bare MeshView: every triangle in turn, with nothing to build.
 #pragma once
 
-#include <cstring>
-
 #include <raypick/core/query.hpp>
 #include <raypick/mesh/mesh_view.hpp>
 
 namespace raypick::detail {
 
+/// The first triangle from `primitive` up to `end` whose vertex numbers are in range and pass `test`, or
+/// `end`.
+template <Scalar T, class Test>
+RAYPICK_NOINLINE std::uint32_t find_triangle(const MeshView<T>& mesh, std::uint32_t primitive,
+                                             std::uint32_t end, const Test test) {
+    const MeshOptions& options = mesh.options();
+    if (options.topology == Topology::triangle_list && !options.primitive_restart &&
+        options.base_vertex == 0 && mesh.indices().size() > 0) {
+        // The common case, with the options tested once and not for each triangle.
+        const IndexView indices = mesh.indices();
+        for (const std::size_t vertex_count = mesh.positions().size(); primitive < end; ++primitive) {
+            const auto corners = indices.read<3>(3 * std::size_t{primitive});
+            if (corners[0] < vertex_count && corners[1] < vertex_count && corners[2] < vertex_count &&
+                test(corners)) {
+                break;
+            }
+        }
+        return primitive;
+    }
+    for (; primitive < end; ++primitive) {
+        if (const auto corners = mesh.vertices(primitive); corners && test(*corners)) {
+            break;
+        }
+    }
+    return primitive;
+}
+
 /// Gives a lone triangle's hit its place in a mesh.
 template <Scalar T>
-RAYPICK_INLINE Hit<T> on_mesh(Hit<T> hit, std::uint32_t primitive, Winding front_face) {
+RAYPICK_INLINE void place_on_mesh(Hit<T>& hit, std::uint32_t primitive, Winding front_face) {
     hit.primitive = primitive;
     if (front_face == Winding::clockwise) {
         hit.normal = -hit.normal;
         hit.front_facing = !hit.front_facing;
     }
-    return hit;
 }
 
 template <Scalar T>
@@ -25,18 +49,23 @@ struct RaySearch<MeshView<T>> {
     using HitType = Hit<T>;
     using Options = HitOptions<T>;
 
-    template <class Collector>
-    static void run(const Ray<T>& ray, const MeshView<T>& mesh, const Options& options, Collector& collector) {
-        FilteredCollector<T, Collector> filtered{options, collector};
+    static void each(const Ray<T>& ray, const MeshView<T>& mesh, const Options& options,
+                     HitSink<Hit<T>>& sink) {
         const Shear<T> shear(ray);
         const auto count = static_cast<std::uint32_t>(lesser<std::size_t>(mesh.triangle_count(), UINT32_MAX));
-        for (std::uint32_t primitive = 0; primitive < count && !filtered.finished(); ++primitive) {
-            const auto corners = mesh.vertices(primitive);
-            if (!corners || is_to_one_side(shear, mesh.positions(), *corners)) {
-                continue;
+        for (std::uint32_t primitive = 0; !sink.finished; ++primitive) {
+            primitive = find_triangle(mesh, primitive, count,
+                                      [shear, positions = mesh.positions()](const auto& corners) {
+                                          return !is_to_one_side(shear, positions, corners);
+                                      });
+            if (primitive == count) {
+                return;
             }
-            if (const auto hit = intersect_sheared(shear, {ray.t_min, filtered.reach()}, *mesh.triangle(primitive))) {
-                filtered.add(on_mesh(*hit, primitive, mesh.options().front_face));
+            if (auto hit = intersect_sheared(shear, {ray.t_min, sink.reach}, *mesh.triangle(primitive))) {
+                place_on_mesh(*hit, primitive, mesh.options().front_face);
+                if (!is_culled(options.cull, hit->front_facing)) {
+                    sink.add(*hit);
+                }
             }
         }
     }
@@ -44,13 +73,11 @@ struct RaySearch<MeshView<T>> {
 private:
     /// Nearly every triangle lies wholly left or right of the ray, which one sheared coordinate shows.
     RAYPICK_INLINE static bool is_to_one_side(const Shear<T>& shear, const VertexView<Vec3<T>>& positions,
-                                              const std::array<std::size_t, 3>& corners) {
-        const auto sheared_x = [&](std::size_t vertex) {
-            T x = 0;
-            T z = 0;
-            std::memcpy(&x, positions.address(vertex) + shear.x_axis * sizeof(T), sizeof(T));
-            std::memcpy(&z, positions.address(vertex) + shear.z_axis * sizeof(T), sizeof(T));
-            return sheared(x, shear.origin.x, shear.slope.x, rounded(z - shear.origin.z));
+                                              const auto& corners) {
+        const auto sheared_x = [&](auto vertex) {
+            const std::byte* position = positions.address(static_cast<std::size_t>(vertex));
+            return sheared(coordinate<T>(position, shear.x_axis), shear.origin.x, shear.slope.x,
+                           rounded(coordinate<T>(position, shear.z_axis) - shear.origin.z));
         };
         const T a = sheared_x(corners[0]);
         const T b = sheared_x(corners[1]);

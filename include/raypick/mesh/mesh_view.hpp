@@ -41,7 +41,10 @@ public:
     MeshView() = default;
 
     MeshView(VertexView<Vec3<T>> positions, IndexView indices, const MeshOptions& options = {})
-        : positions_(positions), indices_(indices), options_(options), triangle_count_(triangles_in(indices.size())) {
+        : positions_(positions),
+          indices_(indices),
+          options_(options),
+          triangle_count_(triangles_in(indices.size())) {
         if (options.primitive_restart) {
             find_runs();
         }
@@ -62,7 +65,8 @@ public:
 
     /// The vertex numbers of a triangle's corners, in the order that `Hit::barycentric` refers to.
     /// Empty if there is no such triangle, or if it has an index out of range.
-    [[nodiscard]] RAYPICK_INLINE std::optional<std::array<std::size_t, 3>> vertices(std::size_t primitive) const {
+    [[nodiscard]] RAYPICK_INLINE std::optional<std::array<std::size_t, 3>> vertices(
+        std::size_t primitive) const {
         if (primitive >= triangle_count_) {
             return std::nullopt;
         }
@@ -70,7 +74,8 @@ public:
         if (detail::greater(a, detail::greater(b, c)) >= positions_.size()) {
             return std::nullopt;
         }
-        return std::array{static_cast<std::size_t>(a), static_cast<std::size_t>(b), static_cast<std::size_t>(c)};
+        return std::array{static_cast<std::size_t>(a), static_cast<std::size_t>(b),
+                          static_cast<std::size_t>(c)};
     }
 
     /// Empty where `vertices` is.
@@ -85,12 +90,15 @@ public:
     /// The caller's attribute at a hit on this mesh: a texture coordinate, a normal, a colour.
     /// Empty if the hit's triangle or its vertices are out of range.
     template <class Value>
-    [[nodiscard]] std::optional<Value> interpolate(const Hit<T>& hit, const VertexView<Value>& attribute) const {
+    [[nodiscard]] std::optional<Value> interpolate(const Hit<T>& hit,
+                                                   const VertexView<Value>& attribute) const {
         const auto corners = vertices(hit.primitive);
         if (!corners || *std::max_element(corners->begin(), corners->end()) >= attribute.size()) {
             return std::nullopt;
         }
-        const auto part = [&](std::size_t corner, T weight) { return weighted(attribute[(*corners)[corner]], weight); };
+        const auto part = [&](std::size_t corner, T weight) {
+            return weighted(attribute[(*corners)[corner]], weight);
+        };
         const Vec2<T>& uv = hit.barycentric;
         return part(0, 1 - uv.x - uv.y) + part(1, uv.x) + part(2, uv.y);
     }
@@ -105,7 +113,8 @@ public:
     [[nodiscard]] Result<void> validate() const {
         if (triangle_count_ > max_triangles) {
             return Error{ErrorCode::too_large, "the mesh has " + std::to_string(triangle_count_) +
-                                                   " triangles, and the limit is " + std::to_string(max_triangles)};
+                                                   " triangles, and the limit is " +
+                                                   std::to_string(max_triangles)};
         }
         for (std::size_t primitive = 0; primitive < triangle_count_; ++primitive) {
             if (!vertices(primitive)) {
@@ -125,7 +134,8 @@ private:
     template <class Value>
     static Value weighted(const Value& value, T weight) {
         if constexpr (std::is_arithmetic_v<Value>) {
-            static_assert(std::is_floating_point_v<Value>, "convert integer attributes before interpolating them");
+            static_assert(std::is_floating_point_v<Value>,
+                          "convert integer attributes before interpolating them");
             return value * static_cast<Value>(weight);
         } else if constexpr (requires { typename Value::value_type; }) {
             return value * weighted(typename Value::value_type{1}, weight);
@@ -155,17 +165,20 @@ private:
     }
 
     [[nodiscard]] Run run_of(std::size_t primitive) const {
-        return *std::prev(std::upper_bound(runs_.begin(), runs_.end(), primitive,
-                                           [](std::size_t wanted, const Run& run) { return wanted < run.first_primitive; }));
+        return *std::prev(std::upper_bound(
+            runs_.begin(), runs_.end(), primitive,
+            [](std::size_t wanted, const Run& run) { return wanted < run.first_primitive; }));
     }
 
     /// A negative sum wraps round to a number that is out of range.
-    [[nodiscard]] RAYPICK_INLINE std::array<std::uint64_t, 3> unchecked_vertices(std::size_t primitive) const {
+    [[nodiscard]] RAYPICK_INLINE std::array<std::uint64_t, 3> unchecked_vertices(
+        std::size_t primitive) const {
         const Run run = runs_.empty() ? Run{} : run_of(primitive);
         const std::size_t nth = primitive - run.first_primitive;
         const std::size_t first = run.first_index + (is_strip() ? nth : 3 * nth);
-        const auto [a, b, c] =
-            indices_.size() > 0 ? indices_.read<3>(first) : std::array<std::uint64_t, 3>{first, first + 1, first + 2};
+        const auto [a, b, c] = indices_.size() > 0
+                                   ? indices_.read<3>(first)
+                                   : std::array<std::uint64_t, 3>{first, first + 1, first + 2};
         const auto base = static_cast<std::uint64_t>(std::int64_t{options_.base_vertex});
         // Every other triangle of a strip runs backwards. Swapping two corners makes them all face one way.
         if (is_strip() && nth % 2 == 1) {
@@ -177,8 +190,9 @@ private:
     [[nodiscard]] Error out_of_range(std::size_t primitive) const {
         const auto corners = unchecked_vertices(primitive);
         const auto vertex = static_cast<std::int64_t>(*std::max_element(corners.begin(), corners.end()));
-        return {ErrorCode::out_of_range, "triangle " + std::to_string(primitive) + " uses vertex " + std::to_string(vertex) +
-                                             ", out of range for " + std::to_string(positions_.size()) + " vertices"};
+        return {ErrorCode::out_of_range, "triangle " + std::to_string(primitive) + " uses vertex " +
+                                             std::to_string(vertex) + ", out of range for " +
+                                             std::to_string(positions_.size()) + " vertices"};
     }
 
     VertexView<Vec3<T>> positions_;

@@ -57,9 +57,10 @@ inline std::optional<BoxCrossing> cross_box(const glm::dvec3& origin, const glm:
 /// The part of `ray` that lies in `box`. The box is closed: a ray along a face, or through a flat box, hits.
 template <Scalar T>
 [[nodiscard]] std::optional<Interval<T>> intersect(const Ray<T>& ray, const Aabb<T>& box) {
-    const auto crossing = detail::is_valid(ray) ? detail::cross_box(glm::dvec3(ray.origin), glm::dvec3(ray.direction),
-                                                                    {glm::dvec3(box.lo), glm::dvec3(box.hi)})
-                                                : std::nullopt;
+    const auto crossing = detail::is_valid(ray)
+                              ? detail::cross_box(glm::dvec3(ray.origin), glm::dvec3(ray.direction),
+                                                  {glm::dvec3(box.lo), glm::dvec3(box.hi)})
+                              : std::nullopt;
     if (!crossing) {
         return std::nullopt;
     }

@@ -29,7 +29,9 @@ template <Scalar T>
 
     // A capsule is convex, so the line is inside it from the first crossing of any of its parts to the last.
     Interval<double> span{unbounded<double>, -unbounded<double>};
-    const auto include = [&span](double t) { span = {detail::lesser(span.enter, t), detail::greater(span.exit, t)}; };
+    const auto include = [&span](double t) {
+        span = {detail::lesser(span.enter, t), detail::greater(span.exit, t)};
+    };
     for (const glm::dvec3& from_cap : {offset, offset - spine}) {
         if (const auto cap = detail::cross_ball(from_cap, direction, capsule.radius)) {
             include(cap->enter);
@@ -48,7 +50,8 @@ template <Scalar T>
     }
     return detail::solid_hit(ray, span.enter <= span.exit ? std::optional(span) : std::nullopt,
                              [&](const glm::dvec3& point, bool) {
-                                 return point - a - detail::clamped(glm::dot(point - a, axis), 0.0, length) * axis;
+                                 return point - a -
+                                        detail::clamped(glm::dot(point - a, axis), 0.0, length) * axis;
                              });
 }
 

@@ -18,7 +18,8 @@ template <Scalar T>
 [[nodiscard]] std::optional<Hit<T>> intersect(const Ray<T>& ray, const Disc<T>& disc) {
     const auto hit = intersect(ray, Plane<T>{disc.center, disc.normal});
     if (!hit || detail::is_nan(disc.radius) || disc.radius <= 0 ||
-        glm::distance(glm::dvec3(hit->position), glm::dvec3(disc.center)) > static_cast<double>(disc.radius)) {
+        glm::distance(glm::dvec3(hit->position), glm::dvec3(disc.center)) >
+            static_cast<double>(disc.radius)) {
         return std::nullopt;
     }
     return hit;

@@ -11,8 +11,8 @@ namespace raypick {
 /// neighbours. `intersect` gives the same kind of result without that.
 template <Scalar T>
 [[nodiscard]] std::optional<Hit<T>> moller_trumbore(const Ray<T>& ray, const Triangle<T>& triangle) {
-    // Solve origin + t * direction = a + u * ab + v * ac by Cramer's rule. Double keeps the triple products of
-    // any floats in range.
+    // Solve origin + t * direction = a + u * ab + v * ac by Cramer's rule. Double keeps the triple products
+    // of any floats in range.
     const glm::dvec3 direction(ray.direction);
     const glm::dvec3 a(triangle.a);
     const glm::dvec3 ab = glm::dvec3(triangle.b) - a;
@@ -31,7 +31,9 @@ template <Scalar T>
     if (u < 0 || v < 0 || u + v > 1 || !detail::covers(ray, t) || !detail::is_valid(ray)) {
         return std::nullopt;
     }
-    return detail::triangle_hit<T>(triangle, {t, {u, v}, determinant > 0, u + v == 1});
+    Hit<T> hit;
+    return detail::complete_hit<T>(triangle, {t, u, v, determinant > 0, u + v == 1}, hit) ? std::optional(hit)
+                                                                                          : std::nullopt;
 }
 
 }  // namespace raypick

@@ -11,7 +11,8 @@ namespace raypick::detail {
 /// `span` is the part of the ray's whole line that lies in the solid. A ray that starts inside meets the back
 /// of the surface on its way out. `outward(point, entering)` gives the normal, of any length.
 template <Scalar T, class Outward>
-std::optional<Hit<T>> solid_hit(const Ray<T>& ray, const std::optional<Interval<double>>& span, Outward outward) {
+std::optional<Hit<T>> solid_hit(const Ray<T>& ray, const std::optional<Interval<double>>& span,
+                                Outward outward) {
     if (!span || !is_valid(ray)) {
         return std::nullopt;
     }
@@ -22,7 +23,8 @@ std::optional<Hit<T>> solid_hit(const Ray<T>& ray, const std::optional<Interval<
     if (!covers(ray, static_cast<T>(t)) || !is_finite(Vec3<T>(point)) || !is_finite(normal)) {
         return std::nullopt;
     }
-    // A solid thinner than the spacing of doubles has no measurable normal. It looks like a dot facing the ray.
+    // A solid thinner than the spacing of doubles has no measurable normal. It looks like a dot facing the
+    // ray.
     const glm::dvec3 facing = unit(glm::dvec3(entering ? -ray.direction : ray.direction));
     return Hit<T>{.t = static_cast<T>(t),
                   .position = Vec3<T>(point),

@@ -17,7 +17,8 @@ namespace detail {
 /// Where the line `offset + t * direction` is within `radius` of the origin. It measures from the closest
 /// approach, because b² - 4ac loses a small sphere far away: Haines, Günther and Akenine-Möller, "Precision
 /// Improvements for Ray/Sphere Intersection" (2019).
-inline std::optional<Interval<double>> cross_ball(const glm::dvec3& offset, const glm::dvec3& direction, double radius) {
+inline std::optional<Interval<double>> cross_ball(const glm::dvec3& offset, const glm::dvec3& direction,
+                                                  double radius) {
     const double speed_squared = glm::dot(direction, direction);
     const double closest = -glm::dot(offset, direction) / speed_squared;
     const glm::dvec3 miss = offset + closest * direction;
@@ -35,7 +36,8 @@ inline std::optional<Interval<double>> cross_ball(const glm::dvec3& offset, cons
 template <Scalar T>
 [[nodiscard]] std::optional<Hit<T>> intersect(const Ray<T>& ray, const Sphere<T>& sphere) {
     const glm::dvec3 center(sphere.center);
-    const auto span = detail::cross_ball(glm::dvec3(ray.origin) - center, glm::dvec3(ray.direction), sphere.radius);
+    const auto span =
+        detail::cross_ball(glm::dvec3(ray.origin) - center, glm::dvec3(ray.direction), sphere.radius);
     return detail::solid_hit(ray, span, [&](const glm::dvec3& point, bool) { return point - center; });
 }
 

@@ -22,36 +22,47 @@ bool is_finite(const Triangle<T>& triangle) {
     return is_finite(triangle.a) && is_finite(triangle.b) && is_finite(triangle.c);
 }
 
-/// Completes a crossing. Empty for a triangle with no area or a corner that is not finite.
+/// Completes a crossing. False for a triangle with no area or a corner that is not finite.
 template <Scalar T>
-RAYPICK_INLINE std::optional<Hit<T>> triangle_hit(const Triangle<T>& triangle, const TriangleCrossing<T>& crossing) {
+RAYPICK_INLINE bool complete_hit(const Triangle<T>& triangle, const TriangleCrossing<T>& crossing,
+                                 Hit<T>& hit) {
     const glm::dvec3 a(triangle.a);
     const glm::dvec3 ab = glm::dvec3(triangle.b) - a;
     const glm::dvec3 ac = glm::dvec3(triangle.c) - a;
-    const glm::dvec3 normal = strict_cross(ab, ac);
-    const double size = std::abs(normal.x) + std::abs(normal.y) + std::abs(normal.z);
-    const glm::dvec2& uv = crossing.barycentric;
-    if (!is_finite(size + uv.x + uv.y) || size < 3 * tiny<double>) {
-        return std::nullopt;
+    glm::dvec3 normal = strict_cross(ab, ac);
+    if constexpr (std::same_as<T, double>) {
+        normal = unit(normal);  // its square might not fit
     }
-    const T u = rounded(static_cast<T>(uv.x));
-    return Hit<T>{.t = crossing.t,
-                  .position = Vec3<T>(a + uv.x * ab + uv.y * ac),
-                  .normal = Vec3<T>(unit(normal)),
-                  .barycentric = {u, crossing.on_far_edge ? 1 - u : static_cast<T>(uv.y)},
-                  .front_facing = crossing.counter_clockwise};
+    const double square = glm::dot(normal, normal);
+    if (!is_finite(square + crossing.u + crossing.v) || square == 0) {
+        return false;
+    }
+    const T u = rounded(static_cast<T>(crossing.u));
+    hit.t = crossing.t;
+    hit.position = Vec3<T>(a + crossing.u * ab + crossing.v * ac);
+    hit.normal = Vec3<T>(normal * (1 / std::sqrt(square)));
+    hit.barycentric = {u, crossing.on_far_edge ? 1 - u : static_cast<T>(crossing.v)};
+    hit.front_facing = crossing.counter_clockwise;
+    return true;
+}
+
+template <Scalar T>
+RAYPICK_INLINE bool is_within(T t, const Interval<T>& range) {
+    return is_finite(t) && range.enter <= t && t <= range.exit;
 }
 
 /// The watertight test, for a ray that has been sheared once for many triangles.
 template <Scalar T>
 RAYPICK_INLINE std::optional<Hit<T>> intersect_sheared(const Shear<T>& shear, const Interval<T>& range,
                                                        const Triangle<T>& triangle) {
-    const auto corner = [&shear](const Vec3<T>& point) { return glm::dvec3(sheared(shear, coordinates(point))); };
-    const auto crossing = cross_sheared(corner(triangle.a), corner(triangle.b), corner(triangle.c), shear.dz);
-    if (!crossing || !is_finite(crossing->t) || crossing->t < range.enter || crossing->t > range.exit) {
-        return std::nullopt;
+    TriangleCrossing<T> crossing{};
+    Hit<T> hit;
+    if (cross_sheared(sheared(shear, triangle.a), sheared(shear, triangle.b), sheared(shear, triangle.c),
+                      shear.dz, crossing) &&
+        is_within(crossing.t, range) && complete_hit(triangle, crossing, hit)) {
+        return hit;
     }
-    return triangle_hit(triangle, *crossing);
+    return std::nullopt;
 }
 
 }  // namespace detail

@@ -1,24 +1,23 @@
 // The triangle test of Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection" (2013).
 //
-// Space is sheared so that the ray becomes the z axis, and the question becomes whether a 2D triangle holds the
-// origin. Shearing rounds, but a vertex rounds the same way in every triangle that uses it, and the 2D signs are
-// exact. The mesh may move by a rounding error; it never tears.
+// Space is sheared so that the ray becomes the z axis, and the question becomes whether a 2D triangle holds
+// the origin. Shearing rounds, but a vertex rounds the same way in every triangle that uses it, and the 2D
+// signs are exact. The mesh may move by a rounding error; it never tears.
 #pragma once
 
-#include <array>
 #include <cmath>
-#include <optional>
+#include <cstring>
 
 #include <raypick/core/ray.hpp>
 
 namespace raypick::detail {
 
+/// One of the x, y and z that start at `vector`. GLM's own indexing is a switch, which would be mispredicted.
 template <Scalar T>
-using Coordinates = std::array<T, 3>;
-
-template <Scalar T>
-Coordinates<T> coordinates(const Vec3<T>& v) {
-    return {v.x, v.y, v.z};
+RAYPICK_INLINE T coordinate(const void* vector, std::size_t axis) {
+    T value = 0;
+    std::memcpy(&value, static_cast<const char*>(vector) + axis * sizeof(T), sizeof(T));
+    return value;
 }
 
 /// A ray's axes, renamed in cyclic order so that it runs mostly along z.
@@ -31,33 +30,41 @@ struct Shear {
     Vec2<T> slope;   ///< dx / dz and dy / dz.
     T dz;
 
-    RAYPICK_INLINE explicit Shear(const Ray<T>& ray) : z_axis(static_cast<std::size_t>(major_axis(ray.direction))) {
+    RAYPICK_INLINE explicit Shear(const Ray<T>& ray)
+        : z_axis(static_cast<std::size_t>(major_axis(ray.direction))) {
         x_axis = (1U << z_axis) & 3U;  // 0, 1, 2 become 1, 2, 0
         y_axis = (1U << x_axis) & 3U;
-        const Coordinates<T> o = coordinates(ray.origin);
-        const Coordinates<T> d = coordinates(ray.direction);
-        origin = {o[x_axis], o[y_axis], o[z_axis]};
-        dz = d[z_axis];
-        slope = {rounded(d[x_axis] / rounded(dz)), rounded(d[y_axis] / rounded(dz))};
+        origin = {coordinate<T>(&ray.origin, x_axis), coordinate<T>(&ray.origin, y_axis),
+                  coordinate<T>(&ray.origin, z_axis)};
+        dz = coordinate<T>(&ray.direction, z_axis);
+        slope = {rounded(coordinate<T>(&ray.direction, x_axis) / rounded(dz)),
+                 rounded(coordinate<T>(&ray.direction, y_axis) / rounded(dz))};
     }
 };
 
-/// One sheared coordinate, of one vertex or of a SIMD register of them. `z` is already relative to the origin.
+/// One sheared coordinate, of one vertex or of a SIMD register of them. `z` is already relative to the
+/// origin.
 template <class V>
 RAYPICK_INLINE V sheared(const V& coordinate, const V& origin, const V& slope, const V& z) {
     return rounded(rounded(coordinate - origin) - rounded(slope * z));
 }
 
+struct ShearedPoint {
+    double x;
+    double y;
+    double z;
+};
+
 template <Scalar T>
-RAYPICK_INLINE Vec3<T> sheared(const Shear<T>& shear, const Coordinates<T>& point) {
-    const T z = rounded(point[shear.z_axis] - shear.origin.z);
-    return {sheared(point[shear.x_axis], shear.origin.x, shear.slope.x, z),
-            sheared(point[shear.y_axis], shear.origin.y, shear.slope.y, z), z};
+RAYPICK_INLINE ShearedPoint sheared(const Shear<T>& shear, const Vec3<T>& point) {
+    const T z = rounded(coordinate<T>(&point, shear.z_axis) - shear.origin.z);
+    return {sheared(coordinate<T>(&point, shear.x_axis), shear.origin.x, shear.slope.x, z),
+            sheared(coordinate<T>(&point, shear.y_axis), shear.origin.y, shear.slope.y, z), z};
 }
 
 /// Twice the signed area between the origin and the edge from `p` to `q`. Its sign is exact.
 template <Scalar T>
-RAYPICK_INLINE double edge_function(const glm::dvec3& p, const glm::dvec3& q) {
+RAYPICK_INLINE double edge_function(const ShearedPoint& p, const ShearedPoint& q) {
     const double area = difference_of_products(p.x, q.y, p.y, q.x);
     if constexpr (std::same_as<T, double>) {
         // Products of floats are exact in double. Products of doubles can tie by rounding, and then what was
@@ -70,44 +77,62 @@ RAYPICK_INLINE double edge_function(const glm::dvec3& p, const glm::dvec3& q) {
     return area;
 }
 
-/// For a ray exactly through an edge or a vertex, replaces the barycentric weights with ones that depend on
-/// that edge or vertex alone. Every triangle that shares it then finds the very same `t`.
-RAYPICK_INLINE glm::dvec3 weights_on_edge(const glm::dvec3& weights, const glm::dvec3& a, const glm::dvec3& b,
-                                          const glm::dvec3& c) {
-    const auto reach = [](const glm::dvec3& p) { return rounded(std::abs(p.x) + std::abs(p.y)); };
-    const glm::dvec3 by_edge = weights.x == 0   ? glm::dvec3(0, reach(c), reach(b))
-                               : weights.y == 0 ? glm::dvec3(reach(c), 0, reach(a))
-                                                : glm::dvec3(reach(b), reach(a), 0);
-    const bool on_vertex = lesser(reach(a), lesser(reach(b), reach(c))) == 0;
-    return on_vertex ? glm::abs(glm::sign(weights)) : by_edge;
-}
-
 template <Scalar T>
 struct TriangleCrossing {
     T t;
-    glm::dvec2 barycentric;
+    double u;
+    double v;
     bool counter_clockwise;  ///< As seen from the ray's origin.
     bool on_far_edge;        ///< Exactly on the edge from b to c, where u + v is 1.
 };
 
-/// Takes sheared corners. Edges and vertices belong to the triangle. `t` may be out of range, or not finite.
+/// Barycentric weights that do not yet add up to one.
+struct Weights {
+    double a;
+    double b;
+    double c;
+};
+
+/// For a ray exactly through an edge or a vertex, replaces the weights with ones that depend on that edge or
+/// vertex alone. Every triangle that shares it then finds the very same `t`.
+RAYPICK_INLINE Weights weights_on_edge(const Weights& weights, const ShearedPoint& a, const ShearedPoint& b,
+                                       const ShearedPoint& c) {
+    const double to_a = rounded(std::abs(a.x) + std::abs(a.y));
+    const double to_b = rounded(std::abs(b.x) + std::abs(b.y));
+    const double to_c = rounded(std::abs(c.x) + std::abs(c.y));
+    if (to_a == 0 || to_b == 0 || to_c == 0) {
+        return {to_a == 0 ? 1.0 : 0.0, to_b == 0 ? 1.0 : 0.0, to_c == 0 ? 1.0 : 0.0};
+    }
+    if (weights.a == 0) {
+        return {0, to_c, to_b};
+    }
+    return weights.b == 0 ? Weights{to_c, 0, to_a} : Weights{to_b, to_a, 0};
+}
+
+/// Edges and vertices belong to the triangle. False for a miss; otherwise `crossing.t` may still be out of
+/// range, or not finite.
 template <Scalar T>
-RAYPICK_INLINE std::optional<TriangleCrossing<T>> cross_sheared(const glm::dvec3& a, const glm::dvec3& b,
-                                                                const glm::dvec3& c, T dz) {
-    glm::dvec3 weights(edge_function<T>(b, c), edge_function<T>(c, a), edge_function<T>(a, b));
-    const double lowest = lesser(weights.x, lesser(weights.y, weights.z));
-    const double highest = greater(weights.x, greater(weights.y, weights.z));
-    if ((lowest < 0) == (highest > 0)) {
-        return std::nullopt;  // mixed signs are a miss, and three zeros are a triangle seen edge-on
-    }
-    if (lesser(std::abs(lowest), std::abs(highest)) == 0) {
+RAYPICK_INLINE bool cross_sheared(const ShearedPoint& a, const ShearedPoint& b, const ShearedPoint& c, T dz,
+                                  TriangleCrossing<T>& crossing) {
+    Weights weights{edge_function<T>(b, c), edge_function<T>(c, a), edge_function<T>(a, b)};
+    const double lowest = lesser(weights.a, lesser(weights.b, weights.c));
+    const double highest = greater(weights.a, greater(weights.b, weights.c));
+    crossing.on_far_edge = false;
+    if (const double inside = greater(lowest, -highest); inside <= 0) {
+        if (inside < 0 || lowest == highest) {
+            return false;  // mixed signs are a miss, and three zeros are a triangle seen edge-on
+        }
         weights = weights_on_edge(weights, a, b, c);
+        crossing.on_far_edge = weights.a == 0;
     }
-    const double sum = rounded(rounded(weights.x + weights.y) + weights.z);
-    const double z = rounded(rounded(rounded(weights.x * a.z) + rounded(weights.y * b.z)) + rounded(weights.z * c.z));
-    const double t = z / rounded(sum * static_cast<double>(dz));
-    return TriangleCrossing<T>{static_cast<T>(t), glm::dvec2(weights.y, weights.z) / sum, (highest > 0) == (dz < 0),
-                               weights.x == 0};
+    const double sum = rounded(rounded(weights.a + weights.b) + weights.c);
+    const double z =
+        rounded(rounded(rounded(weights.a * a.z) + rounded(weights.b * b.z)) + rounded(weights.c * c.z));
+    crossing.t = static_cast<T>(z / rounded(sum * static_cast<double>(dz)));
+    crossing.u = weights.b / sum;
+    crossing.v = weights.c / sum;
+    crossing.counter_clockwise = (highest > 0) == (dz < 0);
+    return true;
 }
 
 }  // namespace raypick::detail

@@ -32,23 +32,33 @@ struct Lanes {
     RAYPICK_AVX2_TARGET static Lanes splat(float value) { return {_mm256_set1_ps(value)}; }
     RAYPICK_AVX2_TARGET static Lanes load(const float* from) { return {_mm256_load_ps(from)}; }
     RAYPICK_AVX2_TARGET void store(float* to) const { _mm256_store_ps(to, v); }
-    RAYPICK_AVX2_TARGET static Lanes gather(const float* table, const std::uint8_t* slots) {
-        // A permute reaches eight values. The slot's fourth bit, moved to the sign, chooses between two.
-        const __m256i wide = _mm256_cvtepu8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(slots)));
-        return {_mm256_blendv_ps(_mm256_permutevar8x32_ps(_mm256_load_ps(table), wide),
-                                 _mm256_permutevar8x32_ps(_mm256_load_ps(table + 8), wide),
-                                 _mm256_castsi256_ps(_mm256_slli_epi32(wide, 28)))};
+    RAYPICK_AVX2_TARGET static Lanes gather(const float* middle, const std::int8_t* slots) {
+        // A permute reaches eight values by the slot's low bits, and its sign chooses between two.
+        const __m256i wide = _mm256_cvtepi8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(slots)));
+        return {_mm256_blendv_ps(_mm256_permutevar8x32_ps(_mm256_load_ps(middle), wide),
+                                 _mm256_permutevar8x32_ps(_mm256_load_ps(middle - 8), wide),
+                                 _mm256_castsi256_ps(wide))};
     }
 };
 
-RAYPICK_AVX2_TARGET inline Lanes operator+(const Lanes& a, const Lanes& b) { return {_mm256_add_ps(a.v, b.v)}; }
-RAYPICK_AVX2_TARGET inline Lanes operator-(const Lanes& a, const Lanes& b) { return {_mm256_sub_ps(a.v, b.v)}; }
-RAYPICK_AVX2_TARGET inline Lanes operator*(const Lanes& a, const Lanes& b) { return {_mm256_mul_ps(a.v, b.v)}; }
+RAYPICK_AVX2_TARGET inline Lanes operator+(const Lanes& a, const Lanes& b) {
+    return {_mm256_add_ps(a.v, b.v)};
+}
+RAYPICK_AVX2_TARGET inline Lanes operator-(const Lanes& a, const Lanes& b) {
+    return {_mm256_sub_ps(a.v, b.v)};
+}
+RAYPICK_AVX2_TARGET inline Lanes operator*(const Lanes& a, const Lanes& b) {
+    return {_mm256_mul_ps(a.v, b.v)};
+}
 RAYPICK_AVX2_TARGET inline Lanes multiply_add(const Lanes& a, const Lanes& b, const Lanes& c) {
     return {_mm256_fmadd_ps(a.v, b.v, c.v)};
 }
-RAYPICK_AVX2_TARGET inline Lanes lesser(const Lanes& a, const Lanes& b) { return {_mm256_min_ps(a.v, b.v)}; }
-RAYPICK_AVX2_TARGET inline Lanes greater(const Lanes& a, const Lanes& b) { return {_mm256_max_ps(a.v, b.v)}; }
+RAYPICK_AVX2_TARGET inline Lanes lesser(const Lanes& a, const Lanes& b) {
+    return {_mm256_min_ps(a.v, b.v)};
+}
+RAYPICK_AVX2_TARGET inline Lanes greater(const Lanes& a, const Lanes& b) {
+    return {_mm256_max_ps(a.v, b.v)};
+}
 RAYPICK_AVX2_TARGET inline Lanes rounded(const Lanes& a) {
     __m256 v = a.v;
 #ifdef __GNUC__

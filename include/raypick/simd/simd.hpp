@@ -23,6 +23,10 @@ using BaseLanes = neon::Lanes;
 using BaseLanes = portable::Lanes<float>;
 #endif
 
+/// Four lanes of `T`, for one 3D vector.
+template <Scalar T>
+using Quad = std::conditional_t<std::same_as<T, float>, BaseLanes, portable::Lanes<T>>;
+
 template <class Lanes, class Kernel>
 RAYPICK_NOINLINE void run_with(Kernel& kernel) {
     kernel.template run<Lanes>();
@@ -52,6 +56,14 @@ RAYPICK_INLINE void prefetch([[maybe_unused]] const void* address) {
 #elif defined(RAYPICK_HAS_SSE2)
     _mm_prefetch(static_cast<const char*>(address), _MM_HINT_T0);
 #endif
+}
+
+template <std::size_t Count>
+RAYPICK_INLINE void prefetch_lines(const void* address) {
+    RAYPICK_UNROLL
+    for (std::size_t line = 0; line < Count; ++line) {
+        prefetch(static_cast<const char*>(address) + 64 * line);
+    }
 }
 
 }  // namespace raypick::detail

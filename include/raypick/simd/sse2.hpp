@@ -17,8 +17,8 @@ struct Lanes {
     static Lanes splat(float value) { return {_mm_set1_ps(value)}; }
     static Lanes load(const float* from) { return {_mm_load_ps(from)}; }
     void store(float* to) const { _mm_store_ps(to, v); }
-    static Lanes gather(const float* table, const std::uint8_t* slots) {
-        return {_mm_setr_ps(table[slots[0]], table[slots[1]], table[slots[2]], table[slots[3]])};
+    static Lanes gather(const float* middle, const std::int8_t* slots) {
+        return {_mm_setr_ps(middle[slots[0]], middle[slots[1]], middle[slots[2]], middle[slots[3]])};
     }
 
     friend Lanes operator+(Lanes a, Lanes b) { return {_mm_add_ps(a.v, b.v)}; }
@@ -33,9 +33,34 @@ struct Lanes {
 #endif
         return a;
     }
-    friend unsigned is_less(Lanes a, Lanes b) { return static_cast<unsigned>(_mm_movemask_ps(_mm_cmplt_ps(a.v, b.v))); }
+    friend unsigned is_less(Lanes a, Lanes b) {
+        return static_cast<unsigned>(_mm_movemask_ps(_mm_cmplt_ps(a.v, b.v)));
+    }
     friend unsigned is_at_most(Lanes a, Lanes b) {
         return static_cast<unsigned>(_mm_movemask_ps(_mm_cmple_ps(a.v, b.v)));
+    }
+
+    static Lanes of(float x, float y, float z) {
+        return {_mm_setr_ps(x, y, z, 0)};
+    }
+    friend Lanes operator/(Lanes a, Lanes b) {
+        return {_mm_div_ps(a.v, b.v)};
+    }
+    friend Lanes magnitude(Lanes a) {
+        return {_mm_andnot_ps(sign_bits(), a.v)};
+    }
+    friend Lanes with_sign(Lanes size, Lanes sign) {
+        return {_mm_or_ps(size.v, _mm_and_ps(sign_bits(), sign.v))};
+    }
+    friend Lanes greatest(Lanes a) {
+        const __m128 pairs = _mm_max_ps(a.v, _mm_shuffle_ps(a.v, a.v, _MM_SHUFFLE(2, 3, 0, 1)));
+        return {_mm_max_ps(pairs, _mm_shuffle_ps(pairs, pairs, _MM_SHUFFLE(1, 0, 3, 2)))};
+    }
+
+private:
+    /// Made from integers, since -ffast-math may drop the sign of -0.0F.
+    static __m128 sign_bits() {
+        return _mm_castsi128_ps(_mm_set1_epi32(INT32_MIN));
     }
 };
 

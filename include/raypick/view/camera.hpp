@@ -10,7 +10,7 @@ namespace raypick {
 /// Where a world point lands on the screen.
 struct Projected {
     WindowPoint window;
-    double depth = 0;      ///< As the depth buffer stores it.
+    double depth = 0;  ///< As the depth buffer stores it.
     Ndc ndc;
     bool in_view = false;  ///< Inside the viewport, and between the near and far planes.
 };
@@ -19,8 +19,8 @@ struct Projected {
 template <Scalar T, VectorPolicy Policy = ColumnVectors>
 class Camera {
 public:
-    /// Takes the matrices that the shader gets. Any invertible projection works. Fails, naming the cause, on a
-    /// singular or non-finite matrix, an empty viewport, or a perspective that contradicts the depth order.
+    /// Takes the matrices that the shader gets. Any invertible projection works. Fails, naming the cause, on
+    /// a singular or non-finite matrix, an empty viewport, or a perspective that contradicts the depth order.
     static Result<Camera> create(const Mat4<T>& view, const Mat4<T>& projection, const Screen& screen) {
         return from_lens(detail::Lens::create(detail::for_column_vectors<Policy>(view),
                                               detail::for_column_vectors<Policy>(projection), screen));
@@ -28,11 +28,12 @@ public:
 
     /// From the product of the two. Prefer them apart: far from the origin a `float` product has lost digits.
     static Result<Camera> create(const Mat4<T>& view_projection, const Screen& screen) {
-        return from_lens(detail::Lens::create(std::nullopt, detail::for_column_vectors<Policy>(view_projection), screen));
+        return from_lens(
+            detail::Lens::create(std::nullopt, detail::for_column_vectors<Policy>(view_projection), screen));
     }
 
-    /// The world-space ray under a cursor, of unit length, from the near plane to the far plane if there is one.
-    /// Empty outside the viewport.
+    /// The world-space ray under a cursor, of unit length, from the near plane to the far plane if there is
+    /// one. Empty outside the viewport.
     [[nodiscard]] std::optional<Ray<T>> ray(WindowPoint cursor) const {
         return map().is_drawn(map().to_upright(cursor)) ? drag_ray(cursor) : std::nullopt;
     }
@@ -46,7 +47,9 @@ public:
     }
 
     /// As `ray`, but it carries on outside the viewport, for a drag that has left it.
-    [[nodiscard]] std::optional<Ray<T>> drag_ray(WindowPoint cursor) const { return narrowed(lens_.ray(to_ndc(cursor))); }
+    [[nodiscard]] std::optional<Ray<T>> drag_ray(WindowPoint cursor) const {
+        return narrowed(lens_.ray(to_ndc(cursor)));
+    }
 
     /// Empty for a point that is level with the eye or behind it. Others land somewhere: see `in_view`.
     [[nodiscard]] std::optional<Projected> project(const Vec3<T>& world) const {
@@ -61,11 +64,12 @@ public:
             return std::nullopt;
         }
         const bool between_planes = (z - map().near_z()) * (z - map().far_z()) <= 0;
-        return Projected{window, map().to_stored_depth(z), ndc, between_planes && map().is_drawn(map().to_upright(window))};
+        return Projected{window, map().to_stored_depth(z), ndc,
+                         between_planes && map().is_drawn(map().to_upright(window))};
     }
 
-    /// The world point at a stored depth. Empty if that is infinitely far, as a cleared depth buffer is under an
-    /// infinite projection, or if the viewport's depth range is a single value.
+    /// The world point at a stored depth. Empty if that is infinitely far, as a cleared depth buffer is under
+    /// an infinite projection, or if the viewport's depth range is a single value.
     [[nodiscard]] std::optional<Vec3<T>> unproject(WindowPoint point, double stored_depth) const {
         return narrowed(lens_.unproject(to_ndc(point), stored_depth));
     }
@@ -74,8 +78,8 @@ public:
         return narrowed(lens_.unproject(to_ndc(pixel.center()), stored_depth));
     }
 
-    /// A stored depth as world units in front of the eye, along the viewing axis. `point` matters only when the
-    /// near plane is oblique. An orthographic camera made from one product measures from its near plane.
+    /// A stored depth as world units in front of the eye, along the viewing axis. `point` matters only when
+    /// the near plane is oblique. An orthographic camera made from one product measures from its near plane.
     [[nodiscard]] std::optional<T> linear_depth(WindowPoint point, double stored_depth) const {
         const auto world = lens_.unproject(to_ndc(point), stored_depth);
         return world ? narrowed(lens_.linear_depth(*world)) : std::nullopt;
@@ -91,7 +95,9 @@ public:
     }
 
     // Plain changes of space, which hold outside the viewport too.
-    [[nodiscard]] FramebufferPoint to_framebuffer(WindowPoint point) const { return map().to_framebuffer(point); }
+    [[nodiscard]] FramebufferPoint to_framebuffer(WindowPoint point) const {
+        return map().to_framebuffer(point);
+    }
     [[nodiscard]] FramebufferPoint to_framebuffer(Ndc ndc) const { return map().to_framebuffer(ndc); }
     [[nodiscard]] Ndc to_ndc(WindowPoint point) const { return map().to_ndc(point); }
     [[nodiscard]] Ndc to_ndc(FramebufferPoint point) const { return map().to_ndc(point); }

@@ -49,8 +49,8 @@ struct Convention {
     friend constexpr bool operator==(const Convention&, const Convention&) = default;
 };
 
-inline constexpr Convention opengl{ClipDepth::minus_one_to_one, DepthOrder::standard, NdcY::toward_higher_rows,
-                                   RowZero::bottom};
+inline constexpr Convention opengl{ClipDepth::minus_one_to_one, DepthOrder::standard,
+                                   NdcY::toward_higher_rows, RowZero::bottom};
 /// For either sign of viewport height: pass the `Viewport` as Vulkan gets it.
 inline constexpr Convention vulkan{ClipDepth::zero_to_one, DepthOrder::standard, NdcY::toward_higher_rows,
                                    RowZero::top};

@@ -14,7 +14,8 @@ namespace raypick::detail {
 class Lens {
 public:
     /// Takes column-vector matrices. With no `view`, `projection` is the product of the two.
-    static Result<Lens> create(const std::optional<glm::dmat4>& view, const glm::dmat4& projection, const Screen& screen) {
+    static Result<Lens> create(const std::optional<glm::dmat4>& view, const glm::dmat4& projection,
+                               const Screen& screen) {
         const auto map = ScreenMap::create(screen);
         if (!map) {
             return map.error();
@@ -33,11 +34,12 @@ public:
         }
         Lens lens(*map, *world_to_view, projection);
         if (lens.is_perspective() && lens.depth_step().w > 0) {
-            return Error{ErrorCode::depth_contradiction,
-                         name + (screen.convention.depth_order == DepthOrder::standard
-                                     ? " has reversed Z but the convention does not: add .reversed_z(), or check "
-                                       "whether the matrix is transposed"
-                                     : " has standard depth but the convention says reversed Z: drop .reversed_z()")};
+            return Error{
+                ErrorCode::depth_contradiction,
+                name + (screen.convention.depth_order == DepthOrder::standard
+                            ? " has reversed Z but the convention does not: add .reversed_z(), or check "
+                              "whether the matrix is transposed"
+                            : " has standard depth but the convention says reversed Z: drop .reversed_z()")};
         }
         lens.measure(view.has_value());
         return lens;
@@ -85,7 +87,9 @@ public:
     }
 
     /// World units in front of the eye, along the viewing axis.
-    [[nodiscard]] double linear_depth(const glm::dvec3& world) const { return glm::dot(world - eye_, forward_); }
+    [[nodiscard]] double linear_depth(const glm::dvec3& world) const {
+        return glm::dot(world - eye_, forward_);
+    }
 
     /// The longer side of a pixel in world units, where clip w is 1. It grows in proportion to w.
     [[nodiscard]] double pixel_size_at_unit_w() const { return pixel_size_; }
@@ -108,14 +112,15 @@ private:
             forward_ = unit(glm::dvec3(row(clip, 3)));
             eye_ = view_.undo(glm::dvec3(step) / step.w);
         } else {
-            // Parallel rays meet nowhere. The view's origin serves as the eye, or failing that the near plane.
+            // Parallel rays meet nowhere. The view's origin serves as the eye, or failing that the near
+            // plane.
             const glm::dvec4 on_near_plane = clip_to_view_ * glm::dvec4(0, 0, map_.near_z(), 1);
             forward_ = unit(view_.inverse_linear * glm::dvec3(step));
             eye_ = view_.undo(has_view ? glm::dvec3(0) : glm::dvec3(on_near_plane) / on_near_plane.w);
         }
         // The world steps, square to the viewing axis, that change clip x alone and clip y alone.
-        const glm::dmat3 steps =
-            glm::inverse(glm::transpose(glm::dmat3(glm::dvec3(row(clip, 0)), glm::dvec3(row(clip, 1)), forward_)));
+        const glm::dmat3 steps = glm::inverse(
+            glm::transpose(glm::dmat3(glm::dvec3(row(clip, 0)), glm::dvec3(row(clip, 1)), forward_)));
         const glm::dvec2 pixel = map_.pixel_in_ndc();
         pixel_size_ = greater(glm::length(steps[0]) * pixel.x, glm::length(steps[1]) * pixel.y);
     }

@@ -18,8 +18,9 @@ struct Viewport {
     double max_depth = 1;
 
     constexpr Viewport() = default;
-    constexpr Viewport(detail::Number auto first_column, detail::Number auto first_row, detail::Number auto columns,
-                       detail::Number auto rows, double low_end_depth = 0, double high_end_depth = 1)
+    constexpr Viewport(detail::Number auto first_column, detail::Number auto first_row,
+                       detail::Number auto columns, detail::Number auto rows, double low_end_depth = 0,
+                       double high_end_depth = 1)
         : x(static_cast<double>(first_column)),
           y(static_cast<double>(first_row)),
           width(static_cast<double>(columns)),

@@ -50,11 +50,13 @@ public:
     [[nodiscard]] glm::dvec2 to_upright(WindowPoint point) const {
         // Multiplying first keeps a cursor that lies on a pixel's edge exactly on it.
         const glm::dvec2 product = (to_vec(point) - to_vec(screen_.panel_origin)) * upright_size();
-        return {rounded(product.x) / rounded(screen_.window.width), rounded(product.y) / rounded(screen_.window.height)};
+        return {rounded(product.x) / rounded(screen_.window.width),
+                rounded(product.y) / rounded(screen_.window.height)};
     }
 
     [[nodiscard]] WindowPoint upright_to_window(const glm::dvec2& upright) const {
-        const glm::dvec2 window = upright * to_vec(screen_.window) / upright_size() + to_vec(screen_.panel_origin);
+        const glm::dvec2 window =
+            upright * to_vec(screen_.window) / upright_size() + to_vec(screen_.panel_origin);
         return {window.x, window.y};
     }
 
@@ -80,14 +82,16 @@ public:
     }
 
     [[nodiscard]] Ndc to_ndc(WindowPoint point) const { return to_ndc(to_framebuffer(point)); }
-    [[nodiscard]] WindowPoint to_window(FramebufferPoint point) const { return upright_to_window(to_upright(point)); }
+    [[nodiscard]] WindowPoint to_window(FramebufferPoint point) const {
+        return upright_to_window(to_upright(point));
+    }
     [[nodiscard]] WindowPoint to_window(Ndc ndc) const { return to_window(to_framebuffer(ndc)); }
 
     /// Whether a position in upright pixels lies in both the viewport and the framebuffer. The top and left
     /// edges count and the others do not, so two viewports side by side never both claim a cursor.
     [[nodiscard]] bool is_drawn(const glm::dvec2& upright) const {
-        return is_finite(upright) && drawn_lo_.x <= upright.x && upright.x < drawn_hi_.x && drawn_lo_.y <= upright.y &&
-               upright.y < drawn_hi_.y;
+        return is_finite(upright) && drawn_lo_.x <= upright.x && upright.x < drawn_hi_.x &&
+               drawn_lo_.y <= upright.y && upright.y < drawn_hi_.y;
     }
 
     /// The corners of what `is_drawn` accepts.
@@ -105,14 +109,17 @@ public:
     }
 
     /// The size of one pixel in NDC.
-    [[nodiscard]] glm::dvec2 pixel_in_ndc() const { return {2 / viewport_.width, 2 / std::abs(viewport_.height)}; }
+    [[nodiscard]] glm::dvec2 pixel_in_ndc() const {
+        return {2 / viewport_.width, 2 / std::abs(viewport_.height)};
+    }
 
     /// NDC z of the near plane and of the far plane.
     [[nodiscard]] double near_z() const { return is_reversed() ? 1 : low_z(); }
     [[nodiscard]] double far_z() const { return is_reversed() ? low_z() : 1; }
 
     [[nodiscard]] double to_stored_depth(double ndc_z) const {
-        return viewport_.min_depth + (ndc_z - low_z()) / (1 - low_z()) * (viewport_.max_depth - viewport_.min_depth);
+        return viewport_.min_depth +
+               (ndc_z - low_z()) / (1 - low_z()) * (viewport_.max_depth - viewport_.min_depth);
     }
 
     /// Empty if the viewport stores one depth for everything.
@@ -130,7 +137,8 @@ private:
           stored_size_(to_vec(screen.framebuffer)),
           viewport_(screen.viewport.value_or(Viewport{0, 0, stored_size_.x, stored_size_.y})) {
         const glm::dvec2 a = to_upright(FramebufferPoint{viewport_.x, viewport_.y});
-        const glm::dvec2 b = to_upright(FramebufferPoint{viewport_.x + viewport_.width, viewport_.y + viewport_.height});
+        const glm::dvec2 b =
+            to_upright(FramebufferPoint{viewport_.x + viewport_.width, viewport_.y + viewport_.height});
         drawn_lo_ = greater(lesser(a, b), glm::dvec2(0));
         drawn_hi_ = lesser(greater(a, b), upright_size());
     }
@@ -138,30 +146,39 @@ private:
     static Result<void> check_size(const char* name, const glm::dvec2& size) {
         const auto text = [](double side) { return std::to_string(std::lround(clamped(side, -1e9, 1e9))); };
         if (lesser(size.x, size.y) < 1 / max_side) {
-            return Error{ErrorCode::empty_viewport, std::string(name) + " is empty (" + text(size.x) + " x " +
-                                                        text(size.y) + "): the window is minimised, or a size in the Screen was left out"};
+            return Error{ErrorCode::empty_viewport,
+                         std::string(name) + " is empty (" + text(size.x) + " x " + text(size.y) +
+                             "): the window is minimised, or a size in the Screen was left out"};
         }
         if (greater(size.x, size.y) > max_side) {
-            return Error{ErrorCode::too_large, std::string(name) + " has a side longer than " + text(max_side)};
+            return Error{ErrorCode::too_large,
+                         std::string(name) + " has a side longer than " + text(max_side)};
         }
         return {};
     }
 
     [[nodiscard]] bool is_reversed() const { return screen_.convention.depth_order == DepthOrder::reversed; }
-    [[nodiscard]] double low_z() const { return screen_.convention.clip_depth == ClipDepth::zero_to_one ? 0 : -1; }
-    [[nodiscard]] double row_sign() const { return screen_.convention.ndc_y == NdcY::toward_higher_rows ? 1 : -1; }
+    [[nodiscard]] double low_z() const {
+        return screen_.convention.clip_depth == ClipDepth::zero_to_one ? 0 : -1;
+    }
+    [[nodiscard]] double row_sign() const {
+        return screen_.convention.ndc_y == NdcY::toward_higher_rows ? 1 : -1;
+    }
     [[nodiscard]] glm::dvec2 upright_size() const { return turn(stored_size_); }
 
     // A rotation is a swap of the axes and a mirroring of some of them. Each half is its own inverse.
     [[nodiscard]] glm::dvec2 turn(const glm::dvec2& v) const {
         const PreRotation rotation = screen_.pre_rotation;
-        return rotation == PreRotation::clockwise_90 || rotation == PreRotation::clockwise_270 ? glm::dvec2(v.y, v.x) : v;
+        return rotation == PreRotation::clockwise_90 || rotation == PreRotation::clockwise_270
+                   ? glm::dvec2(v.y, v.x)
+                   : v;
     }
     [[nodiscard]] glm::dvec2 mirror(const glm::dvec2& v) const {
         const PreRotation rotation = screen_.pre_rotation;
         const bool columns = rotation == PreRotation::clockwise_90 || rotation == PreRotation::clockwise_180;
-        const bool rows = (rotation == PreRotation::clockwise_180 || rotation == PreRotation::clockwise_270) !=
-                          (screen_.convention.row_zero == RowZero::bottom);
+        const bool rows =
+            (rotation == PreRotation::clockwise_180 || rotation == PreRotation::clockwise_270) !=
+            (screen_.convention.row_zero == RowZero::bottom);
         return {columns ? stored_size_.x - v.x : v.x, rows ? stored_size_.y - v.y : v.y};
     }
 

@@ -16,7 +16,8 @@ struct Point2 {
     double y = 0;
 
     constexpr Point2() = default;
-    constexpr Point2(Number auto across, Number auto down) : x(static_cast<double>(across)), y(static_cast<double>(down)) {}
+    constexpr Point2(Number auto across, Number auto down)
+        : x(static_cast<double>(across)), y(static_cast<double>(down)) {}
 
     friend constexpr bool operator==(const Point2&, const Point2&) = default;
 };

@@ -1,0 +1,90 @@
+// One ray against the eight boxes of a node.
+#pragma once
+
+#include <array>
+
+#include <raypick/bvh/node.hpp>
+#include <raypick/core/ray.hpp>
+#include <raypick/simd/simd.hpp>
+
+namespace raypick::detail {
+
+/// The slab test against all the children of a node. It may accept a near miss, and never refuses a hit.
+template <class Lanes, Scalar T>
+class WideSlabs {
+public:
+    RAYPICK_INLINE explicit WideSlabs(const Ray<T>& ray) : WideSlabs(Setup(ray), ray.t_min) {}
+
+    /// One bit for each child that the ray meets by `reach`. `enter` gets the `t` at which it does.
+    RAYPICK_INLINE unsigned test(const Node<T>& node, const Lanes& reach, T* enter) const {
+        unsigned hits = 0;
+        RAYPICK_UNROLL
+        for (unsigned lane = 0; lane < node_width; lane += Lanes::width) {
+            const T* planes = &node.planes[0][lane];
+            const Lanes first =
+                greater(greater(x_.enter(planes), y_.enter(planes)), greater(z_.enter(planes), t_min_));
+            const Lanes last =
+                lesser(lesser(x_.exit(planes), y_.exit(planes)), lesser(z_.exit(planes), reach));
+            first.store(enter + lane);
+            hits |= is_at_most(first, last) << lane;
+        }
+        // A ray near the limits of `T` can make NaNs, which must not let it into an unused slot.
+        return hits & node.used;
+    }
+
+private:
+    /// On each axis t = plane * pace + offset, which is one fused instruction.
+    struct Setup {
+        alignas(32) std::array<T, 4> pace;
+        alignas(32) std::array<T, 4> enter_offset;
+        alignas(32) std::array<T, 4> exit_offset;
+        unsigned backwards;  ///< One bit for each axis.
+
+        RAYPICK_INLINE explicit Setup(const Ray<T>& ray) {  // NOLINT(*-member-init): all stored below
+            using Q = Quad<T>;
+            const Q origin = Q::of(ray.origin.x, ray.origin.y, ray.origin.z);
+            const Q direction = Q::of(ray.direction.x, ray.direction.y, ray.direction.z);
+            // A ray parallel to a slab is tilted by far less than the margin, so nothing divides by zero.
+            const Q speed = magnitude(direction);
+            const Q slowest = greater(greatest(speed) * Q::splat(epsilon<T> / 64), Q::splat(tiny<T>));
+            const Q slowness = Q::splat(1) / greater(speed, slowest);
+            const Q signed_pace = with_sign(slowness, direction);
+            const Q slack = greatest(magnitude(origin)) * Q::splat(rounding_margin<T>) * slowness;
+            const Q at_origin = origin * signed_pace;
+            signed_pace.store(pace.data());
+            (Q::splat(0) - slack - at_origin).store(enter_offset.data());
+            (slack - at_origin).store(exit_offset.data());
+            backwards = is_less(signed_pace, Q::splat(0));
+        }
+    };
+
+    struct Axis {
+        Lanes pace;
+        Lanes enter_offset;
+        Lanes exit_offset;
+        std::size_t enter_row;  ///< Counted in values, from the node's first plane.
+
+        RAYPICK_INLINE Axis(const Setup& setup, unsigned axis)
+            : pace(Lanes::splat(setup.pace[axis])),
+              enter_offset(Lanes::splat(setup.enter_offset[axis])),
+              exit_offset(Lanes::splat(setup.exit_offset[axis])),
+              enter_row(node_width * (2 * axis + (setup.backwards >> axis & 1U))) {}
+
+        RAYPICK_INLINE Lanes enter(const T* planes) const {
+            return multiply_add(Lanes::load(planes + enter_row), pace, enter_offset);
+        }
+        RAYPICK_INLINE Lanes exit(const T* planes) const {
+            return multiply_add(Lanes::load(planes + (enter_row ^ node_width)), pace, exit_offset);
+        }
+    };
+
+    RAYPICK_INLINE WideSlabs(const Setup& setup, T t_min)
+        : x_(setup, 0), y_(setup, 1), z_(setup, 2), t_min_(Lanes::splat(t_min)) {}
+
+    Axis x_;
+    Axis y_;
+    Axis z_;
+    Lanes t_min_;
+};
+
+}  // namespace raypick::detail

@@ -1,0 +1,51 @@
+raypick_need_catch2()
+
+add_library(raypick_test_main STATIC support/main.cpp)
+target_include_directories(raypick_test_main PUBLIC .)
+target_link_libraries(raypick_test_main PUBLIC Catch2::Catch2 raypick_models)
+target_compile_options(raypick_test_main PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+
+# One program for each folder, compiled as one unit so that the library and Catch2 are parsed once.
+function(raypick_test name folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(test_${name} ${sources})
+  set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_link_libraries(test_${name} PRIVATE raypick_test_main)
+  add_test(NAME ${name} COMMAND test_${name})
+endfunction()
+
+foreach(folder core view shapes mesh bvh)
+  raypick_test(${folder} ${folder})
+endforeach()
+
+set_source_files_properties(core/hostile_macros.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# The guarantees must hold under the user's compiler flags, so flags/ is built several ways.
+function(raypick_flags_test name)
+  raypick_test(flags_${name} flags)
+  target_link_libraries(test_flags_${name} PRIVATE raypick_files)
+  target_compile_options(test_flags_${name} PRIVATE ${ARGN})
+  target_link_options(test_flags_${name} PRIVATE ${ARGN})
+  set_tests_properties(flags_${name} PROPERTIES LABELS flags)
+  add_dependencies(flags_tests test_flags_${name})
+endfunction()
+
+add_custom_target(flags_tests)
+option(RAYPICK_TEST_FLAGS "Build tests/flags with several sets of compiler flags, not just the current one" ON)
+if(NOT RAYPICK_TEST_FLAGS)
+  raypick_flags_test(current)
+elseif(MSVC)
+  raypick_flags_test(fast_math /fp:fast)
+else()
+  if(NOT CMAKE_CROSSCOMPILING)
+    set(native -march=native)
+  endif()
+  raypick_flags_test(O0 -O0)
+  raypick_flags_test(O3_native -O3 ${native} -ffp-contract=fast)
+  raypick_flags_test(fast_math -O3 ${native} -ffast-math)
+endif()
+
+add_subdirectory(docs)
+if(RAYPICK_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()

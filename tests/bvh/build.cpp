@@ -1,0 +1,68 @@
+#include <raypick/bvh/bvh.hpp>
+
+#include "support/meshes.hpp"
+#include "support/trees.hpp"
+
+TEST_CASE("A Bvh outlives the caller's buffers, and can be copied") {
+    std::optional<rp::Bvh<float>> copy;
+    {
+        const support::Model box = support::box({-1, -2, -3}, {4, 5, 6});
+        const auto bvh = rp::Bvh<float>::build(box.view());
+        copy = *bvh;
+    }
+    CHECK(rp::closest_hit(test::down_from(1, 1, 10), *copy).value().t == 4);
+    CHECK(copy->triangle_count() == 12);
+    CHECK(test::gap(copy->bounds().lo, {-1, -2, -3}) < 1e-4);
+    CHECK(test::gap(copy->bounds().hi, {4, 5, 6}) < 1e-4);
+}
+
+TEST_CASE("A build refuses an index out of range, and a mesh past the limit") {
+    const auto positions = test::facing_triangle(0);
+    const std::vector<int> indices{0, 1, 2, 0, 1, 2, 0, 3, 2};
+    CHECK(
+        test::fails(rp::Bvh<float>::build({positions, indices}), rp::ErrorCode::out_of_range, "triangle 2"));
+
+    // The refusal comes before anything is read, so the span may claim more than there is.
+    const std::span<const int> vast(indices.data(), 3 * (rp::max_triangles + 1));
+    CHECK(test::fails(rp::Bvh<float>::build({positions, vast}), rp::ErrorCode::too_large, "268435456"));
+}
+
+TEST_CASE("A soup packs as tightly as the indexed mesh") {
+    const support::Model model = support::pebble(5);
+    std::vector<glm::vec3> soup;
+    for (const std::uint32_t index : model.indices) {
+        soup.push_back(model.positions[index]);
+    }
+    const std::size_t bytes = rp::Bvh<float>::build(model.view())->memory_bytes();
+    CHECK(bytes < 36 * model.triangle_count());
+    CHECK(rp::Bvh<float>::build(rp::MeshView<float>{soup})->memory_bytes() == bytes);
+}
+
+TEMPLATE_TEST_CASE("Hostile layouts stay shallow and right", "", float, double) {
+    using T = TestType;
+    const int layout = GENERATE(0, 1, 2, 3);
+    test::Random random(7);
+    std::vector<rp::Vec3<T>> positions;
+    for (int i = 0; i < 6000; ++i) {
+        // Ever smaller towards the origin; nested about one centre; all the same; and one far outlier.
+        const double shrunk = std::ldexp(1 + i % 50 / 64.0, 40 - i / 50);
+        const std::array<glm::dvec3, 4> centers{glm::dvec3(3 * shrunk), glm::dvec3(0), glm::dvec3(0),
+                                                i == 0 ? glm::dvec3(1e30) : random.point(9)};
+        const std::array<double, 4> sizes{shrunk, 1.0 + i, 1, i == 0 ? 1e29 : 1};
+        for (const glm::dvec3& corner : test::facing_triangle<double>(0)) {
+            positions.emplace_back(centers.at(static_cast<std::size_t>(layout)) +
+                                   sizes.at(static_cast<std::size_t>(layout)) * corner);
+        }
+    }
+    const rp::MeshView<T> mesh{positions};
+    const auto bvh = rp::Bvh<T>::build(mesh);
+    CHECK(test::depth_of(detail_tree(*bvh).nodes) <= rp::detail::max_tree_depth);
+    for (int round = 0; round < 20; ++round) {
+        const auto [a, b, c] = *mesh.triangle(1 + random.below(4000));
+        const rp::Vec3<T> up(0, 0, glm::distance(a, b));
+        const rp::Ray<T> ray{(a + b + c) / T(3) + up, -up};
+        const auto all = rp::all_hits(ray, *bvh);
+        REQUIRE(!all.empty());
+        REQUIRE(test::same_hits(all, rp::all_hits(ray, mesh)));
+    }
+}

@@ -1,0 +1,26 @@
+# Runs each example as a user would. `pattern` must appear in what it prints.
+function(raypick_example_test name pattern)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${pattern}" LABELS examples)
+endfunction()
+
+# Two quads, one behind the other. The centre of the picture is on the second triangle of the nearer one.
+set(quads "v -2 -2 -1\nv 2 -2 -1\nv 2 2 -1\nv -2 2 -1\nv -2 -2 1\nv 2 -2 1\nv 2 1 1\nv -2 2 1\nf 1 2 3\nf 1 3 4\nf 5 6 8\nf 6 7 8\n")
+string(ASCII 239 187 191 byte_order_mark)
+string(REPLACE "\n" "\r\n" windows_quads "${byte_order_mark}${quads}")
+set(here ${CMAKE_CURRENT_BINARY_DIR})
+file(WRITE ${here}/quads.obj "${quads}")
+file(WRITE ${here}/windows_quads.obj "${windows_quads}")
+file(WRITE ${here}/bad_index.obj "${quads}f 1 2 99\n")
+file(WRITE ${here}/no_faces.obj "Not a model.\n")
+
+set(small --size 80 60)
+set(on_quad "triangle +3 .front face.*position +0.4[45][0-9]* 0.(3|29)[0-9]* 1\n.*wrote")
+raypick_example_test(demo_built_in "front face.*wrote a.png" demo ${small} -o a.png)
+raypick_example_test(demo_file "${on_quad}" demo quads.obj ${small} -o b.png)
+raypick_example_test(demo_windows_file "${on_quad}" demo windows_quads.obj ${small} -o c.png)
+raypick_example_test(demo_miss "nothing is under the cursor" demo ${small} --cursor 1 1 -o d.png)
+raypick_example_test(demo_bad_index "error: bad_index.obj: .*out of" demo bad_index.obj)
+raypick_example_test(demo_no_faces "error: no_faces.obj: no faces" demo no_faces.obj)
+raypick_example_test(demo_bad_cursor "error: --cursor is outside" demo --cursor 900 1)
+raypick_example_test(demo_bad_output "error: cannot write" demo ${small} -o missing/e.png)

@@ -1,0 +1,33 @@
+#include "support/instruction_sets.hpp"
+#include "support/meshes.hpp"
+
+TEMPLATE_TEST_CASE("Every instruction set agrees with the loop", "", float, double) {
+    using T = TestType;
+    test::Random random(8);
+    int hits = 0;
+    for (const std::size_t size : {1U, 2U, 16U, 17U, 130U, 700U}) {
+        const support::Model model = test::tangle(random, size);
+        const std::vector<rp::Vec3<T>> positions(model.positions.begin(), model.positions.end());
+        const rp::MeshView<T> mesh{positions, model.indices};
+        const auto bvh = rp::Bvh<T>::build(mesh);
+        for (int round = 0; round < 600; ++round) {
+            // Vertices lie on the faces of boxes, so aim at them: from near, from far, and along an axis.
+            rp::Ray<T> ray = random.ray<T>(round % 8 == 1 ? 1000 : 3, 1);
+            const rp::Vec3<T> vertex = positions[random.below(positions.size())];
+            if (round % 4 == 2) {
+                ray.direction = rp::Vec3<T>(0);
+                ray.direction[round % 3] = round % 8 == 2 ? 1 : -1;
+                ray.origin = vertex - T(3) * ray.direction;
+            } else if (round % 4 != 0) {
+                ray.direction = vertex - ray.origin;
+            }
+            const auto expected = rp::closest_hit(ray, mesh);
+            hits += expected ? 1 : 0;
+            for (const test::InstructionSet set : test::instruction_sets<T>()) {
+                REQUIRE(test::same_hit(test::closest_with(set, ray, *bvh), expected));
+            }
+            REQUIRE(test::same_hits(rp::all_hits(ray, *bvh), rp::all_hits(ray, mesh)));
+        }
+    }
+    CHECK(hits > 1500);
+}

@@ -1,0 +1,52 @@
+// Searches a Bvh on each instruction set that this build and this processor have.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include <raypick/bvh/bvh.hpp>
+
+namespace test {
+
+enum class InstructionSet { portable, base, best };
+
+/// Scalar code; SSE2 or NEON; and AVX2 where there is any. `double` has only the first.
+template <class T>
+std::vector<InstructionSet> instruction_sets() {
+    if constexpr (std::is_same_v<T, float>) {
+        return {InstructionSet::portable, InstructionSet::base, InstructionSet::best};
+    } else {
+        return {InstructionSet::best};
+    }
+}
+
+template <class Lanes>
+struct FixedLanes {
+    template <class T, class Kernel>
+    static void run(Kernel& kernel) {
+        raypick::detail::run_with<Lanes>(kernel);
+    }
+};
+
+template <class T>
+std::optional<raypick::Hit<T>> closest_with(InstructionSet set, const raypick::Ray<T>& ray,
+                                            const raypick::Bvh<T>& bvh) {
+    namespace detail = raypick::detail;
+    if constexpr (std::is_same_v<T, float>) {
+        const auto search = [&](auto runner) {
+            const auto allow_all = [](const raypick::Hit<T>&) { return true; };
+            detail::Collector<raypick::Hit<T>, decltype(allow_all)> collector(detail::Wanted::closest,
+                                                                              ray.t_max, allow_all);
+            detail::MeshSearch<T, decltype(runner)>(ray, detail_tree(bvh), raypick::Cull::none)
+                .send_to(collector);
+            return collector.best;
+        };
+        if (set != InstructionSet::best) {
+            return set == InstructionSet::base ? search(FixedLanes<detail::BaseLanes>())
+                                               : search(FixedLanes<detail::portable::Lanes<T>>());
+        }
+    }
+    return raypick::closest_hit(ray, bvh);
+}
+
+}  // namespace test
