@@ -12,6 +12,8 @@ int main(int argc, char** argv) try {
     }
     benchmark::AddCustomContext("peer", "Embree " RTC_VERSION_STRING);
     bench::add_mesh_benchmarks();
+    bench::add_refit_benchmarks();
+    bench::add_scene_benchmarks();
     return bench::run_and_summarise() ? 0 : 1;
 } catch (const std::exception& error) {
     std::cerr << "error: " << error.what() << '\n';

@@ -4,5 +4,7 @@
 namespace bench {
 
 void add_mesh_benchmarks();
+void add_refit_benchmarks();
+void add_scene_benchmarks();
 
 }  // namespace bench

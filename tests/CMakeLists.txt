@@ -14,10 +14,16 @@ function(raypick_test name folder)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-foreach(folder core view shapes mesh bvh)
+foreach(folder core view shapes mesh bvh scene select threads)
   raypick_test(${folder} ${folder})
 endforeach()
 
+add_library(raypick_test_allocations OBJECT support/allocations.cpp)
+target_link_libraries(raypick_test_allocations PRIVATE raypick_test_main)
+target_link_libraries(test_bvh PRIVATE raypick_test_allocations)
+target_link_libraries(test_scene PRIVATE raypick_test_allocations)
+find_package(Threads REQUIRED)
+target_link_libraries(test_threads PRIVATE Threads::Threads)
 set_source_files_properties(core/hostile_macros.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The guarantees must hold under the user's compiler flags, so flags/ is built several ways.

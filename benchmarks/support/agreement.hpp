@@ -1,4 +1,4 @@
-// Times two ways of tracing the same rays, after checking that they give the same answers.
+// Times two ways of tracing the same rays, and checks that they give the same answers.
 #pragma once
 
 #include <cmath>
@@ -18,7 +18,7 @@ std::optional<float> t_of(const std::optional<Hit>& hit) {
 /// `raypick(ray)` and `peer(ray)` return an optional `t`. A peer that is not watertight may differ on a ray
 /// through an edge, so one ray in 2,000 is let off, and the count is reported.
 template <class Ours, class Theirs>
-void compare_rays(benchmark::State& state, const Rays& rays, Ours raypick, Theirs peer) {
+void check_agreement(benchmark::State& state, const Rays& rays, Ours raypick, Theirs peer) {
     std::size_t differ = 0;
     for (const auto& ray : rays) {
         const std::optional<float> a = raypick(ray);
@@ -29,8 +29,12 @@ void compare_rays(benchmark::State& state, const Rays& rays, Ours raypick, Their
     }
     if (differ > rays.size() / 2000) {
         state.SkipWithError((std::to_string(differ) + " answers differ from the peer's").c_str());
-        return;
     }
+    state.counters["differ"] = static_cast<double>(differ);
+}
+
+template <class Ours, class Theirs>
+void compare_rays(benchmark::State& state, const Rays& rays, Ours raypick, Theirs peer) {
     const auto timed = [&rays](auto& trace) {
         return [&] {
             return seconds([&] {
@@ -41,7 +45,7 @@ void compare_rays(benchmark::State& state, const Rays& rays, Ours raypick, Their
         };
     };
     compare(state, static_cast<double>(rays.size()), timed(raypick), timed(peer));
-    state.counters["differ"] = static_cast<double>(differ);
+    check_agreement(state, rays, raypick, peer);
 }
 
 }  // namespace bench

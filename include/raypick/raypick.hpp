@@ -10,6 +10,8 @@
 #include <raypick/bvh/bvh.hpp>
 #include <raypick/core/transform.hpp>
 #include <raypick/mesh/linear_search.hpp>
+#include <raypick/scene/proximity.hpp>
+#include <raypick/select/pick.hpp>
 #include <raypick/shapes/aabb.hpp>
 #include <raypick/shapes/capsule.hpp>
 #include <raypick/shapes/disc.hpp>

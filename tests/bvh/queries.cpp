@@ -68,8 +68,8 @@ TEST_CASE("A bad triangle hides nothing") {
     }
 
     // Shearing rounds three points on a line into a sliver, which some of these rays pass through.
-    const auto positions =
-        test::joined<glm::vec3>({{-3, -6, -1}, {1, 2, -1}, {4, 8, -1}}, {{-99, -99, -2}, {99, -99, -2}, {0, 99, -2}});
+    const auto positions = test::joined<glm::vec3>({{-3, -6, -1}, {1, 2, -1}, {4, 8, -1}},
+                                                   {{-99, -99, -2}, {99, -99, -2}, {0, 99, -2}});
     test::Random random(6);
     for (int round = 0; round < 300; ++round) {
         const glm::vec3 origin = random.point<float>(1) + glm::vec3(0, 0, 5);

@@ -21,6 +21,10 @@ struct Context {
     rp::Screen screen{.window = {800, 600}, .framebuffer = {800, 600}};
     rp::Result<rp::Camera<float>> camera = rp::Camera<float>::create(view, projection, screen);
     std::optional<rp::Ray<float>> ray = camera->ray(rp::WindowPoint{x, y});
+
+    rp::Scene<float> scene;
+    rp::Result<rp::ObjectId> object =
+        scene.add_object(scene.add_shape(*rp::Bvh<float>::build({positions, indices})), model);
 };
 
 }  // namespace docs

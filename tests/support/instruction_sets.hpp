@@ -34,9 +34,8 @@ std::optional<raypick::Hit<T>> closest_with(InstructionSet set, const raypick::R
     namespace detail = raypick::detail;
     if constexpr (std::is_same_v<T, float>) {
         const auto search = [&](auto runner) {
-            const auto allow_all = [](const raypick::Hit<T>&) { return true; };
-            detail::Collector<raypick::Hit<T>, decltype(allow_all)> collector(detail::Wanted::closest,
-                                                                              ray.t_max, allow_all);
+            const raypick::HitOptions<T> options;
+            detail::Collector<raypick::Hit<T>> collector(detail::Wanted::closest, ray.t_max, options.accept);
             detail::MeshSearch<T, decltype(runner)>(ray, detail_tree(bvh), raypick::Cull::none)
                 .send_to(collector);
             return collector.best;

@@ -54,4 +54,23 @@ PlaneCrossing cross_plane(const raypick::Ray<T>& ray, const Point& corner_a, con
             glm::dvec3(normal / std::sqrt(square))};
 }
 
+template <class Vector>
+double distance_to_segment(const Vector& point, const Vector& a, const Vector& b) {
+    if (glm::dot(point - a, b - a) <= 0 || glm::dot(point - b, a - b) <= 0) {
+        return std::min(glm::distance(point, a), glm::distance(point, b));
+    }
+    const Vector along = glm::normalize(b - a);
+    return glm::length(point - a - glm::dot(point - a, along) * along);
+}
+
+/// Straight down to the plane if that lands inside, and otherwise to the nearest edge.
+inline double distance_to_triangle(const glm::dvec3& point, const glm::dvec3& a, const glm::dvec3& b,
+                                   const glm::dvec3& c) {
+    const PlaneCrossing foot =
+        cross_plane(raypick::Ray<double>{point, glm::normalize(glm::cross(b - a, c - a))}, a, b, c);
+    return foot.inside >= 0 ? std::abs(foot.t)
+                            : std::min({distance_to_segment(point, a, b), distance_to_segment(point, b, c),
+                                        distance_to_segment(point, c, a)});
+}
+
 }  // namespace test

@@ -18,8 +18,11 @@ namespace raypick::detail {
 class TreePlan {
 public:
     /// `make_leaf(items)` returns a leaf's number if those items make one, as a single item always must.
+    /// Past `heuristic_depth` a group is simply halved, which ends any input within 30 more levels.
     template <class MakeLeaf>
-    TreePlan(std::span<BuildItem> items, std::uint32_t leaf_size, MakeLeaf&& make_leaf) {
+    TreePlan(std::span<BuildItem> items, std::uint32_t leaf_size, MakeLeaf&& make_leaf,
+             unsigned heuristic_depth = max_tree_depth - 30)
+        : heuristic_depth_(heuristic_depth) {
         if (!items.empty()) {
             Splitter splitter(leaf_size);
             forks_.reserve(items.size() * 3 / (2 * leaf_size));
@@ -41,9 +44,6 @@ public:
     }
 
 private:
-    /// Past this depth a group is simply halved, which ends any input within `max_tree_depth`.
-    static constexpr unsigned max_heuristic_depth = max_tree_depth - 30;
-
     struct Fork {
         Child left;
         Child right;
@@ -73,7 +73,8 @@ private:
             }
             return {box, Child::leaf(*leaf), {}};
         }
-        const auto parts = depth < max_heuristic_depth ? splitter.split(group) : group.halves();
+        const auto parts =
+            depth < heuristic_depth_ && items.size() > 2 ? splitter.split(group) : group.halves();
         const Subtree left = divide(parts[0], depth + 1, splitter, make_leaf);
         const Subtree right = divide(parts[1], depth + 1, splitter, make_leaf);
         return join(left, right);
@@ -144,20 +145,26 @@ private:
         }
     }
 
+    unsigned heuristic_depth_;
     std::vector<Fork> forks_;
     std::optional<Child> root_;
 };
 
-/// Sets every box of a tree whose parents come before their children. `leaf_box(leaf)` includes the margin.
+/// Sets every box of a tree whose parents come before their children, and returns the sum of their
+/// `half_area`. `leaf_box(leaf)` includes the margin.
 template <Scalar T, class LeafBox>
-void fit_boxes(std::span<Node<T>> nodes, LeafBox leaf_box) {
+double fit_boxes(std::span<Node<T>> nodes, LeafBox leaf_box) {
+    double area = 0;
     for (std::size_t index = nodes.size(); index-- > 0;) {
         Node<T>& node = nodes[index];
         for (unsigned slot = 0; slot < node.count(); ++slot) {
             const Child child = node.children[slot];
-            node.set_box(slot, child.is_leaf() ? leaf_box(child.index()) : nodes[child.index()].bounds());
+            const Aabb<T> box = child.is_leaf() ? leaf_box(child.index()) : nodes[child.index()].bounds();
+            node.set_box(slot, box);
+            area += half_area(box);
         }
     }
+    return area;
 }
 
 }  // namespace raypick::detail

@@ -1,12 +1,20 @@
 // A tree over a mesh, for when one pass over its triangles is too slow.
 #pragma once
 
-#include <utility>
+#include <span>
 
 #include <raypick/bvh/mesh_search.hpp>
-#include <raypick/bvh/mesh_tree.hpp>
+#include <raypick/bvh/refit.hpp>
 
 namespace raypick {
+
+/// How a tree stands after a refit. Its answers are right either way.
+struct Refit {
+    /// The work that a ray is expected to take, as a multiple of that when the tree was built.
+    double slowdown = 1;
+
+    [[nodiscard]] bool worth_rebuilding() const { return slowdown > 1.5; }
+};
 
 /// Gives the same answers as the `MeshView` it was built from. It keeps its own copy of the positions, so the
 /// caller's buffers may go.
@@ -17,7 +25,7 @@ public:
     Bvh() = default;
 
     /// Fails where `mesh.validate()` does. Degenerate and non-finite triangles are never hit.
-    static Result<Bvh> build(const MeshView<T>& mesh) {
+    [[nodiscard]] static Result<Bvh> build(const MeshView<T>& mesh) {
         if (const auto valid = mesh.validate(); !valid) {
             return valid.error();
         }
@@ -26,19 +34,74 @@ public:
         return bvh;
     }
 
+    /// Follows vertices that have moved, as in skinning. Fails where `build` does, or if the number of
+    /// triangles has changed. It builds afresh by itself if too many vertices that shared a position have
+    /// parted, or if a triangle has started or ceased to be finite.
+    Result<Refit> refit(const MeshView<T>& mesh) {
+        if (const auto valid =
+                mesh.triangle_count() == triangle_count() ? mesh.validate() : wrong_count(mesh);
+            !valid) {
+            return valid.error();
+        }
+        return finish_refit(mesh, detail::Refitter<T>(tree_, mesh).refit_all());
+    }
+
+    /// The same, when only `triangles` have changed: list every one that uses a vertex that moved. It takes
+    /// time in proportion to them, but for the first call, which adds five bytes a triangle to the tree.
+    Result<Refit> refit(const MeshView<T>& mesh, std::span<const std::uint32_t> triangles) {
+        if (mesh.triangle_count() != triangle_count()) {
+            return wrong_count(mesh);
+        }
+        for (const std::uint32_t primitive : triangles) {
+            if (primitive >= triangle_count()) {
+                return detail::make_error(
+                    ErrorCode::out_of_range,
+                    {"triangle ", primitive, " is out of range for a mesh of ", triangle_count()});
+            }
+        }
+        detail::Refitter<T> refitter(tree_, mesh);
+        const std::vector<std::uint32_t> leaves = refitter.leaves_of(triangles);
+        if (!refitter.can_read(triangles, leaves)) {
+            return mesh.validate().error();
+        }
+        // Building afresh would read every triangle, so they must all be valid before anything changes.
+        if (!refitter.can_keep(triangles, leaves)) {
+            const auto valid = mesh.validate();
+            return valid ? finish_refit(mesh, false) : Result<Refit>(valid.error());
+        }
+        refitter.refit_some(leaves);
+        return finish_refit(mesh, true);
+    }
+
     [[nodiscard]] std::size_t triangle_count() const { return tree_.triangle_count; }
 
     /// Around every finite triangle, with a margin of a few rounding errors.
-    [[nodiscard]] Aabb<T> bounds() const { return tree_.nodes.empty() ? Aabb<T>{} : tree_.nodes[0].bounds(); }
+    [[nodiscard]] Aabb<T> bounds() const { return tree_.bounds(); }
 
     /// All that it holds, on the heap and in itself.
     [[nodiscard]] std::size_t memory_bytes() const {
-        return sizeof(Bvh) + detail::bytes_held(tree_.nodes) + detail::bytes_held(tree_.leaves);
+        return sizeof(Bvh) + detail::bytes_held(tree_.nodes) + detail::bytes_held(tree_.leaves) +
+               detail::bytes_held(tree_.left_out) + detail::bytes_held(tree_.leaf_of_triangle) +
+               detail::bytes_held(tree_.place_of_leaf);
     }
 
 private:
     /// For the rest of the library, which finds it by argument-dependent lookup.
     friend const detail::MeshTree<T>& detail_tree(const Bvh& bvh) { return bvh.tree_; }
+
+    [[nodiscard]] Error wrong_count(const MeshView<T>& mesh) const {
+        return detail::make_error(ErrorCode::invalid_argument,
+                                  {"the mesh has ", mesh.triangle_count(), " triangles but the tree has ",
+                                   triangle_count(), ": build a new one"});
+    }
+
+    Refit finish_refit(const MeshView<T>& mesh, bool kept_grouping) {
+        if (!kept_grouping) {
+            tree_ = detail::build_mesh_tree(mesh);
+        }
+        tree_.front_face = mesh.options().front_face;
+        return {tree_.cost() / tree_.cost_when_built};
+    }
 
     detail::MeshTree<T> tree_;
 };

@@ -8,21 +8,30 @@
 namespace raypick::detail {
 
 template <Scalar T>
-Aabb<T> bounds_of(const Triangle<T>& triangle) {
-    return {lesser(triangle.a, lesser(triangle.b, triangle.c)),
-            greater(triangle.a, greater(triangle.b, triangle.c))};
-}
-
-template <Scalar T>
 struct MeshTree {
     Buffer<Node<T>> nodes;
-    Buffer<TriangleLeaf<T>> leaves;  ///< Non-finite triangles are left out.
+    Buffer<TriangleLeaf<T>> leaves;
     std::size_t triangle_count = 0;
     Winding front_face = Winding::counter_clockwise;
+
+    // The rest serves refits.
+    std::vector<std::uint32_t> left_out;  ///< The triangles that are not finite, and so are in no leaf.
+    double area = 0;                      ///< As `fit_boxes` returns it.
+    double cost_when_built = 1;
+    std::vector<std::uint32_t> leaf_of_triangle;  ///< Empty until the first partial refit.
+    std::vector<Place> place_of_leaf;             ///< Likewise.
+
+    [[nodiscard]] Aabb<T> bounds() const { return nodes.empty() ? Aabb<T>{} : nodes[0].bounds(); }
+
+    /// How many boxes a random line through the mesh's own is expected to meet.
+    [[nodiscard]] double cost() const {
+        const double share = area / greater(half_area(bounds()), tiny<double>);
+        return is_finite(share) ? 1 + share : 1;
+    }
 };
 
 template <Scalar T>
-Buffer<BuildItem> build_items(const MeshView<T>& mesh) {
+Buffer<BuildItem> build_items(const MeshView<T>& mesh, std::vector<std::uint32_t>& left_out) {
     Buffer<BuildItem> items(mesh.triangle_count());
     std::size_t count = 0;
     Vec3<T> center(0);
@@ -33,6 +42,8 @@ Buffer<BuildItem> build_items(const MeshView<T>& mesh) {
                 center = triangle.a;
             }
             items[count++] = BuildItem::create(bounds_of(triangle), center, primitive);
+        } else {
+            left_out.push_back(primitive);
         }
     }
     items.resize(count);
@@ -46,7 +57,7 @@ MeshTree<T> build_mesh_tree(const MeshView<T>& mesh) {
     tree.triangle_count = mesh.triangle_count();
     tree.front_face = mesh.options().front_face;
 
-    Buffer<BuildItem> items = build_items(mesh);
+    Buffer<BuildItem> items = build_items(mesh, tree.left_out);
     tree.leaves.reserve(items.size() / 8 + 1);
     LeafPacker<T> packer;
     const TreePlan plan(
@@ -70,7 +81,9 @@ MeshTree<T> build_mesh_tree(const MeshView<T>& mesh) {
     tree.leaves = Buffer<TriangleLeaf<T>>(tree.leaves);  // a copy has no spare capacity
 
     tree.nodes = plan.nodes<T>();
-    fit_boxes<T>(tree.nodes, [&](std::uint32_t leaf) { return with_margin(tree.leaves[leaf].bounds()); });
+    tree.area =
+        fit_boxes<T>(tree.nodes, [&](std::uint32_t leaf) { return with_margin(tree.leaves[leaf].bounds()); });
+    tree.cost_when_built = tree.cost();
     return tree;
 }
 

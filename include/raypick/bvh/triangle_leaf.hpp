@@ -52,11 +52,32 @@ struct alignas(64) TriangleLeaf {
     }
 
     [[nodiscard]] Aabb<T> bounds() const {
+        using Q = Quad<T>;
         Aabb<T> box;
-        for (unsigned lane = 0; lane < leaf_capacity; ++lane) {
-            box.grow(vertex(lane));
+        RAYPICK_UNROLL
+        for (int axis = 0; axis < 3; ++axis) {
+            const T* row = coordinates[static_cast<std::size_t>(axis)].data();
+            const std::array quads{Q::load(row), Q::load(row + 4), Q::load(row + 8), Q::load(row + 12)};
+            alignas(32) std::array<T, 4> out{};
+            greatest(Q::splat(0) - lesser(lesser(quads[0], quads[1]), lesser(quads[2], quads[3])))
+                .store(out.data());
+            box.lo[axis] = -out[0];
+            greatest(greater(greater(quads[0], quads[1]), greater(quads[2], quads[3]))).store(out.data());
+            box.hi[axis] = out[0];
         }
         return box;
+    }
+
+    /// Also false for coordinates so large that their sum is not finite.
+    [[nodiscard]] bool is_finite() const {
+        Quad<T> sum = Quad<T>::splat(0);
+        for (const auto& row : coordinates) {
+            sum = sum + ((Quad<T>::load(&row[0]) + Quad<T>::load(&row[4])) +
+                         (Quad<T>::load(&row[8]) + Quad<T>::load(&row[12])));
+        }
+        alignas(32) std::array<T, 4> out{};
+        sum.store(out.data());
+        return detail::is_finite(out[0] + out[1] + out[2] + out[3]);
     }
 };
 

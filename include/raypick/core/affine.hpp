@@ -1,8 +1,7 @@
 // An affine map in double precision, for view and model matrices.
 #pragma once
 
-#include <string>
-
+#include <raypick/core/aabb.hpp>
 #include <raypick/core/matrix.hpp>
 #include <raypick/core/result.hpp>
 
@@ -15,6 +14,14 @@ struct Affine {
 
     [[nodiscard]] glm::dvec3 apply(const glm::dvec3& point) const { return linear * point + translation; }
 
+    /// The box around the image of a box that is not empty.
+    [[nodiscard]] RAYPICK_INLINE Aabb<double> apply(const Aabb<double>& box) const {
+        const glm::dvec3 center = apply(box.center());
+        const glm::dvec3 half = glm::dmat3{glm::abs(linear[0]), glm::abs(linear[1]), glm::abs(linear[2])} *
+                                (box.hi - box.center());
+        return {center - half, center + half};
+    }
+
     [[nodiscard]] glm::dmat4 matrix() const {
         glm::dmat4 whole(linear);
         whole[3] = glm::dvec4(translation, 1);
@@ -25,8 +32,7 @@ struct Affine {
 /// Checks a column-vector matrix. `name` says which matrix it is, for the error.
 inline Result<Affine> to_affine(const glm::dmat4& matrix, const char* name) {
     if (!is_finite(matrix)) {
-        return Error{ErrorCode::not_finite,
-                     std::string(name) + " is not finite: it holds a NaN or an infinity"};
+        return make_error(ErrorCode::not_finite, {name, " is not finite: it holds a NaN or an infinity"});
     }
     if (!is_affine(matrix)) {
         return Error{
@@ -36,8 +42,7 @@ inline Result<Affine> to_affine(const glm::dmat4& matrix, const char* name) {
     }
     const double w = matrix[3][3];
     if (std::abs(w) < tiny<float>) {
-        return Error{ErrorCode::singular_matrix,
-                     std::string(name) + " is singular: its last element is zero"};
+        return make_error(ErrorCode::singular_matrix, {name, " is singular: its last element is zero"});
     }
     return Affine{glm::dmat3(matrix) / w, glm::dvec3(matrix[3]) / w};
 }
@@ -58,7 +63,7 @@ inline Result<InvertibleAffine> to_invertible_affine(const glm::dmat4& matrix, c
         return affine.error();
     }
     if (is_singular(affine->linear)) {
-        return Error{ErrorCode::singular_matrix, std::string(name) + " is singular: it flattens space"};
+        return make_error(ErrorCode::singular_matrix, {name, " is singular: it flattens space"});
     }
     return InvertibleAffine{*affine, glm::inverse(affine->linear)};
 }

@@ -29,4 +29,13 @@ struct Interval {
     T exit = 0;
 };
 
+namespace detail {
+
+template <Scalar To, Scalar From>
+Hit<To> hit_cast(const Hit<From>& hit) {
+    return {static_cast<To>(hit.t),    Vec3<To>(hit.position), Vec3<To>(hit.normal),
+            Vec2<To>(hit.barycentric), hit.primitive,          hit.front_facing};
+}
+
+}  // namespace detail
 }  // namespace raypick

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -17,23 +18,41 @@ class HitSink {
 public:
     using Real = decltype(HitType::t);
 
+    Wanted wanted;
     Real reach;             ///< Hits beyond this `t` are of no use.
     bool finished = false;  ///< Nor is any other.
+    bool is_choosy = true;  ///< It may refuse a hit that is in reach.
 
     virtual void add(const HitType& hit) = 0;
+
+    /// Whether it is enough to offer the one hit that is wanted.
+    [[nodiscard]] bool takes_one() const { return wanted != Wanted::all && !is_choosy; }
 
     HitSink(const HitSink&) = delete;
     HitSink& operator=(const HitSink&) = delete;
 
 protected:
-    explicit HitSink(Real t_max) : reach(t_max) {}
+    HitSink(Wanted what, Real t_max) : wanted(what), reach(t_max) {}
     ~HitSink() = default;
 };
 
+/// The index of a hit's object, in a scene.
+template <class HitType>
+std::uint32_t object_index(const HitType& hit) {
+    if constexpr (requires { hit.object; }) {
+        return hit.object.index;
+    } else {
+        return 0;
+    }
+}
+
 /// Near to far; exact ties go to the lowest index.
-template <Scalar T>
-bool comes_before(const Hit<T>& a, const Hit<T>& b) {
-    return a.t != b.t ? a.t < b.t : a.primitive < b.primitive;
+template <class HitType>
+bool comes_before(const HitType& a, const HitType& b) {
+    if (a.t != b.t) {
+        return a.t < b.t;
+    }
+    return object_index(a) != object_index(b) ? object_index(a) < object_index(b) : a.primitive < b.primitive;
 }
 
 template <Scalar T>
@@ -43,9 +62,10 @@ bool is_on_edge(const Hit<T>& hit) {
 }
 
 /// Whether two hits are one crossing of a surface, seen from triangles that share an edge or a vertex.
-template <Scalar T>
-bool same_crossing(const Hit<T>& a, const Hit<T>& b) {
-    return a.t == b.t && a.front_facing == b.front_facing && is_on_edge(a) && is_on_edge(b);
+template <class HitType>
+bool same_crossing(const HitType& a, const HitType& b) {
+    return a.t == b.t && object_index(a) == object_index(b) && a.front_facing == b.front_facing &&
+           is_on_edge(a) && is_on_edge(b);
 }
 
 /// Sorts hits near to far and keeps one for each crossing.
@@ -67,32 +87,35 @@ void sort_and_merge(std::vector<HitType>& hits) {
     hits.resize(kept);
 }
 
-/// Keeps the hits that are wanted, of those that `allows(hit)`.
-template <class HitType, class Allows>
+/// Keeps the hits that are wanted, of those that a predicate accepts.
+template <class HitType>
 class Collector final : public HitSink<HitType> {
 public:
     std::optional<HitType> best;  ///< For `closest` and `any`.
     std::vector<HitType> hits;    ///< For `all`, in no order.
 
-    Collector(Wanted wanted, typename HitSink<HitType>::Real t_max, Allows allows)
-        : HitSink<HitType>(t_max), wanted_(wanted), allows_(allows) {}
+    /// `accept` may be empty, and must outlive this.
+    Collector(Wanted what, typename HitSink<HitType>::Real t_max,
+              const std::function<bool(const HitType&)>& accept)
+        : HitSink<HitType>(what, t_max), accept_(accept) {
+        this->is_choosy = static_cast<bool>(accept);
+    }
 
     void add(const HitType& hit) override {
-        if ((best && !comes_before(hit, *best)) || !allows_(hit)) {
+        if ((best && !comes_before(hit, *best)) || (accept_ && !accept_(hit))) {
             return;
         }
-        if (wanted_ == Wanted::all) {
+        if (this->wanted == Wanted::all) {
             hits.push_back(hit);
             return;
         }
         best = hit;
         this->reach = hit.t;
-        this->finished = wanted_ == Wanted::any;
+        this->finished = this->wanted == Wanted::any;
     }
 
 private:
-    Wanted wanted_;
-    Allows allows_;
+    const std::function<bool(const HitType&)>& accept_;
 };
 
 }  // namespace raypick::detail

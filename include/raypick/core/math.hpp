@@ -6,6 +6,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <type_traits>
 
@@ -87,6 +88,14 @@ V clamped(const V& value, const V& lo, const V& hi) {
 template <Scalar T>
 T largest_magnitude(const Vec3<T>& v) {
     return greater(greater(std::abs(v.x), std::abs(v.y)), std::abs(v.z));
+}
+
+/// One of the x, y and z that start at `vector`. GLM's own indexing is a switch, which would be mispredicted.
+template <Scalar T>
+RAYPICK_INLINE T coordinate(const void* vector, std::size_t axis) {
+    T value = 0;
+    std::memcpy(&value, static_cast<const char*>(vector) + axis * sizeof(T), sizeof(T));
+    return value;
 }
 
 /// The axis (0, 1 or 2) along which `v` is longest.

@@ -54,10 +54,7 @@ template <RayTarget Target>
 RAYPICK_NOINLINE std::vector<HitFor<Target>> collect(const RayFor<Target>& ray, const Target& target,
                                                      const OptionsFor<Target>& options, Wanted wanted,
                                                      std::optional<HitFor<Target>>& best) {
-    const auto allows = [&options](const HitFor<Target>& hit) {
-        return !options.accept || options.accept(hit);
-    };
-    Collector<HitFor<Target>, decltype(allows)> collector(wanted, ray.t_max, allows);
+    Collector<HitFor<Target>> collector(wanted, ray.t_max, options.accept);
     RaySearch<Target>::each(ray, target, options, collector);
     best = collector.best;
     return std::move(collector.hits);

@@ -2,9 +2,13 @@
 #pragma once
 
 #include <cassert>
+#include <concepts>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <utility>
+
+#include <raypick/core/compiler.hpp>
 
 namespace raypick {
 
@@ -18,6 +22,8 @@ enum class ErrorCode {
     out_of_range,         ///< An index past the end of what it indexes.
     too_large,            ///< Input past a stated limit.
     invalid_argument,     ///< Any other value that cannot be right.
+    stale_id,             ///< An ID of something that has been removed.
+    in_use,               ///< Something that cannot be removed while others refer to it.
 };
 
 struct Error {
@@ -25,9 +31,33 @@ struct Error {
     std::string message;  ///< Names the cause, for people. Its wording may change.
 };
 
+namespace detail {
+
+/// Some words of a message, or a whole number in it.
+struct Phrase {
+    const char* words = nullptr;
+    long long number = 0;
+
+    Phrase(const char* text) : words(text) {}
+    Phrase(const std::string& text) : words(text.c_str()) {}
+    template <std::integral Number>
+    Phrase(Number value) : number(static_cast<long long>(value)) {}
+};
+
+/// Every message is put together here, which keeps string code out of each caller.
+RAYPICK_NOINLINE inline Error make_error(ErrorCode code, std::initializer_list<Phrase> phrases) {
+    Error error{code, {}};
+    for (const Phrase& phrase : phrases) {
+        error.message.append(phrase.words != nullptr ? phrase.words : std::to_string(phrase.number).c_str());
+    }
+    return error;
+}
+
+}  // namespace detail
+
 /// A value or an `Error`. Test it, then dereference it or read `error()`.
 template <class Value>
-class [[nodiscard]] Result {
+class Result {
 public:
     Result(Value value) : value_(std::move(value)) {}
     Result(Error error) : error_(std::move(error)) {}

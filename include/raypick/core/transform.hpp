@@ -33,7 +33,7 @@ template <Scalar T, VectorPolicy Policy = ColumnVectors>
 class Transform {
 public:
     /// Fails if `local_to_world` is not finite, not affine or singular.
-    static Result<Transform> create(const Mat4<T>& local_to_world) {
+    [[nodiscard]] static Result<Transform> create(const Mat4<T>& local_to_world) {
         const auto model = detail::to_invertible_affine(detail::for_column_vectors<Policy>(local_to_world),
                                                         "the model matrix");
         if (!model) {

@@ -5,7 +5,6 @@
 #include <array>
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include <raypick/core/result.hpp>
@@ -31,6 +30,16 @@ struct MeshOptions {
     std::int32_t base_vertex = 0;
     Winding front_face = Winding::counter_clockwise;
 };
+
+namespace detail {
+
+inline Error index_error(const char* noun, std::size_t element, std::int64_t vertex,
+                         std::size_t vertex_count) {
+    return make_error(ErrorCode::out_of_range, {noun, " ", element, " uses vertex ", vertex,
+                                                ", out of range for ", vertex_count, " vertices"});
+}
+
+}  // namespace detail
 
 /// Borrows positions and indices, and never writes to them. Indices left over at the end draw nothing.
 /// With `primitive_restart` the view notes where the strips start, so make a new one when that changes.
@@ -112,9 +121,8 @@ public:
     /// Queries on a view skip such triangles without a word, so check a mesh that comes from a file.
     [[nodiscard]] Result<void> validate() const {
         if (triangle_count_ > max_triangles) {
-            return Error{ErrorCode::too_large, "the mesh has " + std::to_string(triangle_count_) +
-                                                   " triangles, and the limit is " +
-                                                   std::to_string(max_triangles)};
+            return detail::make_error(ErrorCode::too_large, {"the mesh has ", triangle_count_,
+                                                             " triangles, and the limit is ", max_triangles});
         }
         for (std::size_t primitive = 0; primitive < triangle_count_; ++primitive) {
             if (!vertices(primitive)) {
@@ -190,9 +198,7 @@ private:
     [[nodiscard]] Error out_of_range(std::size_t primitive) const {
         const auto corners = unchecked_vertices(primitive);
         const auto vertex = static_cast<std::int64_t>(*std::max_element(corners.begin(), corners.end()));
-        return {ErrorCode::out_of_range, "triangle " + std::to_string(primitive) + " uses vertex " +
-                                             std::to_string(vertex) + ", out of range for " +
-                                             std::to_string(positions_.size()) + " vertices"};
+        return detail::index_error("triangle", primitive, vertex, positions_.size());
     }
 
     VertexView<Vec3<T>> positions_;

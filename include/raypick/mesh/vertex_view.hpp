@@ -73,10 +73,17 @@ public:
     [[nodiscard]] std::size_t size() const { return size_; }
 
     /// `vertex` must be below `size()`.
-    [[nodiscard]] Value operator[](std::size_t vertex) const {
-        Value value{};
-        std::memcpy(static_cast<void*>(&value), address(vertex), value_size);
-        return value;
+    [[nodiscard]] RAYPICK_INLINE Value operator[](std::size_t vertex) const {
+        if constexpr (std::is_same_v<Value, Vec3<float>> || std::is_same_v<Value, Vec3<double>>) {
+            // One by one they go straight to registers. Copied whole, they stall on a trip through the stack.
+            using T = typename Value::value_type;
+            return {detail::coordinate<T>(address(vertex), 0), detail::coordinate<T>(address(vertex), 1),
+                    detail::coordinate<T>(address(vertex), 2)};
+        } else {
+            Value value{};
+            std::memcpy(static_cast<void*>(&value), address(vertex), value_size);
+            return value;
+        }
     }
 
     /// Where a vertex's value starts. It may not be aligned.

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include <raypick/core/aabb.hpp>
 #include <raypick/core/hit.hpp>
 #include <raypick/shapes/watertight.hpp>
 
@@ -20,6 +21,12 @@ namespace detail {
 template <Scalar T>
 bool is_finite(const Triangle<T>& triangle) {
     return is_finite(triangle.a) && is_finite(triangle.b) && is_finite(triangle.c);
+}
+
+template <Scalar T>
+Aabb<T> bounds_of(const Triangle<T>& triangle) {
+    return {lesser(triangle.a, lesser(triangle.b, triangle.c)),
+            greater(triangle.a, greater(triangle.b, triangle.c))};
 }
 
 /// Completes a crossing. False for a triangle with no area or a corner that is not finite.

@@ -6,19 +6,10 @@
 #pragma once
 
 #include <cmath>
-#include <cstring>
 
 #include <raypick/core/ray.hpp>
 
 namespace raypick::detail {
-
-/// One of the x, y and z that start at `vector`. GLM's own indexing is a switch, which would be mispredicted.
-template <Scalar T>
-RAYPICK_INLINE T coordinate(const void* vector, std::size_t axis) {
-    T value = 0;
-    std::memcpy(&value, static_cast<const char*>(vector) + axis * sizeof(T), sizeof(T));
-    return value;
-}
 
 /// A ray's axes, renamed in cyclic order so that it runs mostly along z.
 template <Scalar T>

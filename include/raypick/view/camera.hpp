@@ -21,13 +21,14 @@ class Camera {
 public:
     /// Takes the matrices that the shader gets. Any invertible projection works. Fails, naming the cause, on
     /// a singular or non-finite matrix, an empty viewport, or a perspective that contradicts the depth order.
-    static Result<Camera> create(const Mat4<T>& view, const Mat4<T>& projection, const Screen& screen) {
+    [[nodiscard]] static Result<Camera> create(const Mat4<T>& view, const Mat4<T>& projection,
+                                               const Screen& screen) {
         return from_lens(detail::Lens::create(detail::for_column_vectors<Policy>(view),
                                               detail::for_column_vectors<Policy>(projection), screen));
     }
 
     /// From the product of the two. Prefer them apart: far from the origin a `float` product has lost digits.
-    static Result<Camera> create(const Mat4<T>& view_projection, const Screen& screen) {
+    [[nodiscard]] static Result<Camera> create(const Mat4<T>& view_projection, const Screen& screen) {
         return from_lens(
             detail::Lens::create(std::nullopt, detail::for_column_vectors<Policy>(view_projection), screen));
     }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include <raypick/core/affine.hpp>
 #include <raypick/core/ray.hpp>
@@ -24,13 +23,13 @@ public:
         if (!world_to_view) {
             return world_to_view.error();
         }
-        const std::string name = view ? "the projection matrix" : "the view-projection matrix";
+        const char* name = view ? "the projection matrix" : "the view-projection matrix";
         if (!is_finite(projection)) {
-            return Error{ErrorCode::not_finite, name + " is not finite: it holds a NaN or an infinity"};
+            return make_error(ErrorCode::not_finite, {name, " is not finite: it holds a NaN or an infinity"});
         }
         if (is_singular(projection)) {
-            return Error{ErrorCode::singular_matrix,
-                         name + " is singular: check for a near plane at 0, or at the far plane"};
+            return make_error(ErrorCode::singular_matrix,
+                              {name, " is singular: check for a near plane at 0, or at the far plane"});
         }
         Lens lens(*map, *world_to_view, projection);
         if (lens.is_perspective() && lens.depth_step().w > 0) {
@@ -48,6 +47,17 @@ public:
     [[nodiscard]] const ScreenMap& map() const { return map_; }
     [[nodiscard]] bool is_perspective() const { return glm::dvec3(row(projection_, 3)) != glm::dvec3(0); }
     [[nodiscard]] glm::dmat4 world_to_clip() const { return projection_ * view_.matrix(); }
+
+    /// After the divide, x and y are window coordinates, and z runs from 0 on the near plane to 1 on the far.
+    [[nodiscard]] glm::dmat4 world_to_window() const {
+        const glm::dvec2 center = to_vec(map_.to_window(Ndc{0, 0}));
+        const double range = map_.far_z() - map_.near_z();
+        const glm::dmat4 clip_to_window{glm::dvec4(to_vec(map_.to_window(Ndc{1, 0})) - center, 0, 0),
+                                        glm::dvec4(to_vec(map_.to_window(Ndc{0, 1})) - center, 0, 0),
+                                        glm::dvec4(0, 0, 1 / range, 0),
+                                        glm::dvec4(center, -map_.near_z() / range, 1)};
+        return clip_to_window * projection_ * view_.matrix();
+    }
 
     [[nodiscard]] glm::dvec4 to_clip(const glm::dvec3& world) const {
         return projection_ * glm::dvec4(view_.apply(world), 1);
@@ -71,6 +81,12 @@ public:
             ray.t_max = glm::length(along) / end_w;
         }
         return is_valid(ray) ? std::optional(ray) : std::nullopt;
+    }
+
+    /// The ray of the pixel that `world` is drawn at. Empty behind the eye.
+    [[nodiscard]] std::optional<Ray<double>> ray_through(const glm::dvec3& world) const {
+        const glm::dvec4 clip = to_clip(world);
+        return clip.w > 0 ? ray({clip.x / clip.w, clip.y / clip.w}) : std::nullopt;
     }
 
     /// Empty for a depth at infinity.

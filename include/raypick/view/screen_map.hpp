@@ -4,7 +4,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include <raypick/core/math.hpp>
 #include <raypick/core/result.hpp>
@@ -32,7 +31,8 @@ public:
         if (!is_finite(glm::dvec4(to_vec(screen.window), map.stored_size_)) ||
             !is_finite(glm::dvec4(viewport.x, viewport.y, viewport.width, viewport.height)) ||
             !is_finite(glm::dvec4(to_vec(screen.panel_origin), viewport.min_depth, viewport.max_depth))) {
-            return Error{ErrorCode::not_finite, "the screen is not finite: it holds a NaN or an infinity"};
+            return make_error(ErrorCode::not_finite,
+                              {"the screen is not finite: it holds a NaN or an infinity"});
         }
         for (const auto& checked : {check_size("the viewport", {viewport.width, std::abs(viewport.height)}),
                                     check_size("the framebuffer", map.stored_size_),
@@ -144,15 +144,14 @@ private:
     }
 
     static Result<void> check_size(const char* name, const glm::dvec2& size) {
-        const auto text = [](double side) { return std::to_string(std::lround(clamped(side, -1e9, 1e9))); };
+        const auto whole = [](double side) { return std::lround(clamped(side, -1e9, 1e9)); };
         if (lesser(size.x, size.y) < 1 / max_side) {
-            return Error{ErrorCode::empty_viewport,
-                         std::string(name) + " is empty (" + text(size.x) + " x " + text(size.y) +
-                             "): the window is minimised, or a size in the Screen was left out"};
+            return make_error(ErrorCode::empty_viewport,
+                              {name, " is empty (", whole(size.x), " x ", whole(size.y),
+                               "): the window is minimised, or a size in the Screen was left out"});
         }
         if (greater(size.x, size.y) > max_side) {
-            return Error{ErrorCode::too_large,
-                         std::string(name) + " has a side longer than " + text(max_side)};
+            return make_error(ErrorCode::too_large, {name, " has a side longer than ", whole(max_side)});
         }
         return {};
     }

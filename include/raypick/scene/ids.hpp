@@ -1,0 +1,82 @@
+// Handles to the shapes and objects of a Scene.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+namespace raypick {
+namespace detail {
+
+/// It stays valid until what it names is removed, and never names anything else in the same scene.
+/// A default one names nothing.
+template <class Kind>
+struct Id {
+    std::uint32_t index =
+        0;  ///< Small, and used again after a removal, so it suits an array or an ID buffer.
+    std::uint32_t generation = 0;  ///< Tells apart those that have had the same index.
+
+    friend constexpr auto operator<=>(const Id&,
+                                      const Id&) = default;  // NOLINT(modernize-use-nullptr): a false alarm
+};
+
+/// Records that are found by an `Id`. A record has a `generation`, which is odd while it is in use.
+template <class Key, class Records>
+class Table {
+public:
+    using Record = typename Records::value_type;
+
+    [[nodiscard]] std::size_t size() const { return records_.size() - free_.size() - retired_; }
+    [[nodiscard]] std::size_t index_count() const { return records_.size(); }
+
+    [[nodiscard]] bool contains(Key id) const {
+        return id.index < records_.size() && id.generation % 2 == 1 &&
+               records_[id.index].generation == id.generation;
+    }
+    [[nodiscard]] Key id_at(std::uint32_t index) const { return {index, records_[index].generation}; }
+    Record& operator[](std::uint32_t index) { return records_[index]; }
+    const Record& operator[](std::uint32_t index) const { return records_[index]; }
+
+    Key add(Record record) {
+        if (free_.empty()) {
+            free_.push_back(static_cast<std::uint32_t>(records_.size()));
+            records_.emplace_back();
+        }
+        const std::uint32_t index = free_.back();
+        free_.pop_back();
+        record.generation = records_[index].generation + 1;
+        records_[index] = std::move(record);
+        return id_at(index);
+    }
+
+    void remove(Key id) {
+        records_[id.index] = {};
+        records_[id.index].generation = id.generation + 1;
+        // An index whose generations have run out is never used again.
+        if (id.generation == UINT32_MAX) {
+            ++retired_;
+        } else {
+            free_.push_back(id.index);
+        }
+    }
+
+private:
+    Records records_;
+    std::vector<std::uint32_t> free_;
+    std::size_t retired_ = 0;
+};
+
+}  // namespace detail
+
+using ShapeId = detail::Id<struct ShapeTag>;
+using ObjectId = detail::Id<struct ObjectTag>;
+
+}  // namespace raypick
+
+template <class Kind>
+struct std::hash<raypick::detail::Id<Kind>> {
+    std::size_t operator()(const raypick::detail::Id<Kind>& id) const noexcept {
+        return std::hash<std::uint64_t>()(std::uint64_t{id.generation} << 32U | id.index);
+    }
+};

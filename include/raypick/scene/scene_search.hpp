@@ -1,0 +1,201 @@
+// A ray through a scene: its tree of objects, then each object's shape in local space.
+#pragma once
+
+#include <raypick/scene/filter.hpp>
+
+namespace raypick::detail {
+
+/// Takes the local hits of one object to a function, which returns whether the scene's sink now ends at that
+/// hit.
+template <Scalar Real, class WorldHit, class PassOn>
+class Relay final : public HitSink<Hit<Real>> {
+public:
+    Relay(Real t_max, const HitSink<WorldHit>& sink, PassOn pass_on)
+        : HitSink<Hit<Real>>(Wanted::all, t_max), sink_(sink), pass_on_(pass_on) {}
+
+    void add(const Hit<Real>& local) override {
+        this->reach = pass_on_(local) ? local.t : this->reach;
+        this->finished = sink_.finished;
+    }
+
+private:
+    const HitSink<WorldHit>& sink_;
+    PassOn pass_on_;
+};
+
+/// One world ray against one object. It carries each local hit back to the world, and on to the scene's sink.
+template <Scalar T>
+class ObjectSearch {
+public:
+    ObjectSearch(const Ray<T>& world, const SceneData<T>& scene, std::uint32_t index, Cull cull,
+                 HitSink<SceneHit<T>>& sink)
+        : t_min_(world.t_min),
+          scene_(scene),
+          index_(index),
+          cull_(cull),
+          sink_(sink),
+          object_(scene.objects[index]),
+          local_(enter(object_.placement, object_.shape->bounds,
+                       {glm::dvec3(world.origin), glm::dvec3(world.direction), world.t_min, sink.reach})) {}
+
+    void run() {
+        if (!object_.shape->has_tree()) {
+            auto relay = make_relay(local_.ray.t_max);
+            object_.shape->cross(local_.ray, relay);
+            return;
+        }
+        object_.shape->template with_tree<T>([this](const auto& tree) { this->search_tree(tree); });
+    }
+
+private:
+    template <Scalar Real>
+    void search_tree(const MeshTree<Real>& tree) {
+        const Ray<Real> ray = ray_cast<Real>(local_.ray);
+        if (!is_valid(ray)) {
+            return;
+        }
+        // With no predicate only the object's best hit matters, unless it falls just outside the world's
+        // range.
+        std::optional<Hit<Real>> hit;
+        if (sink_.takes_one() && MeshSearch<Real>(ray, tree, cull_).find_one(sink_.wanted, hit)) {
+            if (!hit || pass_on(*hit) || (sink_.wanted == Wanted::closest && world_t(hit->t) >= t_min_)) {
+                return;
+            }
+        }
+        auto relay = make_relay(ray.t_max);
+        MeshSearch<Real>(ray, tree, cull_).send_to(relay);
+    }
+
+    template <Scalar Real>
+    auto make_relay(Real t_max) {
+        return Relay(t_max, sink_, [this](const Hit<Real>& local) {
+            return !is_culled(cull_, local.front_facing) && pass_on(local) && sink_.wanted != Wanted::all &&
+                   sink_.reach == world_t(local.t);
+        });
+    }
+
+    [[nodiscard]] T world_t(double local_t) const { return static_cast<T>(local_.start + local_t); }
+
+    /// Returns whether the hit was in the world ray's range.
+    template <Scalar Real>
+    bool pass_on(const Hit<Real>& local) {
+        const T t = world_t(local.t);
+        if (!is_within(t, {t_min_, sink_.reach})) {
+            return false;
+        }
+        SceneHit<T> hit = on_object(hit_to_world<T>(object_.placement.model, local), scene_, index_);
+        hit.t = t;
+        if (is_finite(hit.position)) {
+            sink_.add(hit);
+        }
+        return true;
+    }
+
+    T t_min_;
+    const SceneData<T>& scene_;
+    std::uint32_t index_;
+    Cull cull_;
+    HitSink<SceneHit<T>>& sink_;
+    const ObjectRecord& object_;
+    LocalRay local_;
+};
+
+/// Offers a sink the hits of a valid ray on the objects that are on some layers. It applies every part of the
+/// filter but `accept`, which is the sink's to apply.
+template <Scalar T>
+class SceneSearch {
+public:
+    SceneSearch(const Ray<T>& ray, const SceneData<T>& scene, const SceneFilter<T>& filter, LayerMask layers,
+                HitSink<SceneHit<T>>& sink)
+        : ray_(ray), scene_(scene), filter_(filter), layers_(layers), sink_(sink) {
+        for (const Plane<T>& section : filter.sections) {
+            keep_side(kept_side(section));
+        }
+    }
+
+    void all_objects() {
+        for (const std::uint32_t index : scene_.boundless) {
+            if (!one_object(index)) {
+                return;
+            }
+        }
+        if (!scene_.tree.nodes().empty() && ray_.t_min <= sink_.reach) {
+            dispatch<T>(*this);
+        }
+    }
+
+    /// Returns whether the search goes on.
+    RAYPICK_NOINLINE bool one_object(std::uint32_t index) {
+        const ObjectRecord& object = scene_.objects[index];
+        if (admits(filter_, layers_, scene_, index) && object.shape->corners == 3 &&
+            ray_.t_min <= sink_.reach && !is_unseen(object.placement, glm::dvec3(ray_.direction))) {
+            ObjectSearch<T>(ray_, scene_, index, filter_.cull, sink_).run();
+        }
+        return !sink_.finished;
+    }
+
+    // The kernel for `dispatch`, and the visitor for `traverse_ray`.
+    template <class Lanes>
+    RAYPICK_INLINE void run() {
+        traverse_ray<Lanes>(scene_.tree.nodes().data(), ray_, *this);
+    }
+
+    [[nodiscard]] RAYPICK_INLINE T reach() const { return sink_.reach; }
+
+    RAYPICK_INLINE void prefetch(Child child) const {
+        if (child.is_leaf()) {
+            prefetch_lines<2>(&scene_.objects[child.index()].placement.model.translation);
+        } else {
+            prefetch_lines<4>(&scene_.tree.nodes()[child.index()]);
+        }
+    }
+
+    template <class Lanes>
+    RAYPICK_INLINE bool visit(std::uint32_t index) {
+        return one_object(index);
+    }
+
+private:
+    /// What the sections keep is convex, so they only shorten the ray.
+    void keep_side(const HalfSpace& side) {
+        const double height = height_over(side, glm::dvec3(ray_.origin));
+        const double climb = glm::dot(glm::dvec3(side), glm::dvec3(ray_.direction));
+        if (climb > 0) {
+            ray_.t_min = greater(ray_.t_min, saturated<T>(-height / climb));
+        } else if (climb < 0) {
+            sink_.reach = lesser(sink_.reach, saturated<T>(-height / climb));
+        } else if (height < 0) {
+            ray_.t_min = unbounded<T>;
+            sink_.reach = -unbounded<T>;
+        }
+    }
+
+    Ray<T> ray_;
+    const SceneData<T>& scene_;
+    const SceneFilter<T>& filter_;
+    LayerMask layers_;
+    HitSink<SceneHit<T>>& sink_;
+};
+
+/// The closest hit, or any, on the objects that are on `layers` and pass the filter, or on `only` one of
+/// them.
+template <Scalar T>
+std::optional<SceneHit<T>> find_on_layers(const Ray<T>& ray, const SceneData<T>& scene,
+                                          const SceneFilter<T>& filter, LayerMask layers,
+                                          Wanted wanted = Wanted::closest, std::uint32_t only = no_index) {
+    Collector<SceneHit<T>> collector(wanted, ray.t_max, filter.accept);
+    if (layers != 0 && is_valid(ray)) {
+        SceneSearch<T> search(ray, scene, filter, layers, collector);
+        only == no_index ? search.all_objects() : static_cast<void>(search.one_object(only));
+    }
+    return collector.best;
+}
+
+/// The first thing on a ray that is in the way but cannot be picked, leaving aside what can also be picked.
+template <Scalar T>
+T reach_before_blockers(const Ray<T>& ray, const SceneData<T>& scene, const SceneFilter<T>& filter) {
+    const auto blocker = find_on_layers(ray, scene, filter, blockers_of(filter) & ~filter.layers);
+    return blocker ? blocker->t : ray.t_max;
+}
+
+}  // namespace raypick::detail

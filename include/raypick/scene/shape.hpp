@@ -1,0 +1,192 @@
+// What can be a shape in a Scene, and how a scene holds one.
+#pragma once
+
+#include <concepts>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <raypick/bvh/bvh.hpp>
+#include <raypick/scene/elements.hpp>
+#include <raypick/scene/primitive_shapes.hpp>
+
+namespace raypick {
+
+/// A shape of your own, in its local space and in `T`.
+///   bounds()        A box around all of it.
+///   intersect(ray)  The first crossing from `ray.t_min` to `ray.t_max`. The direction may have any length.
+/// With `closest_point(point)`, which returns a `Hit` with a position and a normal, `closest_point` finds it
+/// too.
+template <class S, class T>
+concept Shape = std::move_constructible<S> && requires(const S& shape, const Ray<T>& ray) {
+    { shape.bounds() } -> std::same_as<Aabb<T>>;
+    { shape.intersect(ray) } -> std::same_as<std::optional<Hit<T>>>;
+};
+
+namespace detail {
+
+template <class S>
+concept TreeShape = requires(const S& shape) {
+    detail_tree(shape);
+};
+
+template <class S>
+concept PrimitiveShape = requires(const S& shape) {
+    primitive_bounds(shape);
+};
+
+template <class S>
+concept UserShape = Shape<S, float> || Shape<S, double>;
+
+template <class S>
+concept SceneShape = TreeShape<S> || PrimitiveShape<S> || UserShape<S> || std::same_as<S, Aabb<float>> ||
+    std::same_as<S, Aabb<double>>;
+
+/// Corners in each element of a shape that has a tree.
+template <class S>
+inline constexpr unsigned corners_of = 3;
+template <Scalar T>
+inline constexpr unsigned corners_of<Polyline<T>> = 2;
+template <Scalar T>
+inline constexpr unsigned corners_of<PointCloud<T>> = 1;
+
+/// Its address stands for a type, since the library builds without RTTI. Not const, so that linkers keep them
+/// apart.
+template <class S>
+inline char type_tag = 0;
+
+/// A shape of any type, seen in double precision.
+class AnyShape {
+public:
+    AnyShape(const AnyShape&) = delete;
+    AnyShape& operator=(const AnyShape&) = delete;
+    virtual ~AnyShape() = default;
+
+    /// Meshes, lines and points have one of the two trees. Other shapes are known only through rays.
+    const MeshTree<float>* float_tree = nullptr;
+    const MeshTree<double>* double_tree = nullptr;
+    unsigned corners = 3;
+    Aabb<double> bounds;  ///< Local. Empty if there is nothing to hit.
+    /// Boxes that cover it between them. They make a tighter world box than `bounds` does once it is turned.
+    std::vector<Aabb<double>> parts;
+    const void* type;
+
+    /// Reads the bounds again.
+    virtual void refresh() = 0;
+    /// For a shape with no tree: offers `sink` each crossing of a local ray, near to far.
+    virtual void cross(const Ray<double>& local, HitSink<Hit<double>>& sink) const = 0;
+    /// For a shape with no tree. Empty if it cannot tell.
+    [[nodiscard]] virtual std::optional<SurfacePoint> closest(const glm::dvec3& local) const = 0;
+
+    [[nodiscard]] bool has_tree() const { return float_tree != nullptr || double_tree != nullptr; }
+
+    /// Calls `use(tree)`. `T` is the scene's scalar: a `float` scene holds no `double` tree.
+    template <Scalar T, class Use>
+    decltype(auto) with_tree(Use use) const {
+        if constexpr (std::same_as<T, double>) {
+            if (double_tree != nullptr) {
+                return use(*double_tree);
+            }
+        }
+        return use(*float_tree);
+    }
+
+protected:
+    explicit AnyShape(const void* tag) : type(tag) {}
+};
+
+template <SceneShape S>
+class HeldShape final : public AnyShape {
+public:
+    S shape;
+
+    explicit HeldShape(S given) : AnyShape(&type_tag<S>), shape(std::move(given)) { refresh(); }
+
+    void refresh() override {
+        if constexpr (TreeShape<S>) {
+            point_at(detail_tree(shape));
+            corners = corners_of<S>;
+            bounds = box_cast<double>(detail_tree(shape).bounds());
+        } else if constexpr (UserShape<S>) {
+            bounds = box_cast<double>(shape.bounds());
+        } else {
+            bounds = primitive_bounds(primitive());
+        }
+        const auto has_nan = [](const glm::dvec3& v) { return is_nan(v.x) || is_nan(v.y) || is_nan(v.z); };
+        if (has_nan(bounds.lo) || has_nan(bounds.hi) || bounds.empty()) {
+            bounds = {};
+        }
+        parts.assign(bounds.empty() ? 0 : 1, bounds);
+        if constexpr (TreeShape<S>) {
+            if (!bounds.empty()) {
+                const auto& root = detail_tree(shape).nodes[0];
+                parts.resize(root.count());
+                for (unsigned slot = 0; slot < root.count(); ++slot) {
+                    parts[slot] = box_cast<double>(root.box(slot));
+                }
+            }
+        }
+    }
+
+    void cross([[maybe_unused]] const Ray<double>& local,
+               [[maybe_unused]] HitSink<Hit<double>>& sink) const override {
+        if constexpr (UserShape<S>) {
+            using Real = std::conditional_t<Shape<S, double>, double, float>;
+            cross_in_turn<Real>(local, sink, [this](const Ray<Real>& ray) { return shape.intersect(ray); });
+        } else if constexpr (!TreeShape<S>) {
+            cross_primitive(primitive(), local, sink);
+        }
+    }
+
+    [[nodiscard]] std::optional<SurfacePoint> closest(
+        [[maybe_unused]] const glm::dvec3& local) const override {
+        if constexpr (UserShape<S> && requires { shape.closest_point(shape.bounds().lo).normal; }) {
+            const auto hit = shape.closest_point(decltype(shape.bounds().lo)(local));
+            return SurfacePoint{glm::dvec3(hit.position), glm::dvec3(hit.normal)};
+        } else if constexpr (!UserShape<S> && !TreeShape<S>) {
+            return closest_on(primitive(), local);
+        } else {
+            return std::nullopt;
+        }
+    }
+
+private:
+    /// A shape that keeps finding the same surface a little further on is given up after this many.
+    static constexpr int max_crossings = 4096;
+
+    void point_at(const MeshTree<float>& tree) { float_tree = &tree; }
+    void point_at(const MeshTree<double>& tree) { double_tree = &tree; }
+
+    [[nodiscard]] auto primitive() const {
+        if constexpr (PrimitiveShape<S>) {
+            return shape;
+        } else {
+            return as_oriented(shape);
+        }
+    }
+
+    template <template <class> class Primitive, Scalar Real>
+    static void cross_primitive(const Primitive<Real>& primitive, const Ray<double>& local,
+                                HitSink<Hit<double>>& sink) {
+        cross_in_turn<Real>(
+            local, sink, [&primitive](const Ray<Real>& ray) { return raypick::intersect(ray, primitive); });
+    }
+
+    /// Asks for the first crossing again and again, each time from just past the last.
+    template <Scalar Real, class First>
+    static void cross_in_turn(const Ray<double>& local, HitSink<Hit<double>>& sink, First first) {
+        Ray<Real> ray = ray_cast<Real>(local);
+        for (int count = 0; count < max_crossings && !sink.finished && is_valid(ray); ++count) {
+            const std::optional<Hit<Real>> hit = first(ray);
+            if (!hit || !covers(ray, hit->t) || !is_finite(hit->position) || !is_finite(hit->normal)) {
+                return;
+            }
+            sink.add(hit_cast<double>(*hit));
+            ray.t_max = saturated<Real>(sink.reach);
+            ray.t_min = greater(std::nextafter(hit->t, unbounded<Real>), hit->t + tiny<Real>);
+        }
+    }
+};
+
+}  // namespace detail
+}  // namespace raypick
