@@ -14,6 +14,7 @@ int main(int argc, char** argv) try {
     bench::add_mesh_benchmarks();
     bench::add_refit_benchmarks();
     bench::add_scene_benchmarks();
+    bench::add_field_benchmarks();
     return bench::run_and_summarise() ? 0 : 1;
 } catch (const std::exception& error) {
     std::cerr << "error: " << error.what() << '\n';

@@ -3,6 +3,7 @@
 
 namespace bench {
 
+void add_field_benchmarks();
 void add_mesh_benchmarks();
 void add_refit_benchmarks();
 void add_scene_benchmarks();

@@ -4,3 +4,4 @@ function(raypick_example name)
 endfunction()
 
 raypick_example(demo)
+raypick_example(sculpt)

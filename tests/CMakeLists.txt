@@ -14,7 +14,7 @@ function(raypick_test name folder)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-foreach(folder core view shapes mesh bvh scene select threads)
+foreach(folder core view shapes mesh bvh fields scene select threads)
   raypick_test(${folder} ${folder})
 endforeach()
 

@@ -34,7 +34,7 @@ void check_agreement(benchmark::State& state, const Rays& rays, Ours raypick, Th
 }
 
 template <class Ours, class Theirs>
-void compare_rays(benchmark::State& state, const Rays& rays, Ours raypick, Theirs peer) {
+void time_rays(benchmark::State& state, const Rays& rays, Ours raypick, Theirs peer) {
     const auto timed = [&rays](auto& trace) {
         return [&] {
             return seconds([&] {
@@ -45,6 +45,11 @@ void compare_rays(benchmark::State& state, const Rays& rays, Ours raypick, Their
         };
     };
     compare(state, static_cast<double>(rays.size()), timed(raypick), timed(peer));
+}
+
+template <class Ours, class Theirs>
+void compare_rays(benchmark::State& state, const Rays& rays, Ours raypick, Theirs peer) {
+    time_rays(state, rays, raypick, peer);
     check_agreement(state, rays, raypick, peer);
 }
 

@@ -1,7 +1,7 @@
 # Models and pictures, for the examples, the tests and the benchmarks.
 raypick_need_example_libraries()
 
-add_library(raypick_models STATIC models.cpp)
+add_library(raypick_models STATIC models.cpp noise.cpp)
 target_include_directories(raypick_models PUBLIC ..)
 target_link_libraries(raypick_models PUBLIC raypick::raypick raypick_warnings)
 

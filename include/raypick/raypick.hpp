@@ -9,6 +9,11 @@
 
 #include <raypick/bvh/bvh.hpp>
 #include <raypick/core/transform.hpp>
+#include <raypick/fields/density_field.hpp>
+#include <raypick/fields/distance_field.hpp>
+#include <raypick/fields/heightfield.hpp>
+#include <raypick/fields/sampled_grid.hpp>
+#include <raypick/fields/voxels.hpp>
 #include <raypick/mesh/linear_search.hpp>
 #include <raypick/scene/proximity.hpp>
 #include <raypick/select/pick.hpp>

@@ -14,16 +14,15 @@ TEST_CASE("Spheres and closest points agree with measuring every triangle") {
         double least = 99;
         for (std::uint32_t primitive = 0; primitive < model.triangle_count(); ++primitive) {
             const auto [a, b, c] = *model.view().triangle(primitive);
-            const double distance =
-                a == b || b == c || c == a ? 99 : test::distance_to_triangle(sphere.center, a, b, c);
-            least = std::min(least, distance);
+            const double distance = test::distance_to_triangle(sphere.center, a, b, c);
+            least = a == b || b == c || c == a ? least : std::min(least, distance);
             if (distance <= sphere.radius) {
                 expected.push_back(primitive);
             }
         }
         REQUIRE(rp::triangles_within(sphere, *bvh) == expected);
         REQUIRE(rp::closest_point(sphere.center, *bvh, {.max_distance = sphere.radius}).has_value() ==
-                !expected.empty());
+                (least <= sphere.radius));
         const auto closest = rp::closest_point(sphere.center, *bvh).value();
         REQUIRE(closest.t == Approx(least));
         REQUIRE(test::gap(closest.position, sphere.center) == Approx(least).margin(1e-6));

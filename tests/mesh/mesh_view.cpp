@@ -94,3 +94,14 @@ TEST_CASE("Attributes are interpolated at a hit") {
     CHECK(mesh.interpolate(hit, rp::VertexView{weights}) == 512);
     CHECK_FALSE(mesh.interpolate(hit, std::span(weights).first(2)));
 }
+
+TEST_CASE("Positions as plain numbers") {
+    struct Plain {
+        int tag;
+        float position[3];
+    };
+    const std::vector<Plain> vertices{{0, {1, 2, 3}}, {0, {4, 5, 6}}};
+    CHECK(rp::VertexView{vertices, &Plain::position}[1] == glm::vec3(4, 5, 6));
+    const std::vector<float> flat{1, 2, 3, 4, 5, 6, 7, 8, 9, 10};
+    CHECK(rp::MeshView<float>{flat}.triangle(0).value().c == glm::vec3(7, 8, 9));
+}

@@ -111,3 +111,15 @@ TEST_CASE("Closest points are on lines and points too, and on the kept side of s
               .position == glm::vec3(3, 3, 0));
     CHECK(rp::triangles_within({{0, 0, 0}, 99}, scene).empty());
 }
+
+TEST_CASE("The closest point from inside a stretched primitive") {
+    const auto distance = [](const auto& primitive, const glm::mat4& transform, const glm::vec3& point) {
+        rp::Scene<float> scene;
+        test::put(scene, primitive, transform);
+        return rp::closest_point(point, scene).value().t;
+    };
+    CHECK(distance(rp::Aabb<float>{{-1, -1, -1}, {1, 1, 1}}, test::scaled(10, 1, 10), {5, 0.3F, 0}) ==
+          Approx(0.7));
+    CHECK(distance(rp::Sphere<float>{{0, 0, 0}, 1}, test::scaled(1, 1, 10), {0, 0, 0}) == Approx(1));
+    CHECK(distance(rp::Sphere<float>{{0, 0, 0}, 1}, test::scaled(1, 1, 0), {0.5F, 0, 0}) < 1e-6F);
+}

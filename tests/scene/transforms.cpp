@@ -102,3 +102,25 @@ TEST_CASE("A centimetre is picked 6,400 km from the origin") {
         CHECK(hit_toward(at(0.205, 0.313, 0)).primitive >= 12);
     }
 }
+
+TEST_CASE("The front of a flattened object shows, with a predicate or without") {
+    rp::Scene<float> scene;
+    put(scene, tree_of(support::box({-1, -1, -1}, {1, 1, 1})), scaled(1, 1, 0));
+    const auto ray = down_from(0.5, 0.2, 5);
+    CHECK(rp::closest_hit(ray, scene).value().front_facing);
+    CHECK(rp::closest_hit(ray, scene, {.accept = [](const auto&) { return true; }}).value().front_facing);
+    CHECK(rp::all_hits(ray, scene).at(0).front_facing);
+}
+
+TEST_CASE("No ray from far away slips between two objects with the same transform") {
+    rp::Scene<float> scene;
+    for (const float x : {0.0F, 1.0F}) {
+        put(scene, tree_of({{x, 0, 0}, {x + 1, 0, 0}, {x + 1, 1, 0}, {x, 0, 0}, {x + 1, 1, 0}, {x, 1, 0}}));
+    }
+    test::Random random(23);
+    for (int round = 0; round < 2000; ++round) {
+        const glm::vec3 origin = random.point<float>(100) + glm::vec3(0, 0, 150);
+        REQUIRE(rp::closest_hit({origin, glm::normalize(glm::vec3(1, random.between(0.1, 0.9), 0) - origin)},
+                                scene));
+    }
+}

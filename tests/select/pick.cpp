@@ -190,3 +190,48 @@ TEST_CASE("The nearest segment is the one that projecting them all finds, in eve
         }
     }
 }
+
+TEST_CASE_METHOD(Picking,
+                 "A cable on a floor is picked from either side, and a rod that runs into the distance") {
+    box({-50, -3, -90}, {60, -2, 9});
+    const auto cable = box({-5, -2, -10.001F}, {5, -1.99F, -10});
+    for (const double y : {597.5, 602.0}) {
+        cursor = {500, y};
+        CHECK(picked() == cable);
+    }
+    const auto rod = put(rp::Capsule<float>{{-0.5F, -0.5F, -2.5F}, {10, 10, -200}, 0.001F});
+    cursor = {526, 473};
+    CHECK(picked() == rod);
+}
+
+TEST_CASE_METHOD(Picking, "A blocker does not hide what lies in its own plane") {
+    wall(-10, 2);
+    const auto decal = wall(-10, 1);
+    CHECK(picked({.filter = {.layers = 1, .blockers = 3}}) == decal);
+}
+
+TEST_CASE_METHOD(Picking, "A crowd of hidden points is not tried one by one") {
+    const auto surface = box({-5, -5, -6}, {0.03F, 5, -5});
+    test::Random random(24);
+    std::vector<glm::vec3> crowd(20'000);
+    std::generate(crowd.begin(), crowd.end(),
+                  [&] { return random.point<float>(0.2) + glm::vec3(0, 0, -100); });
+    put(test::points(crowd));
+    int tried = 0;
+    const rp::PickOptions<float> counting{
+        .radius = 5, .filter = {.accept = [&tried](const auto&) { return ++tried > 0; }}};
+    CHECK(picked(counting) == surface);
+    CHECK(tried < 500);
+
+    crowd.emplace_back(0.9F, 0, -100);
+    const auto with_one_in_view = put(test::points(crowd));
+    CHECK(picked() == with_one_in_view);
+}
+
+TEST_CASE("A point under the ground of a planet is hidden") {
+    rp::Scene<double> scene;
+    const auto planet = test::put(scene, rp::Sphere<double>{{0, 0, 0}, 6.4e6},
+                                  glm::translate(glm::dmat4(1), {0, 0, -6.4e6 - 2}));
+    test::put(scene, test::points({{0, 0, -2.1F}}));
+    CHECK(rp::pick(test::square_camera(), {500, 500}, scene, {.radius = 4}).value().object == planet);
+}

@@ -15,16 +15,14 @@ Simplex simplex_of(const TriangleLeaf<T>& leaf, unsigned lane, unsigned corners)
 }
 
 /// Calls `visit(simplex, primitive, overlap)` for each element in the leaves that `probe` does not rule out,
-/// until it returns false. Triangles with no area are skipped.
+/// until it returns false.
 template <Scalar T, class ProbeBox, class Visit>
 bool walk_elements(const MeshTree<T>& tree, unsigned corners, ProbeBox probe, Visit visit,
                    const double& limit = unbounded<double>) {
     const auto visit_leaf = [&](std::uint32_t index, Overlap overlap) {
         const TriangleLeaf<T>& leaf = tree.leaves[index];
         for (unsigned lane = 0; lane < leaf.count(); ++lane) {
-            const Simplex simplex = simplex_of(leaf, lane, corners);
-            if ((corners < 3 || simplex.normal() != glm::dvec3(0)) &&
-                !visit(simplex, leaf.primitives[lane], overlap)) {
+            if (!visit(simplex_of(leaf, lane, corners), leaf.primitives[lane], overlap)) {
                 return false;
             }
         }

@@ -17,6 +17,8 @@ namespace detail {
 struct Ball {
     glm::dvec3 center;
     double radius;
+    /// A brush must hear of triangles with no area, since it may open them.
+    bool takes_degenerate = false;
     std::span<const HalfSpace> sections = {};
     Clipper clipper = {};
 
@@ -37,7 +39,8 @@ struct Ball {
             for (glm::dvec3& corner : simplex.corners) {
                 corner = model.apply(corner);
             }
-            if (const auto polygon = clipper.clip(simplex, sections); !polygon.empty()) {
+            if (const auto polygon = clipper.clip(simplex, sections);
+                !polygon.empty() && (takes_degenerate || simplex.is_drawn())) {
                 const auto [point, barycentric] = closest_on_polygon(center, polygon);
                 if (const double distance = glm::distance(center, point); distance <= radius) {
                     take(hit_at(point, (is_flipped ? -1.0 : 1.0) * simplex.normal(), barycentric, primitive));
@@ -66,7 +69,9 @@ struct Ball {
 template <Scalar T>
 [[nodiscard]] std::vector<std::uint32_t> triangles_within(const Sphere<T>& sphere, const Bvh<T>& bvh) {
     std::vector<std::uint32_t> found;
-    if (detail::Ball ball{glm::dvec3(sphere.center), sphere.radius}; ball.is_valid()) {
+    if (detail::Ball ball{
+            .center = glm::dvec3(sphere.center), .radius = sphere.radius, .takes_degenerate = true};
+        ball.is_valid()) {
         ball.walk(detail_tree(bvh), 3, {},
                   [&found](const Hit<double>& hit) { found.push_back(hit.primitive); });
     }

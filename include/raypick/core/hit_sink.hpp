@@ -118,4 +118,22 @@ private:
     const std::function<bool(const HitType&)>& accept_;
 };
 
+/// Takes the local hits of one object to a function, which returns whether the scene's sink now ends at that
+/// hit.
+template <Scalar Real, class WorldHit, class PassOn>
+class Relay final : public HitSink<Hit<Real>> {
+public:
+    Relay(Real t_max, const HitSink<WorldHit>& sink, PassOn pass_on)
+        : HitSink<Hit<Real>>(Wanted::all, t_max), sink_(sink), pass_on_(pass_on) {}
+
+    void add(const Hit<Real>& local) override {
+        this->reach = pass_on_(local) ? local.t : this->reach;
+        this->finished = sink_.finished;
+    }
+
+private:
+    const HitSink<WorldHit>& sink_;
+    PassOn pass_on_;
+};
+
 }  // namespace raypick::detail

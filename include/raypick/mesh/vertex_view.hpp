@@ -31,6 +31,13 @@ template <class Stored, class Value>
 inline constexpr bool is_stored_as = std::is_same_v<std::remove_cv_t<Stored>, Value>;
 template <glm::length_t N, class T, glm::qualifier P, glm::qualifier Q>
 inline constexpr bool is_stored_as<glm::vec<N, T, P>, glm::vec<N, T, Q>> = true;
+template <std::size_t Count, class T, glm::length_t N, glm::qualifier Q>
+inline constexpr bool is_stored_as<T[Count], glm::vec<N, T, Q>> = Count == static_cast<std::size_t>(N);
+
+template <class Value, class Number>
+inline constexpr bool is_vector_of = false;
+template <glm::length_t N, class T, glm::qualifier Q>
+inline constexpr bool is_vector_of<glm::vec<N, T, Q>, T> = true;
 
 }  // namespace detail
 
@@ -52,9 +59,16 @@ public:
     requires detail::is_stored_as<detail::ElementOf<Range>, Value> VertexView(Range&& values)
         : VertexView(std::as_bytes(std::span(values)), {.stride = sizeof(detail::ElementOf<Range>)}) {}
 
-    /// From a member of an array of structs: `VertexView{vertices, &Vertex::position}`.
+    /// From a flat array of numbers, such as x, y, z, x, y, z.
     template <detail::BorrowedArray Range>
-    VertexView(Range&& vertices, Value detail::ElementOf<Range>::*member)
+    requires detail::is_vector_of<Value, detail::ElementOf<Range>> VertexView(Range&& numbers)
+        : VertexView(std::as_bytes(std::span(numbers)), {}) {}
+
+    /// From a member of an array of structs: `VertexView{vertices, &Vertex::position}`. It may be a plain
+    /// array.
+    template <detail::BorrowedArray Range, class Member>
+    requires detail::is_stored_as<Member, Value> VertexView(Range&& vertices,
+                                                            Member detail::ElementOf<Range>::*member)
         : size_(std::ranges::size(vertices)), stride_(sizeof(detail::ElementOf<Range>)) {
         if (size_ > 0) {
             first_ = reinterpret_cast<const std::byte*>(&(std::ranges::data(vertices)->*member));
@@ -100,6 +114,9 @@ private:
 template <detail::BorrowedArray Range>
 VertexView(Range&&) -> VertexView<detail::ElementOf<Range>>;
 template <detail::BorrowedArray Range, class Value, class Vertex>
-VertexView(Range&&, Value Vertex::*) -> VertexView<Value>;
+requires(!std::is_array_v<Value>) VertexView(Range&&, Value Vertex::*)
+->VertexView<Value>;
+template <detail::BorrowedArray Range, class T, std::size_t Count, class Vertex>
+VertexView(Range&&, T (Vertex::*)[Count]) -> VertexView<glm::vec<static_cast<glm::length_t>(Count), T>>;
 
 }  // namespace raypick

@@ -16,6 +16,7 @@ enum class Extent : std::uint8_t {
 struct Placement {
     InvertibleAffine model;
     Extent extent = Extent::solid;
+    bool is_squashed = false;  ///< So thin that a nearby ray starts very far off in its local space.
 };
 
 /// The transpose of the inverse, times the determinant. It exists for a singular matrix too.
@@ -49,7 +50,8 @@ inline Placement place(const Affine& model) {
         const glm::dvec3 normal = unit(longest_column(cofactor));
         thick += glm::outerProduct(normal, unit(normal * cofactor)) * (width * flat_thickness);
     }
-    return {{model, glm::inverse(thick)}, is_flat ? Extent::flat : Extent::solid};
+    return {
+        {model, glm::inverse(thick)}, is_flat ? Extent::flat : Extent::solid, volume < area * width / 1000};
 }
 
 /// Whether a surface shows no area to a ray along `direction`.
@@ -69,12 +71,15 @@ struct LocalRay {
 
 /// A ray from far away is moved up to the shape while it is still in double, so that a `float` shape gets all
 /// of its digits. Its range is a little wider than the world's, to allow for that rounding.
+template <Scalar T>
 RAYPICK_INLINE LocalRay enter(const Placement& placement, const Aabb<double>& bounds,
                               const Ray<double>& world) {
     LocalRay local{ray_to_local(placement.model, world)};
     Ray<double>& ray = local.ray;
     const double size = greater(largest_magnitude(bounds.lo), largest_magnitude(bounds.hi));
-    if (largest_magnitude(ray.origin) / 64 > size) {
+    // A `float` world has no more digits to save, and objects with one transform must see the very same ray,
+    // or it could slip between them.
+    if ((std::same_as<T, double> || placement.is_squashed) && largest_magnitude(ray.origin) / 64 > size) {
         local.start =
             glm::dot(bounds.center() - ray.origin, ray.direction) / glm::dot(ray.direction, ray.direction);
         ray.origin = ray.at(local.start);

@@ -106,6 +106,27 @@ SurfacePoint closest_on(const Triangle<T>& triangle, const glm::dvec3& point) {
     return {closest_on_polygon(point, Clipper().clip(simplex, {})).point, simplex.normal()};
 }
 
+/// Most shapes are taken to run along the longest side of their bounds.
+template <class S>
+Simplex skeleton_of(const S& /*shape*/, const Aabb<double>& bounds) {
+    const glm::dvec3 half = bounds.hi / 2.0 - bounds.lo / 2.0;
+    glm::dvec3 reach(0);
+    reach[major_axis(half)] = 0.999 * largest_magnitude(half);
+    return {{bounds.center() - reach, bounds.center() + reach, bounds.center() - reach}, 2};
+}
+template <Scalar T>
+Simplex skeleton_of(const Capsule<T>& capsule, const Aabb<double>& /*bounds*/) {
+    return {{glm::dvec3(capsule.a), glm::dvec3(capsule.b), glm::dvec3(capsule.a)}, 2};
+}
+template <Scalar T>
+Simplex skeleton_of(const OrientedBox<T>& box, const Aabb<double>& /*bounds*/) {
+    const int axis = major_axis(box.half_size);
+    const glm::dvec3 reach =
+        0.999 * glm::dvec3(box.half_size[axis] * glm::mat<3, 3, T>(box.x_axis, box.y_axis, box.z_axis)[axis]);
+    const glm::dvec3 center(box.center);
+    return {{center - reach, center + reach, center - reach}, 2};
+}
+
 /// A scene needs a hit and a normal from a box, which the oriented one gives.
 template <Scalar T>
 OrientedBox<T> as_oriented(const Aabb<T>& box) {

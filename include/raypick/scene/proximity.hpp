@@ -27,9 +27,33 @@ struct SceneClosestPointOptions {
 
 namespace detail {
 
+/// From `best`, descends along a shape's surface towards the world point `target`, with momentum: Beck and
+/// Teboulle, "A Fast Iterative Shrinkage-Thresholding Algorithm" (2009). `stiffness` bounds the square of the
+/// stretch.
+inline SurfacePoint descend(const ObjectRecord& object, const glm::dvec3& target, double stiffness,
+                            SurfacePoint best) {
+    const Affine& model = object.placement.model;
+    const auto distance = [&](const glm::dvec3& local) { return glm::distance(model.apply(local), target); };
+    glm::dvec3 ahead = best.position;
+    for (int step = 0, run = 0; step < 2000; ++step) {
+        const SurfacePoint next =
+            *object.shape->closest(ahead - (model.apply(ahead) - target) * model.linear / stiffness);
+        if (is_finite(next.position) && distance(next.position) < distance(best.position)) {
+            ++run;
+            ahead = next.position + (next.position - best.position) * (run / (run + 3.0));
+            best = next;
+        } else if (std::exchange(run, 0) == 0) {
+            break;
+        } else {
+            ahead = best.position;  // the momentum overshot
+        }
+    }
+    return best;
+}
+
 /// The world point of a shape with no tree that is closest to `target`. A shape knows its closest point only
-/// by its own lengths, which is the answer unless the transform is uneven. From there this descends along the
-/// surface, with momentum: Beck and Teboulle, "A Fast Iterative Shrinkage-Thresholding Algorithm" (2009).
+/// by its own lengths, which is the answer unless the transform is uneven. Then a point inside it has several
+/// local answers, so the descent starts from each side.
 inline std::optional<SurfacePoint> closest_on_object(const ObjectRecord& object, const glm::dvec3& target) {
     const InvertibleAffine& model = object.placement.model;
     auto best = object.placement.extent == Extent::collapsed ? std::nullopt
@@ -40,20 +64,17 @@ inline std::optional<SurfacePoint> closest_on_object(const ObjectRecord& object,
     const glm::dmat3 metric = glm::transpose(model.linear) * model.linear;
     const double stiffness =
         largest_magnitude(glm::abs(metric[0]) + glm::abs(metric[1]) + glm::abs(metric[2]));
-    const auto distance = [&](const glm::dvec3& local) { return glm::distance(model.apply(local), target); };
-    glm::dvec3 ahead = best->position;
-    for (int step = 0, run = 0; step < 2000; ++step) {
-        const SurfacePoint next =
-            *object.shape->closest(ahead - (model.apply(ahead) - target) * model.linear / stiffness);
-        if (is_finite(next.position) && distance(next.position) < distance(best->position)) {
-            ++run;
-            ahead = next.position + (next.position - best->position) * (run / (run + 3.0));
-            best = next;
-        } else if (std::exchange(run, 0) == 0) {
-            break;
-        } else {
-            ahead = best->position;  // the momentum overshot
-        }
+    const auto distance = [&](const SurfacePoint& local) {
+        return glm::distance(model.apply(local.position), target);
+    };
+    best = descend(object, target, stiffness, *best);
+    const Aabb<double>& bounds = object.shape->bounds;
+    const bool is_even = lesser(metric[0][0], lesser(metric[1][1], metric[2][2])) > 0.9999 * stiffness;
+    for (int side = 0; side < 6 && !is_even && SceneData<double>::world_box(object); ++side) {
+        glm::dvec3 seed = bounds.center() + 0.01 * bounds.size();
+        seed[side / 2] = (side % 2 == 0 ? bounds.lo : bounds.hi)[side / 2];
+        const SurfacePoint found = descend(object, target, stiffness, *object.shape->closest(seed));
+        best = distance(found) < distance(*best) ? found : *best;
     }
     return SurfacePoint{model.apply(best->position), best->normal * model.inverse_linear};
 }
@@ -102,7 +123,7 @@ template <Scalar T, VectorPolicy Policy>
                                                           const Scene<T, Policy>& scene,
                                                           const SceneFilter<T>& filter = {}) {
     std::vector<ObjectElement> found;
-    detail::Ball ball{glm::dvec3(sphere.center), sphere.radius};
+    detail::Ball ball{.center = glm::dvec3(sphere.center), .radius = sphere.radius, .takes_degenerate = true};
     detail::walk_ball(ball, detail_data(scene), filter, [&](const SceneHit<T>& hit, double) {
         const detail::AnyShape& shape = *detail_data(scene).objects[hit.object.index].shape;
         if (shape.has_tree() && shape.corners == 3) {

@@ -80,11 +80,11 @@ public:
     }
 
     /// `Bvh::refit` on a shape that is a `Bvh<Real>`.
-    template <Scalar Real>
+    template <Scalar Real = float>
     Result<Refit> refit(ShapeId id, const MeshView<Real>& mesh) {
         return refit_with<Real>(id, [&](Bvh<Real>& bvh) { return bvh.refit(mesh); });
     }
-    template <Scalar Real>
+    template <Scalar Real = float>
     Result<Refit> refit(ShapeId id, const MeshView<Real>& mesh, std::span<const std::uint32_t> triangles) {
         return refit_with<Real>(id, [&](Bvh<Real>& bvh) { return bvh.refit(mesh, triangles); });
     }
@@ -209,9 +209,8 @@ private:
     friend const detail::SceneData<T>& detail_data(const Scene& scene) { return scene.data_; }
 
     static Error stale(const char* noun) {
-        return detail::make_error(
-            ErrorCode::stale_id,
-            {"the ", noun, " ID is stale: it was removed, or never came from this scene"});
+        return detail::make_error(ErrorCode::stale_id,
+                                  {"the ", noun, " ID is stale: it was removed, or never added"});
     }
 
     static Result<detail::Affine> checked(const Mat4<T>& transform) {

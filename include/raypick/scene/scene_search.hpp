@@ -5,24 +5,6 @@
 
 namespace raypick::detail {
 
-/// Takes the local hits of one object to a function, which returns whether the scene's sink now ends at that
-/// hit.
-template <Scalar Real, class WorldHit, class PassOn>
-class Relay final : public HitSink<Hit<Real>> {
-public:
-    Relay(Real t_max, const HitSink<WorldHit>& sink, PassOn pass_on)
-        : HitSink<Hit<Real>>(Wanted::all, t_max), sink_(sink), pass_on_(pass_on) {}
-
-    void add(const Hit<Real>& local) override {
-        this->reach = pass_on_(local) ? local.t : this->reach;
-        this->finished = sink_.finished;
-    }
-
-private:
-    const HitSink<WorldHit>& sink_;
-    PassOn pass_on_;
-};
-
 /// One world ray against one object. It carries each local hit back to the world, and on to the scene's sink.
 template <Scalar T>
 class ObjectSearch {
@@ -35,13 +17,14 @@ public:
           cull_(cull),
           sink_(sink),
           object_(scene.objects[index]),
-          local_(enter(object_.placement, object_.shape->bounds,
-                       {glm::dvec3(world.origin), glm::dvec3(world.direction), world.t_min, sink.reach})) {}
+          local_(enter<T>(object_.placement, object_.shape->bounds,
+                          {glm::dvec3(world.origin), glm::dvec3(world.direction), world.t_min, sink.reach})) {
+    }
 
     void run() {
         if (!object_.shape->has_tree()) {
             auto relay = make_relay(local_.ray.t_max);
-            object_.shape->cross(local_.ray, relay);
+            object_.shape->cross(local_.ray, seam(), relay);
             return;
         }
         object_.shape->template with_tree<T>([this](const auto& tree) { this->search_tree(tree); });
@@ -57,7 +40,8 @@ private:
         // With no predicate only the object's best hit matters, unless it falls just outside the world's
         // range.
         std::optional<Hit<Real>> hit;
-        if (sink_.takes_one() && MeshSearch<Real>(ray, tree, cull_).find_one(sink_.wanted, hit)) {
+        if (sink_.takes_one() && !is_flat() &&
+            MeshSearch<Real>(ray, tree, cull_).find_one(sink_.wanted, hit)) {
             if (!hit || pass_on(*hit) || (sink_.wanted == Wanted::closest && world_t(hit->t) >= t_min_)) {
                 return;
             }
@@ -70,16 +54,30 @@ private:
     auto make_relay(Real t_max) {
         return Relay(t_max, sink_, [this](const Hit<Real>& local) {
             return !is_culled(cull_, local.front_facing) && pass_on(local) && sink_.wanted != Wanted::all &&
-                   sink_.reach == world_t(local.t);
+                   !is_flat() && sink_.reach == world_t(local.t);
         });
     }
 
+    /// How far rounding may have moved this object from one that it touches, in its own units.
+    [[nodiscard]] double seam() const {
+        const InvertibleAffine& model = object_.placement.model;
+        const Aabb<double>& bounds = object_.shape->bounds;
+        const double size = lesser(greater(largest_magnitude(bounds.lo), largest_magnitude(bounds.hi)), 1e30);
+        const double offset = largest_magnitude(model.inverse_linear * model.translation);
+        return lesser(
+            8 * (epsilon<float> * (size + largest_magnitude(local_.ray.origin)) + epsilon<T> * offset),
+            size / 1024);
+    }
+
+    [[nodiscard]] bool is_flat() const { return object_.placement.extent == Extent::flat; }
     [[nodiscard]] T world_t(double local_t) const { return static_cast<T>(local_.start + local_t); }
 
     /// Returns whether the hit was in the world ray's range.
     template <Scalar Real>
     bool pass_on(const Hit<Real>& local) {
-        const T t = world_t(local.t);
+        // The two sides of a flat object are in one place, and the front is the one that shows.
+        const T t = is_flat() && !local.front_facing ? std::nextafter(world_t(local.t), unbounded<T>)
+                                                     : world_t(local.t);
         if (!is_within(t, {t_min_, sink_.reach})) {
             return false;
         }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <raypick/bvh/bvh.hpp>
+#include <raypick/core/field_traits.hpp>
 #include <raypick/scene/elements.hpp>
 #include <raypick/scene/primitive_shapes.hpp>
 
@@ -19,7 +20,7 @@ namespace raypick {
 /// too.
 template <class S, class T>
 concept Shape = std::move_constructible<S> && requires(const S& shape, const Ray<T>& ray) {
-    { shape.bounds() } -> std::same_as<Aabb<T>>;
+    { shape.bounds() } -> std::convertible_to<Aabb<T>>;
     { shape.intersect(ray) } -> std::same_as<std::optional<Hit<T>>>;
 };
 
@@ -36,11 +37,16 @@ concept PrimitiveShape = requires(const S& shape) {
 };
 
 template <class S>
+concept FieldShape = requires(const S& shape) {
+    FieldTraits<S>::bounds(shape);
+};
+
+template <class S>
 concept UserShape = Shape<S, float> || Shape<S, double>;
 
 template <class S>
-concept SceneShape = TreeShape<S> || PrimitiveShape<S> || UserShape<S> || std::same_as<S, Aabb<float>> ||
-    std::same_as<S, Aabb<double>>;
+concept SceneShape = TreeShape<S> || FieldShape<S> || PrimitiveShape<S> || UserShape<S> ||
+    std::same_as<S, Aabb<float>> || std::same_as<S, Aabb<double>>;
 
 /// Corners in each element of a shape that has a tree.
 template <class S>
@@ -49,6 +55,11 @@ template <Scalar T>
 inline constexpr unsigned corners_of<Polyline<T>> = 2;
 template <Scalar T>
 inline constexpr unsigned corners_of<PointCloud<T>> = 1;
+
+template <class S>
+inline constexpr bool is_double_primitive = false;
+template <template <class> class Primitive>
+inline constexpr bool is_double_primitive<Primitive<double>> = !UserShape<Primitive<double>>;
 
 /// Its address stands for a type, since the library builds without RTTI. Not const, so that linkers keep them
 /// apart.
@@ -69,12 +80,15 @@ public:
     Aabb<double> bounds;  ///< Local. Empty if there is nothing to hit.
     /// Boxes that cover it between them. They make a tighter world box than `bounds` does once it is turned.
     std::vector<Aabb<double>> parts;
+    double precision = epsilon<float>;  ///< Of its coordinates.
+    /// For a shape with no tree: runs through its middle, to aim at when it is too thin to find by chance.
+    Simplex skeleton{};
     const void* type;
 
     /// Reads the bounds again.
     virtual void refresh() = 0;
-    /// For a shape with no tree: offers `sink` each crossing of a local ray, near to far.
-    virtual void cross(const Ray<double>& local, HitSink<Hit<double>>& sink) const = 0;
+    /// For a shape with no tree: offers `sink` each crossing of a local ray. `seam` is as in `FieldTraits`.
+    virtual void cross(const Ray<double>& local, double seam, HitSink<Hit<double>>& sink) const = 0;
     /// For a shape with no tree. Empty if it cannot tell.
     [[nodiscard]] virtual std::optional<SurfacePoint> closest(const glm::dvec3& local) const = 0;
 
@@ -107,6 +121,8 @@ public:
             point_at(detail_tree(shape));
             corners = corners_of<S>;
             bounds = box_cast<double>(detail_tree(shape).bounds());
+        } else if constexpr (FieldShape<S>) {
+            bounds = FieldTraits<S>::bounds(shape);
         } else if constexpr (UserShape<S>) {
             bounds = box_cast<double>(shape.bounds());
         } else {
@@ -116,6 +132,9 @@ public:
         if (has_nan(bounds.lo) || has_nan(bounds.hi) || bounds.empty()) {
             bounds = {};
         }
+        precision = double_tree != nullptr || Shape<S, double> || is_double_primitive<S> ? epsilon<double>
+                                                                                         : epsilon<float>;
+        skeleton = skeleton_of(shape, bounds);
         parts.assign(bounds.empty() ? 0 : 1, bounds);
         if constexpr (TreeShape<S>) {
             if (!bounds.empty()) {
@@ -128,11 +147,13 @@ public:
         }
     }
 
-    void cross([[maybe_unused]] const Ray<double>& local,
+    void cross([[maybe_unused]] const Ray<double>& local, [[maybe_unused]] double seam,
                [[maybe_unused]] HitSink<Hit<double>>& sink) const override {
         if constexpr (UserShape<S>) {
             using Real = std::conditional_t<Shape<S, double>, double, float>;
             cross_in_turn<Real>(local, sink, [this](const Ray<Real>& ray) { return shape.intersect(ray); });
+        } else if constexpr (FieldShape<S>) {
+            FieldTraits<S>::cross(shape, local, seam, sink);
         } else if constexpr (!TreeShape<S>) {
             cross_primitive(primitive(), local, sink);
         }
@@ -143,7 +164,7 @@ public:
         if constexpr (UserShape<S> && requires { shape.closest_point(shape.bounds().lo).normal; }) {
             const auto hit = shape.closest_point(decltype(shape.bounds().lo)(local));
             return SurfacePoint{glm::dvec3(hit.position), glm::dvec3(hit.normal)};
-        } else if constexpr (!UserShape<S> && !TreeShape<S>) {
+        } else if constexpr (!UserShape<S> && !TreeShape<S> && !FieldShape<S>) {
             return closest_on(primitive(), local);
         } else {
             return std::nullopt;

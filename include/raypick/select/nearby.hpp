@@ -6,7 +6,7 @@
 #include <vector>
 
 #include <raypick/bvh/element_walk.hpp>
-#include <raypick/select/sight.hpp>
+#include <raypick/select/depth_grid.hpp>
 
 namespace raypick {
 
@@ -40,18 +40,20 @@ inline glm::dvec2 on_circle(const glm::dvec2& center, double radius, double turn
                                         std::sin(2 * std::numbers::pi * turns));
 }
 
+/// The part of an element that a search is for.
+enum class Feature { edges, corners, midpoints };
+
 template <Scalar T>
 class NearbySearch {
 public:
-    /// Finds only what `blockers` do not hide, and what is no further than `t_max` from the near plane.
-    NearbySearch(const Sight<T>& sight, const glm::dvec2& cursor, double radius, LayerMask blockers,
-                 T t_max = unbounded<T>)
+    /// Finds only what `blockers` do not hide.
+    NearbySearch(const Sight<T>& sight, const glm::dvec2& cursor, double radius, LayerMask blockers)
         : sight_(sight),
           cursor_(cursor),
           radius_(radius),
           blockers_(blockers),
-          t_max_(t_max),
-          projector_(sight.projector({cursor - radius, cursor + radius})) {}
+          projector_(sight.projector({cursor - radius, cursor + radius})),
+          grid_(sight, projector_.area(), 64, blockers) {}
 
     /// The objects that can be picked and whose boxes come within the radius, nearest first.
     [[nodiscard]] std::vector<std::uint32_t> objects() {
@@ -69,7 +71,9 @@ public:
     }
 
     /// The object's nearest point, unless `rival` is nearer.
-    std::optional<Pick<T>> nearest_on(std::uint32_t index, const std::optional<Pick<T>>& rival = {}) {
+    std::optional<Pick<T>> nearest_on(std::uint32_t index, const std::optional<Pick<T>>& rival = {},
+                                      Feature feature = Feature::edges) {
+        feature_ = feature;
         const ObjectRecord& object = sight_.scene.objects[index];
         best_ = rival;
         limit_ = rival ? lesser(radius_, rival->distance + screen_tie) : radius_;
@@ -98,14 +102,18 @@ private:
         Winding front_face;
     };
 
-    [[nodiscard]] Probe probe(const Aabb<double>& box) const {
+    /// Once several points have proved hidden, there are probably many more, and it pays to ask the pixels.
+    Probe probe(const Aabb<double>& box) {
         const auto footprint = projector_.footprint(box);
-        return footprint ? Probe{Overlap::crossing, footprint->rect.distance_to(cursor_)} : Probe{};
+        if (!footprint || (hidden_count_ > 16 && grid_.hides(footprint->rect, footprint->depth))) {
+            return {};
+        }
+        return {Overlap::crossing, footprint->rect.distance_to(cursor_)};
     }
 
     /// False if the point is refused or hidden, so that a neighbouring one is worth a try.
     bool offer(const std::optional<SceneHit<T>>& hit, const glm::dvec2& window) {
-        if (!hit || hit->t > t_max_) {
+        if (!hit) {
             return false;
         }
         const Pick<T> pick{*hit,
@@ -116,6 +124,7 @@ private:
             return true;
         }
         if (sight_.is_hidden(hit->position, blockers_)) {
+            ++hidden_count_;
             return false;
         }
         best_ = pick;
@@ -125,9 +134,32 @@ private:
 
     /// A triangle that is not under the cursor is nearest to it on an edge.
     void try_element(const Element& element) {
+        if (!element.simplex.is_drawn()) {
+            return;
+        }
+        if (feature_ != Feature::edges) {
+            try_points(element);
+            return;
+        }
         const auto outline = projector_.outline(element.simplex);
         for (std::size_t i = 0; i < (outline.size() == 2 ? 1 : outline.size()); ++i) {
             try_edge(element, outline[i], outline[(i + 1) % outline.size()]);
+        }
+    }
+
+    void try_points(const Element& element) {
+        const std::array<glm::dvec2, 3> corners{{{0, 0}, {1, 0}, {0, 1}}};
+        const unsigned count = element.simplex.count;
+        for (unsigned i = 0; i < (feature_ == Feature::midpoints && count < 3 ? count - 1 : count); ++i) {
+            const glm::dvec2 barycentric =
+                feature_ == Feature::corners ? corners[i] : (corners[i] + corners[(i + 1) % 3]) / 2.0;
+            const glm::dvec3 point = element.simplex.at(barycentric);
+            if (const glm::dvec2 window = projector_.project(point).window;
+                projector_.keeps(point) && glm::distance(window, cursor_) <= limit_) {
+                offer(sight_.hit_on(element.object, element.simplex, element.primitive, barycentric,
+                                    element.front_face),
+                      window);
+            }
         }
     }
 
@@ -152,31 +184,8 @@ private:
         }
     }
 
-    /// Local points that are likely to be on or in a shape that is too small or thin for the rings to find:
-    /// its middle, and the part that is closest to the cursor's ray, found by going back and forth between
-    /// the two.
-    [[nodiscard]] std::vector<glm::dvec3> landmarks(const ObjectRecord& object) const {
-        std::vector<glm::dvec3> points{object.shape->bounds.center()};
-        if (const auto world = sight_.ray_at(cursor_); world && object.placement.extent == Extent::solid) {
-            const Ray<double> ray = ray_to_local(object.placement.model, ray_cast<double>(*world));
-            const glm::dvec3 along = unit(ray.direction);
-            std::optional<SurfacePoint> closest = SurfacePoint{points[0], along};
-            glm::dvec3 on_ray = points[0];
-            for (int round = 0; round < 32 && closest; ++round) {
-                on_ray = ray.origin + glm::dot(closest->position - ray.origin, along) * along;
-                closest = object.shape->closest(on_ray);
-            }
-            // That is on the outline, where a ray may pass either side, so go a little further in.
-            for (const double further : {1e-4, 1e-3, 1e-2, 1e-1}) {
-                if (closest) {
-                    points.push_back(closest->position + further * (closest->position - on_ray));
-                }
-            }
-        }
-        return points;
-    }
-
-    /// A shape with no elements is felt for with rays: at its landmarks, then on widening rings.
+    /// A shape with no elements is felt for with rays: at its middle and its skeleton in case it is too thin
+    /// for the rest, then on widening rings.
     void try_rays(std::uint32_t index) {
         const auto feel = [&](const glm::dvec2& window) {
             return glm::distance(window, cursor_) <= limit_ &&
@@ -189,10 +198,12 @@ private:
         if (!footprint || footprint->rect.distance_to(cursor_) > limit_) {
             return;
         }
-        for (const glm::dvec3& landmark : landmarks(object)) {
-            if (is_finite(landmark) && projector_.keeps(landmark)) {
-                feel(projector_.project(landmark).window);
-            }
+        if (projector_.keeps(bounds.center())) {
+            feel(projector_.project(bounds.center()).window);
+        }
+        if (const auto bone = projector_.outline(object.shape->skeleton); !bone.empty()) {
+            feel(glm::mix(bone.front().window, bone.back().window,
+                          closest_part(cursor_, bone.front().window, bone.back().window)));
         }
         const double spacing = greater(0.5, radius_ / 16);
         for (int ring = 1; ring * spacing <= limit_; ++ring) {
@@ -210,8 +221,10 @@ private:
     glm::dvec2 cursor_;
     double radius_;
     LayerMask blockers_;
-    T t_max_;
     Projector projector_;
+    DepthGrid<T> grid_;
+    int hidden_count_ = 0;
+    Feature feature_ = Feature::edges;
     std::optional<Pick<T>> best_;
     double limit_ = 0;
 };

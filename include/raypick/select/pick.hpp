@@ -36,11 +36,10 @@ public:
         if (!ray_) {
             return std::nullopt;
         }
-        const auto first =
-            find_on_layers(*ray_, sight_.scene, filter_, filter_.layers | blockers_of(filter_));
-        const bool can_pick_first =
-            first && admits(filter_, filter_.layers, sight_.scene, first->object.index);
-        const auto direct = can_pick_first ? std::optional(under_cursor(*first)) : std::nullopt;
+        Ray<T> ray = *ray_;
+        ray.t_max = reach_before_blockers(ray, sight_.scene, filter_);
+        const auto first = find_on_layers(ray, sight_.scene, filter_, filter_.layers);
+        const auto direct = first ? std::optional(under_cursor(*first)) : std::nullopt;
         if (radius_ == 0) {
             return direct;
         }
@@ -48,19 +47,24 @@ public:
         NearbySearch<T> search(sight_, cursor_, radius_, blockers_of(filter_));
         const std::vector<std::uint32_t> objects = search.objects();
         for (const ElementKind kind : {ElementKind::point, ElementKind::line, ElementKind::surface}) {
-            if (kind == ElementKind::surface && first) {
-                break;
-            }
             std::optional<Pick<T>> nearest;
             for (const std::uint32_t index : objects) {
-                nearest = kind_at(index) == kind ? search.nearest_on(index, nearest) : nearest;
+                if (kind_at(index) != kind || (first && index == first->object.index)) {
+                    continue;
+                }
+                // A surface under the cursor wins over its neighbours, or the radius would steal clicks along
+                // every edge. The exception is something too thin to aim at.
+                const auto found = search.nearest_on(index, nearest);
+                if (found && found->object.index == index &&
+                    (kind != ElementKind::surface || !first || is_thin(*found))) {
+                    nearest = found;
+                }
             }
             if (nearest) {
                 return nearest;
             }
         }
-        const auto in_front = first ? near_miss_in_front_of(*first, can_pick_first, objects) : std::nullopt;
-        return in_front ? in_front : direct;
+        return direct;
     }
 
     /// One for each object. Only what cannot be picked hides anything.
@@ -96,23 +100,6 @@ private:
         return {hit, ElementKind::surface, {cursor_.x, cursor_.y}, 0};
     }
 
-    /// A surface under the cursor wins over its neighbours, or the radius would steal clicks along every
-    /// edge. The exception is something in front of it that is too thin to aim at.
-    [[nodiscard]] std::optional<Pick<T>> near_miss_in_front_of(
-        const SceneHit<T>& first, bool must_be_thin, const std::vector<std::uint32_t>& objects) const {
-        NearbySearch<T> search(sight_, cursor_, radius_, blockers_of(filter_), first.t);
-        std::optional<Pick<T>> nearest;
-        for (const std::uint32_t index : objects) {
-            if (kind_at(index) == ElementKind::surface && index != first.object.index) {
-                const auto found = search.nearest_on(index, nearest);
-                if (found && found->object.index == index && (!must_be_thin || is_thin(*found))) {
-                    nearest = found;
-                }
-            }
-        }
-        return nearest;
-    }
-
     /// Whether the object covers at most an eighth of a ring round the point, as a wire or a speck does. A
     /// corner of something large covers more.
     [[nodiscard]] bool is_thin(const Pick<T>& pick) const {
@@ -136,26 +123,25 @@ private:
 
 /// What a click at `cursor` means. Within the radius a point wins over a line and a line over a surface, but
 /// nothing hidden wins. Among equals, the nearest to the cursor does.
-template <Scalar T, VectorPolicy CameraPolicy, VectorPolicy ScenePolicy>
-[[nodiscard]] std::optional<Pick<T>> pick(const Camera<T, CameraPolicy>& camera, WindowPoint cursor,
-                                          const Scene<T, ScenePolicy>& scene,
-                                          const PickOptions<T>& options = {}) {
+template <Scalar T, VectorPolicy Policy>
+[[nodiscard]] std::optional<Pick<T>> pick(const detail::AnyCamera auto& camera, WindowPoint cursor,
+                                          const Scene<T, Policy>& scene, const PickOptions<T>& options = {}) {
     return detail::Picker<T>(detail_lens(camera), cursor, detail_data(scene), options).best();
 }
 
 /// Each object under the cursor or within the radius, once, from front to back.
-template <Scalar T, VectorPolicy CameraPolicy, VectorPolicy ScenePolicy>
-[[nodiscard]] std::vector<Pick<T>> pick_all(const Camera<T, CameraPolicy>& camera, WindowPoint cursor,
-                                            const Scene<T, ScenePolicy>& scene,
+template <Scalar T, VectorPolicy Policy>
+[[nodiscard]] std::vector<Pick<T>> pick_all(const detail::AnyCamera auto& camera, WindowPoint cursor,
+                                            const Scene<T, Policy>& scene,
                                             const PickOptions<T>& options = {}) {
     return detail::Picker<T>(detail_lens(camera), cursor, detail_data(scene), options).all();
 }
 
 /// Click cycling: what `pick` gives, then the rest of `pick_all` in turn, and round again. Pass the object
 /// that the last click gave. If that is not under the cursor, the cycle starts afresh.
-template <Scalar T, VectorPolicy CameraPolicy, VectorPolicy ScenePolicy>
-[[nodiscard]] std::optional<Pick<T>> pick_next(const Camera<T, CameraPolicy>& camera, WindowPoint cursor,
-                                               const Scene<T, ScenePolicy>& scene, ObjectId previous,
+template <Scalar T, VectorPolicy Policy>
+[[nodiscard]] std::optional<Pick<T>> pick_next(const detail::AnyCamera auto& camera, WindowPoint cursor,
+                                               const Scene<T, Policy>& scene, ObjectId previous,
                                                const PickOptions<T>& options = {}) {
     const detail::Picker<T> picker(detail_lens(camera), cursor, detail_data(scene), options);
     std::vector<Pick<T>> cycle = picker.all();

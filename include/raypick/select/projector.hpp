@@ -32,15 +32,23 @@ inline Rect drawn_rect(const ScreenMap& map) {
     return {to_vec(map.upright_to_window(map.drawn_lo())), to_vec(map.upright_to_window(map.drawn_hi()))};
 }
 
+/// Its height over a world point is the point's distance beyond the near plane, which grows along every ray.
+inline HalfSpace near_plane_of(const Lens& lens) {
+    const glm::dvec4 depth = row(lens.world_to_window(), 2);
+    return depth / glm::length(glm::dvec3(depth));
+}
+
 struct Footprint {
-    Rect rect;      ///< Around the box on the screen, within the area of interest.
-    bool is_whole;  ///< No part of the box is clipped away.
+    Rect rect;         ///< Around the box on the screen, within the area of interest.
+    bool is_whole;     ///< No part of the box is clipped away.
+    double depth = 0;  ///< Of its nearest part, as `ScreenCorner::depth`.
 };
 
 struct ScreenCorner {
     glm::dvec2 window;
     double w;  ///< Clip w, for interpolating.
     glm::dvec2 barycentric;
+    double depth;  ///< World units beyond the near plane.
 };
 
 /// The barycentric coordinates at `part` of the way along an edge on the screen.
@@ -50,9 +58,10 @@ inline glm::dvec2 barycentric_along(const ScreenCorner& from, const ScreenCorner
 
 class Projector {
 public:
-    /// For world space. It keeps what is drawn within `area` and on the kept side of `sections`.
+    /// For world space. It keeps what is between the near and far planes, within `area` and on the kept side
+    /// of `sections`.
     Projector(const Lens& lens, const Rect& area, std::span<const HalfSpace> sections)
-        : area_(area.within(drawn_rect(lens.map()))),
+        : area_(area),
           world_to_window_(lens.world_to_window()),
           world_sides_(sections.begin(), sections.end()) {
         const glm::dvec4 x = row(world_to_window_, 0);
@@ -60,8 +69,9 @@ public:
         const glm::dvec4 depth = row(world_to_window_, 2);
         const glm::dvec4 w = row(world_to_window_, 3);
         // The near plane goes first, so that what the others cut has a positive w.
-        world_sides_.insert(world_sides_.begin(), {depth, w - depth, x - area_.lo.x * w, area_.hi.x * w - x,
-                                                   y - area_.lo.y * w, area_.hi.y * w - y});
+        world_sides_.insert(world_sides_.begin(),
+                            {near_plane_of(lens), w - depth, x - area_.lo.x * w, area_.hi.x * w - x,
+                             y - area_.lo.y * w, area_.hi.y * w - y});
         set_model({});
     }
 
@@ -106,7 +116,10 @@ public:
             }
         }
         rect = rect.within(area_);
-        return rect.empty() ? std::nullopt : std::optional(Footprint{rect, is_whole});
+        return rect.empty() ? std::nullopt
+                            : std::optional(Footprint{rect, is_whole,
+                                                      height_over(sides_[0], center) -
+                                                          glm::dot(glm::abs(glm::dvec3(sides_[0])), half)});
     }
 
     [[nodiscard]] bool keeps(const glm::dvec3& point) const { return is_kept(sides_, point); }
@@ -114,7 +127,7 @@ public:
     /// `point` is in front of the eye.
     [[nodiscard]] ScreenCorner project(const glm::dvec3& point, const glm::dvec2& barycentric = {}) const {
         const glm::dvec4 at = to_window_ * glm::dvec4(point, 1);
-        return {glm::dvec2(at) / at.w, at.w, barycentric};
+        return {glm::dvec2(at) / at.w, at.w, barycentric, height_over(sides_[0], point)};
     }
 
     /// The convex part of an element that is drawn in the area. It lasts until the next call.

@@ -22,9 +22,19 @@ public:
         : lens(camera),
           scene(data),
           filter(scene_filter),
-          depth_tolerance_(is_nan(depth_tolerance) ? 0 : greater(depth_tolerance, 0.0)) {}
+          depth_tolerance_(is_nan(depth_tolerance) ? 0 : greater(depth_tolerance, 0.0)),
+          eye_rounding_(32 * epsilon<T> *
+                        largest_magnitude(camera.ray({0, 0}).value_or(Ray<double>{}).origin)) {}
 
-    [[nodiscard]] Projector projector(const Rect& area) const { return {lens, area, kept_sides(filter)}; }
+    [[nodiscard]] Projector projector(const Rect& area) const {
+        return {lens, area.within(drawn_rect(lens.map())), kept_sides(filter)};
+    }
+
+    /// More than rounding and the tolerance could put between a surface and something on it, at about
+    /// `depth`.
+    [[nodiscard]] double allowance(double depth) const {
+        return depth_tolerance_ + eye_rounding_ + 1e-5 * depth;
+    }
 
     /// Empty outside the viewport.
     [[nodiscard]] std::optional<Ray<T>> ray_at(const glm::dvec2& window) const {
@@ -55,7 +65,7 @@ public:
         }
         const double side = front_face == Winding::clockwise ? -1 : 1;
         const glm::dvec3 normal =
-            local.count == 3 ? side * unit(local.normal() * placement.model.inverse_linear) : -ray->direction;
+            local.has_area() ? side * unit(local.normal() * placement.model.inverse_linear) : -ray->direction;
         const double t = greater(0.0, glm::dot(world - ray->origin, ray->direction));
         const SceneHit<T> hit = on_object(
             Hit<double>{t, world, normal, barycentric, primitive, glm::dot(normal, ray->direction) <= 0},
@@ -75,8 +85,7 @@ public:
         }
         const Vec3<T> origin(through->origin);
         const Ray<T> ray{origin, point - origin, 0, 1};
-        // Rounding in the point, in the ray, and in any `float` mesh near enough for the ray to start outside
-        // it.
+        // The point and the ray are both rounded.
         const double tolerance =
             depth_tolerance_ + 16 * (epsilon<T> * largest_magnitude(world) +
                                      epsilon<T> * largest_magnitude(glm::dvec3(ray.direction)));
@@ -97,11 +106,9 @@ private:
 
         void add(const SceneHit<T>& hit) override {
             // The surface's own coordinates are rounded too, to about the size of its object.
-            const glm::dvec3& object_origin =
-                sight_.scene.objects[hit.object.index].placement.model.translation;
+            const ObjectRecord& object = sight_.scene.objects[hit.object.index];
             const double rounding =
-                16 * epsilon<float> * largest_magnitude(point_ - object_origin) *
-                (sight_.scene.objects[hit.object.index].shape->double_tree != nullptr ? 0 : 1);
+                16 * object.shape->precision * largest_magnitude(point_ - object.placement.model.translation);
             const double clearance =
                 std::abs(glm::dot(glm::dvec3(hit.normal), point_ - glm::dvec3(hit.position)));
             this->finished =
@@ -115,6 +122,7 @@ private:
     };
 
     double depth_tolerance_;
+    double eye_rounding_;
 };
 
 }  // namespace raypick::detail

@@ -24,6 +24,9 @@ struct Simplex {
     [[nodiscard]] glm::dvec3 normal() const {
         return strict_cross(corners[1] - corners[0], corners[2] - corners[0]);
     }
+    [[nodiscard]] bool has_area() const { return count == 3 && normal() != glm::dvec3(0); }
+    /// A triangle with no area draws nothing.
+    [[nodiscard]] bool is_drawn() const { return count < 3 || has_area(); }
 };
 
 /// Keeps the points p for which `dot(half_space, (p, 1)) >= 0`.

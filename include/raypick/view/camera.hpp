@@ -86,6 +86,10 @@ public:
         return world ? narrowed(lens_.linear_depth(*world)) : std::nullopt;
     }
 
+    [[nodiscard]] std::optional<T> linear_depth(Pixel pixel, double stored_depth) const {
+        return linear_depth(to_window(pixel.center()), stored_depth);
+    }
+
     /// The pixel to read back for a cursor. Empty outside the viewport.
     [[nodiscard]] std::optional<Pixel> pixel(WindowPoint cursor) const { return map().pixel_at(cursor); }
 
@@ -136,4 +140,13 @@ private:
     detail::Lens lens_;
 };
 
+namespace detail {
+
+/// A `Camera` of either scalar and either vector policy.
+template <class C>
+concept AnyCamera = requires(const C& camera) {
+    detail_lens(camera);
+};
+
+}  // namespace detail
 }  // namespace raypick

@@ -33,12 +33,13 @@ public:
         }
         Lens lens(*map, *world_to_view, projection);
         if (lens.is_perspective() && lens.depth_step().w > 0) {
-            return Error{
+            const bool says_standard = screen.convention.depth_order == DepthOrder::standard;
+            return make_error(
                 ErrorCode::depth_contradiction,
-                name + (screen.convention.depth_order == DepthOrder::standard
-                            ? " has reversed Z but the convention does not: add .reversed_z(), or check "
-                              "whether the matrix is transposed"
-                            : " has standard depth but the convention says reversed Z: drop .reversed_z()")};
+                {name, says_standard
+                           ? " has reversed Z but the convention does not: add .reversed_z(), or check "
+                             "whether the matrix is transposed"
+                           : " has standard depth but the convention says reversed Z: drop .reversed_z()"});
         }
         lens.measure(view.has_value());
         return lens;

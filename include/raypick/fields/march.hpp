@@ -1,0 +1,66 @@
+// `march`, and what every field has in common.
+#pragma once
+
+#include <optional>
+
+#include <raypick/core/field_traits.hpp>
+#include <raypick/core/result.hpp>
+
+namespace raypick {
+
+/// Which side of the iso level is solid.
+enum class Inside { below, above };
+
+struct MarchOptions {
+    /// The most samples or cells that a march may take, not counting the few dozen that refine a hit.
+    int max_steps = 100'000;
+    /// For a `DistanceField`: a ray that comes this close to the surface hits it, in the field's units.
+    /// Zero means 10⁻⁵ of the box's diagonal.
+    double tolerance = 0;
+    /// Added to `tolerance` for each unit of distance along the ray, so that it can follow a pixel's
+    /// footprint.
+    double tolerance_growth = 0;
+};
+
+/// With no `hit`, and neither of the others set, the ray missed.
+template <Scalar T>
+struct March {
+    std::optional<Hit<T>> hit = {};
+    bool out_of_steps = false;  ///< It stopped short of the end of the ray, so there may be a hit further on.
+    std::optional<Error> error = {};  ///< The field is unusable, or returned something that is not finite.
+};
+
+namespace detail {
+
+/// How a march ended, apart from its hits.
+using MarchEnd = March<double>;
+
+template <class Field>
+concept MarchedField = requires(const Field& field) {
+    FieldTraits<Field>::bounds(field);
+    { field.options } -> std::convertible_to<MarchOptions>;
+};
+
+}  // namespace detail
+
+/// The first crossing of a `DistanceField`, a `DensityField` or a `VoxelField` inside its box. From inside
+/// the solid that is the way out, which is not front facing. `options` replaces the field's own.
+template <Scalar T, detail::MarchedField Field>
+[[nodiscard]] March<T> march(const Ray<T>& ray, const Field& field, const MarchOptions& options) {
+    if (!detail::is_valid(ray)) {
+        return {};
+    }
+    const HitOptions<double> no_filter;
+    detail::Collector<Hit<double>> collector(detail::Wanted::any, ray.t_max, no_filter.accept);
+    detail::MarchEnd end =
+        detail::FieldTraits<Field>::cross(field, detail::ray_cast<double>(ray), 0, collector, options);
+    return {collector.best ? std::optional(detail::hit_cast<T>(*collector.best)) : std::nullopt,
+            end.out_of_steps, std::move(end.error)};
+}
+
+template <Scalar T, detail::MarchedField Field>
+[[nodiscard]] March<T> march(const Ray<T>& ray, const Field& field) {
+    return march(ray, field, field.options);
+}
+
+}  // namespace raypick

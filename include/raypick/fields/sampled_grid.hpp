@@ -1,0 +1,167 @@
+// A copy of a grid's samples with a summary that skips empty space. It is to a SampledGridView what a Bvh is
+// to a MeshView.
+#pragma once
+
+#include <raypick/fields/block_tree.hpp>
+#include <raypick/fields/sampled_grid_view.hpp>
+#include <raypick/fields/voxels.hpp>
+
+namespace raypick {
+
+template <Scalar T, class Sample = T>
+class SampledGrid {
+public:
+    explicit SampledGrid(const SampledGridView<T, Sample>& view)
+        : size_(view.size()),
+          options_(view.options()),
+          samples_(index_of(size_ - 1) + 1),
+          tree_((size_ - 2) / block_side + 1),
+          surface_cells_(tree_.block_count()) {
+        options_.strides = {};
+        copy_and_summarise(view, glm::ivec3(0), size_ - 1);
+    }
+
+    /// Takes the samples in `region` from `view` again, in time that follows the region's size. The part of
+    /// the region that is outside the grid is ignored. Fails if the view has another size.
+    Result<void> update(const SampledGridView<T, Sample>& view, const CellBox& region) {
+        if (view.size() != size_) {
+            return detail::make_error(ErrorCode::invalid_argument,
+                                      {"the view has another size than the grid: make a new grid"});
+        }
+        const glm::ivec3 first = detail::greater(region.first, glm::ivec3(0));
+        const glm::ivec3 last = detail::lesser(region.last, size_ - 1);
+        if (detail::lesser(first, last) == first) {
+            copy_and_summarise(view, first, last);
+        }
+        return {};
+    }
+
+    [[nodiscard]] const glm::ivec3& size() const { return size_; }
+    [[nodiscard]] const SampledGridOptions<T>& options() const { return options_; }
+    [[nodiscard]] Aabb<T> bounds() const {
+        return {options_.origin, options_.origin + Vec3<T>(size_ - 1) * options_.spacing};
+    }
+    /// `at` must be in the grid.
+    [[nodiscard]] Sample operator[](const glm::ivec3& at) const { return samples_[index_of(at)]; }
+
+    [[nodiscard]] std::size_t memory_bytes() const {
+        return sizeof(SampledGrid) + detail::bytes_held(samples_) + detail::bytes_held(tree_.nodes()) +
+               detail::bytes_held(surface_cells_);
+    }
+
+private:
+    friend struct detail::FieldTraits<SampledGrid>;
+    using Search = detail::GridSearch<SampledGrid>;
+
+    /// In cells, so that a block has one for each bit of a word.
+    static constexpr int block_side = 4;
+
+    static std::uint64_t bit_of(const glm::ivec3& cell) {
+        return std::uint64_t{1} << ((cell.z & 3) * 16 + (cell.y & 3) * 4 + (cell.x & 3));
+    }
+
+    [[nodiscard]] std::size_t index_of(const glm::ivec3& at) const {
+        return static_cast<std::size_t>((at.z * size_.y + at.y) * size_.x + at.x);
+    }
+    [[nodiscard]] glm::ivec3 last_cell_of(const glm::ivec3& block) const {
+        return detail::lesser(block * block_side + (block_side - 1), size_ - 2);
+    }
+
+    template <class Visit>
+    static void for_each(const glm::ivec3& first, const glm::ivec3& last, Visit visit) {
+        for (int z = first.z; z <= last.z; ++z) {
+            for (int y = first.y; y <= last.y; ++y) {
+                for (int x = first.x; x <= last.x; ++x) {
+                    visit(glm::ivec3(x, y, z));
+                }
+            }
+        }
+    }
+
+    void copy_and_summarise(const SampledGridView<T, Sample>& view, const glm::ivec3& first,
+                            const glm::ivec3& last) {
+        for_each(first, last, [&](const glm::ivec3& at) { samples_[index_of(at)] = view[at]; });
+        // A sample is a corner of the cells on both sides of it.
+        tree_.update(detail::greater(first - 1, glm::ivec3(0)) / block_side, last / block_side,
+                     [this](const glm::ivec3& block) { return summarise(block); });
+    }
+
+    /// Notes the cells whose least and greatest corners lie either side of the level, and returns a box
+    /// around them in index space.
+    Aabb<float> summarise(const glm::ivec3& block) {
+        std::uint64_t& cells = surface_cells_[tree_.number_of(block)] = 0;
+        Aabb<float> box;
+        for_each(block * block_side, last_cell_of(block), [&](const glm::ivec3& cell) {
+            if (Search::has_surface(Search::corners_of(*this, cell))) {
+                cells |= bit_of(cell);
+                box.grow({glm::vec3(cell) - Search::widest_seam, glm::vec3(cell + 1) + Search::widest_seam});
+            }
+        });
+        return box.empty() ? box : detail::with_margin(box);
+    }
+
+    glm::ivec3 size_;
+    SampledGridOptions<T> options_;
+    detail::Buffer<Sample> samples_;
+    detail::BlockTree tree_;
+    detail::Buffer<std::uint64_t> surface_cells_;
+};
+
+template <Scalar T, class Sample>
+struct detail::FieldTraits<SampledGrid<T, Sample>> {
+    using Grid = SampledGrid<T, Sample>;
+
+    static Aabb<double> bounds(const Grid& grid) { return box_cast<double>(grid.bounds()); }
+
+    static void cross(const Grid& grid, const Ray<double>& ray, double seam, HitSink<Hit<double>>& sink) {
+        Kernel kernel{grid, {grid, ray, seam, sink}, sink, {}};
+        kernel.boxes_ray = ray_cast<float>(kernel.search.index_ray());
+        kernel.boxes_ray.t_min = saturated<float>(ray.t_min);
+        if (!grid.tree_.nodes().empty() && is_valid(kernel.boxes_ray)) {
+            dispatch<float>(kernel);
+        }
+    }
+
+private:
+    /// The kernel for `dispatch`, and the visitor for `traverse_ray`.
+    struct Kernel {
+        const Grid& grid;
+        typename Grid::Search search;
+        const HitSink<Hit<double>>& sink;
+        Ray<float> boxes_ray;
+
+        template <class Lanes>
+        RAYPICK_INLINE void run() {
+            traverse_ray<Lanes>(grid.tree_.nodes().data(), boxes_ray, *this);
+        }
+
+        [[nodiscard]] RAYPICK_INLINE float reach() const { return saturated<float>(sink.reach); }
+
+        RAYPICK_INLINE void prefetch(Child child) const {
+            if (child.is_leaf()) {
+                detail::prefetch(&grid.surface_cells_[child.index()]);
+            } else {
+                prefetch_lines<4>(&grid.tree_.nodes()[child.index()]);
+            }
+        }
+
+        template <class Lanes>
+        RAYPICK_INLINE bool visit(std::uint32_t leaf) {
+            search_block(leaf);
+            return !sink.finished;
+        }
+
+        RAYPICK_NOINLINE void search_block(std::uint32_t leaf) {
+            const glm::ivec3 block = grid.tree_.block_of(leaf);
+            search.search(block * Grid::block_side, grid.last_cell_of(block),
+                          [cells = grid.surface_cells_[leaf]](const glm::ivec3& cell) {
+                              return (cells & Grid::bit_of(cell)) != 0;
+                          });
+        }
+    };
+};
+
+template <Scalar T, class Sample>
+struct detail::RaySearch<SampledGrid<T, Sample>> : FieldRaySearch<T, SampledGrid<T, Sample>> {};
+
+}  // namespace raypick
