@@ -7,5 +7,6 @@ void add_field_benchmarks();
 void add_mesh_benchmarks();
 void add_refit_benchmarks();
 void add_scene_benchmarks();
+void add_selection_benchmarks();
 
 }  // namespace bench

@@ -4,4 +4,5 @@ function(raypick_example name)
 endfunction()
 
 raypick_example(demo)
+raypick_example(lasso)
 raypick_example(sculpt)

@@ -50,6 +50,18 @@ public:
         return query.hit.geomID == RTC_INVALID_GEOMETRY_ID ? std::nullopt : std::optional(query.ray.tfar);
     }
 
+    [[nodiscard]] bool is_occluded(const raypick::Ray<float>& ray) const {
+        RTCRay query = convert(ray);
+#if RTC_VERSION_MAJOR >= 4
+        rtcOccluded1(get(), &query);
+#else
+        RTCIntersectContext context;
+        rtcInitIntersectContext(&context);
+        rtcOccluded1(get(), &context, &query);
+#endif
+        return query.tfar < 0;
+    }
+
 private:
     static RTCRay convert(const raypick::Ray<float>& ray) {
         const glm::vec3& o = ray.origin;

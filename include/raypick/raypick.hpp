@@ -16,7 +16,12 @@
 #include <raypick/fields/voxels.hpp>
 #include <raypick/mesh/linear_search.hpp>
 #include <raypick/scene/proximity.hpp>
+#include <raypick/select/drag.hpp>
+#include <raypick/select/draw_ids.hpp>
 #include <raypick/select/pick.hpp>
+#include <raypick/select/select_elements.hpp>
+#include <raypick/select/select_objects.hpp>
+#include <raypick/select/snap.hpp>
 #include <raypick/shapes/aabb.hpp>
 #include <raypick/shapes/capsule.hpp>
 #include <raypick/shapes/disc.hpp>

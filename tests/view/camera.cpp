@@ -77,7 +77,7 @@ TEST_CASE("What the near and far planes clip is not picked") {
 TEST_CASE("Linear depth is in world units along the viewing axis") {
     const glm::mat4 perspective = glm::perspectiveRH_ZO(right_angle, 1.0F, 1.0F, 100.0F);
     CHECK(with(perspective, rp::vulkan)->linear_depth(middle, 0.5).value() == Approx(1.980198));
-    CHECK(with(perspective, rp::vulkan)->linear_depth({20, 900}, 0.5).value() == Approx(1.980198));
+    CHECK(with(perspective, rp::vulkan)->linear_depth(rp::Pixel{20, 900}, 0.5).value() == Approx(1.980198));
 
     const glm::mat4 view = glm::lookAtRH(glm::vec3(4, 5, 6), {0, 1, 0}, {0, 1, 0});
     const glm::mat4 halved = glm::scale(glm::mat4(1), glm::vec3(0.5F)) * view;

@@ -9,7 +9,7 @@ namespace raypick::detail {
 
 /// Segments and points are stored as triangles with a repeated corner, and have a `corners` of 2 and 1.
 template <Scalar T>
-Simplex simplex_of(const TriangleLeaf<T>& leaf, unsigned lane, unsigned corners) {
+RAYPICK_INLINE Simplex simplex_of(const TriangleLeaf<T>& leaf, unsigned lane, unsigned corners) {
     const Triangle<T> triangle = leaf.triangle(lane);
     return {{glm::dvec3(triangle.a), glm::dvec3(triangle.b), glm::dvec3(triangle.c)}, corners};
 }

@@ -152,17 +152,20 @@ T saturated(double value) {
     return static_cast<T>(clamped<double>(value, -unbounded<T>, unbounded<T>));
 }
 
-/// `v` at unit length, or zero if it is zero. Works where the square of its length would not fit.
-inline glm::dvec3 unit(const glm::dvec3& v) {
-    const double square = glm::dot(v, v);
-    if (square > 1e-200 && square < 1e200) {
-        return v * (1 / std::sqrt(square));
-    }
+/// `unit`, for a vector whose square does not fit.
+RAYPICK_NOINLINE inline glm::dvec3 unit_at_any_scale(const glm::dvec3& v) {
     const double scale = largest_magnitude(v);
     if (scale < tiny<double>) {
         return glm::dvec3(0);
     }
     return glm::normalize(glm::dvec3(rounded(v.x / scale), rounded(v.y / scale), rounded(v.z / scale)));
+}
+
+/// `v` at unit length, or zero if it is zero.
+RAYPICK_INLINE glm::dvec3 unit(const glm::dvec3& v) {
+    const double square = glm::dot(v, v);
+    return square > 1e-200 && square < 1e200 ? v * (1 / std::sqrt(square))
+                                             : unit_at_any_scale(glm::dvec3(v.x, v.y, v.z));
 }
 
 /// a·b − c·d with both products rounded, so that it is exactly zero when they are equal.

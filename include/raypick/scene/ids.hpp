@@ -6,6 +6,8 @@
 #include <functional>
 #include <vector>
 
+#include <raypick/core/result.hpp>
+
 namespace raypick {
 namespace detail {
 
@@ -20,6 +22,10 @@ struct Id {
     friend constexpr auto operator<=>(const Id&,
                                       const Id&) = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
+
+inline Error stale_error(const char* noun) {
+    return make_error(ErrorCode::stale_id, {"the ", noun, " ID is stale: it was removed, or never added"});
+}
 
 /// Records that are found by an `Id`. A record has a `generation`, which is odd while it is in use.
 template <class Key, class Records>
@@ -38,7 +44,7 @@ public:
     Record& operator[](std::uint32_t index) { return records_[index]; }
     const Record& operator[](std::uint32_t index) const { return records_[index]; }
 
-    Key add(Record record) {
+    Key add(Record&& record) {
         if (free_.empty()) {
             free_.push_back(static_cast<std::uint32_t>(records_.size()));
             records_.emplace_back();

@@ -41,7 +41,7 @@ public:
     template <detail::SceneShape S>
     Result<void> replace_shape(ShapeId id, S shape) {
         if (!contains(id)) {
-            return stale("shape");
+            return detail::stale_error("shape");
         }
         detail::ShapeRecord& record = data_.shapes[id.index];
         record.shape = hold(std::move(shape));
@@ -92,7 +92,7 @@ public:
     /// Fails while an object uses it.
     Result<void> remove_shape(ShapeId id) {
         if (!contains(id)) {
-            return stale("shape");
+            return detail::stale_error("shape");
         }
         if (const std::size_t users = data_.shapes[id.index].objects.size(); users > 0) {
             return detail::make_error(ErrorCode::in_use, {"the shape is still used by ", users, " objects"});
@@ -105,7 +105,7 @@ public:
     Result<ObjectId> add_object(ShapeId shape, const Mat4<T>& transform = Mat4<T>(1),
                                 const ObjectOptions& options = {}) {
         if (!contains(shape)) {
-            return stale("shape");
+            return detail::stale_error("shape");
         }
         const auto affine = checked(transform);
         if (!affine) {
@@ -126,7 +126,7 @@ public:
 
     Result<void> remove_object(ObjectId id) {
         if (!contains(id)) {
-            return stale("object");
+            return detail::stale_error("object");
         }
         data_.withdraw(id.index);
         data_.unlink(id.index);
@@ -149,7 +149,8 @@ public:
                                                                     transforms.size(), " transforms"});
         }
         for (std::size_t i = 0; i < ids.size(); ++i) {
-            if (const auto affine = contains(ids[i]) ? checked(transforms[i]) : stale("object"); !affine) {
+            if (const auto affine = contains(ids[i]) ? checked(transforms[i]) : detail::stale_error("object");
+                !affine) {
                 return detail::make_error(affine.error().code, {"entry ", i, ": ", affine.error().message});
             }
         }
@@ -162,7 +163,7 @@ public:
 
     Result<void> set_shape(ObjectId id, ShapeId shape) {
         if (!contains(shape)) {
-            return stale("shape");
+            return detail::stale_error("shape");
         }
         return move(id, [&](detail::ObjectRecord&) {
             data_.unlink(id.index);
@@ -208,11 +209,6 @@ private:
     /// For the rest of the library, which finds it by argument-dependent lookup.
     friend const detail::SceneData<T>& detail_data(const Scene& scene) { return scene.data_; }
 
-    static Error stale(const char* noun) {
-        return detail::make_error(ErrorCode::stale_id,
-                                  {"the ", noun, " ID is stale: it was removed, or never added"});
-    }
-
     static Result<detail::Affine> checked(const Mat4<T>& transform) {
         return detail::to_affine(detail::for_column_vectors<Policy>(transform), "the transform");
     }
@@ -229,7 +225,7 @@ private:
     template <class S>
     [[nodiscard]] Result<void> check_type(ShapeId id) const {
         if (!contains(id)) {
-            return stale("shape");
+            return detail::stale_error("shape");
         }
         if (data_.shapes[id.index].shape->type != &detail::type_tag<S>) {
             return detail::make_error(ErrorCode::invalid_argument, {"the shape is of another type"});
@@ -247,7 +243,7 @@ private:
     template <class Change>
     Result<void> change(ObjectId id, Change apply) {
         if (!contains(id)) {
-            return stale("object");
+            return detail::stale_error("object");
         }
         apply(data_.objects[id.index]);
         return {};

@@ -41,7 +41,7 @@ inline glm::dvec2 on_circle(const glm::dvec2& center, double radius, double turn
 }
 
 /// The part of an element that a search is for.
-enum class Feature { edges, corners, midpoints };
+enum class Feature { outline, edges, corners, midpoints };
 
 template <Scalar T>
 class NearbySearch {
@@ -72,7 +72,7 @@ public:
 
     /// The object's nearest point, unless `rival` is nearer.
     std::optional<Pick<T>> nearest_on(std::uint32_t index, const std::optional<Pick<T>>& rival = {},
-                                      Feature feature = Feature::edges) {
+                                      Feature feature = Feature::outline) {
         feature_ = feature;
         const ObjectRecord& object = sight_.scene.objects[index];
         best_ = rival;
@@ -137,13 +137,19 @@ private:
         if (!element.simplex.is_drawn()) {
             return;
         }
-        if (feature_ != Feature::edges) {
+        if (feature_ == Feature::corners || feature_ == Feature::midpoints) {
             try_points(element);
             return;
         }
         const auto outline = projector_.outline(element.simplex);
         for (std::size_t i = 0; i < (outline.size() == 2 ? 1 : outline.size()); ++i) {
-            try_edge(element, outline[i], outline[(i + 1) % outline.size()]);
+            const ScreenCorner& to = outline[(i + 1) % outline.size()];
+            // Clipping makes edges of its own, across the triangle.
+            const glm::dvec2 middle = (outline[i].barycentric + to.barycentric) / 2.0;
+            if (feature_ == Feature::outline ||
+                lesser(1 - middle.x - middle.y, lesser(middle.x, middle.y)) < 1e-12) {
+                try_edge(element, outline[i], to);
+            }
         }
     }
 
@@ -224,7 +230,7 @@ private:
     Projector projector_;
     DepthGrid<T> grid_;
     int hidden_count_ = 0;
-    Feature feature_ = Feature::edges;
+    Feature feature_ = Feature::outline;
     std::optional<Pick<T>> best_;
     double limit_ = 0;
 };

@@ -29,7 +29,7 @@ public:
         : sight_(lens, scene, options.filter, options.depth_tolerance),
           filter_(options.filter),
           cursor_(to_vec(cursor)),
-          radius_(is_nan(options.radius) ? 0 : clamped(options.radius, 0.0, 4 * ScreenMap::max_side)),
+          radius_(usable_radius(options.radius)),
           ray_(sight_.ray_at(cursor_)) {}
 
     [[nodiscard]] std::optional<Pick<T>> best() const {

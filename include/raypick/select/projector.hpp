@@ -38,10 +38,15 @@ inline HalfSpace near_plane_of(const Lens& lens) {
     return depth / glm::length(glm::dvec3(depth));
 }
 
+inline double usable_radius(double radius) {
+    return is_nan(radius) ? 0 : clamped(radius, 0.0, 4 * ScreenMap::max_side);
+}
+
 struct Footprint {
     Rect rect;         ///< Around the box on the screen, within the area of interest.
     bool is_whole;     ///< No part of the box is clipped away.
     double depth = 0;  ///< Of its nearest part, as `ScreenCorner::depth`.
+    double w = 0;      ///< Clip w at its centre.
 };
 
 struct ScreenCorner {
@@ -119,13 +124,15 @@ public:
         return rect.empty() ? std::nullopt
                             : std::optional(Footprint{rect, is_whole,
                                                       height_over(sides_[0], center) -
-                                                          glm::dot(glm::abs(glm::dvec3(sides_[0])), half)});
+                                                          glm::dot(glm::abs(glm::dvec3(sides_[0])), half),
+                                                      middle.w});
     }
 
     [[nodiscard]] bool keeps(const glm::dvec3& point) const { return is_kept(sides_, point); }
 
     /// `point` is in front of the eye.
-    [[nodiscard]] ScreenCorner project(const glm::dvec3& point, const glm::dvec2& barycentric = {}) const {
+    [[nodiscard]] RAYPICK_INLINE ScreenCorner project(const glm::dvec3& point,
+                                                      const glm::dvec2& barycentric = {}) const {
         const glm::dvec4 at = to_window_ * glm::dvec4(point, 1);
         return {glm::dvec2(at) / at.w, at.w, barycentric, height_over(sides_[0], point)};
     }

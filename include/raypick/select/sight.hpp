@@ -9,6 +9,23 @@
 
 namespace raypick::detail {
 
+/// Tells which way an object's triangles face, in its own space, where a mirror makes no difference.
+class Facing {
+public:
+    Facing() = default;
+    Facing(const Lens& lens, const InvertibleAffine& model) : eye_(lens.eye()) {
+        eye_ = {model.inverse_linear * (glm::dvec3(eye_) - eye_.w * model.translation), eye_.w};
+    }
+
+    [[nodiscard]] bool is_front(const Simplex& triangle, Winding front_face) const {
+        return (glm::dot(triangle.normal(), glm::dvec3(eye_) - eye_.w * triangle.corners[0]) >= 0) ==
+               (front_face == Winding::counter_clockwise);
+    }
+
+private:
+    glm::dvec4 eye_{0};  ///< Homogeneous.
+};
+
 template <Scalar T>
 class Sight {
 public:

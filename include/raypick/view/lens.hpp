@@ -111,6 +111,11 @@ public:
     /// The longer side of a pixel in world units, where clip w is 1. It grows in proportion to w.
     [[nodiscard]] double pixel_size_at_unit_w() const { return pixel_size_; }
 
+    /// Where the rays come from, in homogeneous coordinates: a direction if they are parallel.
+    [[nodiscard]] glm::dvec4 eye() const {
+        return is_perspective() ? glm::dvec4(eye_, 1) : glm::dvec4(-forward_, 0);
+    }
+
     /// The viewing axis, of unit length.
     [[nodiscard]] const glm::dvec3& forward() const { return forward_; }
 

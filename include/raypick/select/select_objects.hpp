@@ -1,0 +1,101 @@
+// Box, circle and lasso selection of whole objects.
+#pragma once
+
+#include <raypick/select/selection.hpp>
+#include <raypick/select/sweep.hpp>
+#include <raypick/view/camera.hpp>
+
+namespace raypick {
+namespace detail {
+
+template <Scalar T, Scalar Real>
+bool is_tree_enclosed(Sweep<T>& sweep, const MeshTree<Real>& tree, unsigned corners) {
+    // The walk looks for anything outside the region, so a box that is inside is the one to skip.
+    const auto probe = [&sweep](const Aabb<double>& box) {
+        const auto footprint = sweep.whole_footprint(box);
+        return Probe{!footprint || sweep.region.overlap(footprint->rect) == Overlap::inside
+                         ? Overlap::outside
+                         : Overlap::crossing};
+    };
+    return walk_elements(tree, corners, probe, [&](const Simplex& simplex, std::uint32_t primitive, Overlap) {
+        return sweep.encloses(simplex) || !simplex.is_drawn() ||
+               !sweep.passes({simplex, primitive, tree.front_face}, Sweep<T>::center_of(simplex));
+    });
+}
+
+/// Looks for the shape at each pixel outside the region, as far as one step past the viewport.
+template <Scalar T>
+bool is_shape_enclosed(const Sweep<T>& sweep, std::uint32_t index) {
+    const Sight<T>& sight = sweep.sight;
+    const ObjectRecord& object = sight.scene.objects[index];
+    const auto footprint =
+        SceneData<T>::world_box(object) ? sweep.whole_footprint(object.shape->bounds) : std::nullopt;
+    if (!footprint || sweep.region.overlap(footprint->rect) == Overlap::inside) {
+        return footprint.has_value();
+    }
+    const PixelGrid grid(sight.lens.map(), footprint->rect, 4096);
+    const PixelGrid::Cells cells = grid.around(footprint->rect);
+    return !PixelGrid::Cells{cells.first - 1, cells.last + 1}.any([&](const glm::ivec2& cell) {
+        const glm::dvec2 window = grid.center(cell);
+        const auto ray = sweep.region.contains(window)
+                             ? std::nullopt
+                             : sight.lens.ray(sight.lens.map().to_ndc(WindowPoint{window.x, window.y}));
+        return ray && find_on_layers(ray_cast<T>(*ray), sight.scene, sight.filter, sight.filter.layers,
+                                     Wanted::any, index);
+    });
+}
+
+template <Scalar T>
+bool selects_object(Sweep<T>& sweep, std::uint32_t index, const SelectOptions<T>& options) {
+    const AnyShape& shape = *sweep.sight.scene.objects[index].shape;
+    if (options.containment == Containment::center) {
+        if (!SceneData<T>::world_box(sweep.sight.scene.objects[index]) ||
+            !sweep.holds(shape.bounds.center())) {
+            return false;
+        }
+        if (sweep.takes_all_inside()) {
+            return true;
+        }
+    }
+    const bool must_be_enclosed = options.containment == Containment::enclosed;
+    if (!shape.has_tree()) {
+        return (!must_be_enclosed || is_shape_enclosed(sweep, index)) && sweep.shows_shape();
+    }
+    return shape.with_tree<T>([&](const auto& tree) {
+        const auto has_nothing = [&](const auto& leaf, Overlap overlap) {
+            for (unsigned lane = 0; lane < leaf.count(); ++lane) {
+                const Piece piece{simplex_of(leaf, lane, shape.corners), leaf.primitives[lane],
+                                  tree.front_face};
+                if (piece.simplex.is_drawn() && sweep.selects(piece, overlap, Containment::touching)) {
+                    return false;
+                }
+            }
+            return true;
+        };
+        return (!must_be_enclosed || is_tree_enclosed(sweep, tree, shape.corners)) &&
+               !sweep.each_leaf(tree, has_nothing);
+    });
+}
+
+}  // namespace detail
+
+/// The objects in a region, judged by their real geometry. Fails if the region is not finite or is too large.
+template <Scalar T, VectorPolicy Policy>
+[[nodiscard]] Result<Selection<ObjectId>> select_objects(const detail::AnyCamera auto& camera,
+                                                         const Region& region, const Scene<T, Policy>& scene,
+                                                         const SelectOptions<T>& options = {}) {
+    const auto test = detail::RegionTest::create(region);
+    if (!test) {
+        return test.error();
+    }
+    std::vector<ObjectId> ids;
+    detail::Sweep<T> sweep(detail_lens(camera), *test, detail_data(scene), options);
+    sweep.each_object([&](std::uint32_t index) {
+        if (detail::selects_object(sweep, index, options)) {
+            ids.push_back(detail_data(scene).objects.id_at(index));
+        }
+    });
+    return Selection<ObjectId>(std::move(ids));
+}
+
+}  // namespace raypick
