@@ -4,9 +4,11 @@ project(raypick VERSION 0.1.0 DESCRIPTION "Picks what is drawn" LANGUAGES CXX)
 option(RAYPICK_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(RAYPICK_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(RAYPICK_BUILD_BENCHMARKS "Build the benchmarks, which need Embree and Google Benchmark" OFF)
+option(RAYPICK_GPU "Build the OpenGL and Vulkan tests, examples and benchmarks, where they can be" ON)
 option(RAYPICK_LINT "Add the lint target" OFF)
 
 include(cmake/dependencies.cmake)
+include(cmake/shaders.cmake)
 raypick_need_glm()
 
 add_library(raypick INTERFACE)

@@ -15,3 +15,8 @@ cmake_path(ABSOLUTE_PATH embree_DIR OUTPUT_VARIABLE embree_config)
 if(EXISTS ${embree_config}/../../libstdc++.so.6)
   target_link_libraries(benchmarks PRIVATE ${embree_config}/../../libstdc++.so.6)
 endif()
+
+if(TARGET raypick_gpu)
+  target_link_libraries(benchmarks PRIVATE raypick_gpu)
+  set_source_files_properties(gpu.cpp PROPERTIES COMPILE_DEFINITIONS RAYPICK_HAS_GPU)
+endif()

@@ -16,6 +16,7 @@ int main(int argc, char** argv) try {
     bench::add_scene_benchmarks();
     bench::add_field_benchmarks();
     bench::add_selection_benchmarks();
+    bench::add_gpu_benchmarks();
     return bench::run_and_summarise() ? 0 : 1;
 } catch (const std::exception& error) {
     std::cerr << "error: " << error.what() << '\n';

@@ -4,6 +4,7 @@
 namespace bench {
 
 void add_field_benchmarks();
+void add_gpu_benchmarks();
 void add_mesh_benchmarks();
 void add_refit_benchmarks();
 void add_scene_benchmarks();

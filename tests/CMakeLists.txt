@@ -14,7 +14,7 @@ function(raypick_test name folder)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-foreach(folder core view shapes mesh bvh fields scene select threads)
+foreach(folder core view shapes mesh bvh fields scene select gpu threads)
   raypick_test(${folder} ${folder})
 endforeach()
 
@@ -49,6 +49,18 @@ else()
   raypick_flags_test(O0 -O0)
   raypick_flags_test(O3_native -O3 ${native} -ffp-contract=fast)
   raypick_flags_test(fast_math -O3 ${native} -ffast-math)
+endif()
+
+# drivers/ runs on real OpenGL and Vulkan drivers. With RAYPICK_REQUIRE_GPU in the environment, a skip is a failure.
+if(TARGET raypick_gpu)
+  raypick_test(drivers drivers)
+  target_link_libraries(test_drivers PRIVATE raypick_gpu raypick_files)
+  set_tests_properties(drivers PROPERTIES LABELS gpu SKIP_RETURN_CODE 77 COST 100)
+elseif(RAYPICK_GPU AND DEFINED ENV{RAYPICK_REQUIRE_GPU})
+  message(FATAL_ERROR "RAYPICK_REQUIRE_GPU is set, but the GPU tests cannot be built")
+elseif(RAYPICK_GPU)
+  add_test(NAME drivers COMMAND ${CMAKE_COMMAND} -E echo "skipped: libepoxy, Vulkan or glslangValidator is missing")
+  set_tests_properties(drivers PROPERTIES LABELS gpu SKIP_REGULAR_EXPRESSION skipped)
 endif()
 
 add_subdirectory(docs)

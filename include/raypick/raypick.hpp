@@ -14,6 +14,10 @@
 #include <raypick/fields/heightfield.hpp>
 #include <raypick/fields/sampled_grid.hpp>
 #include <raypick/fields/voxels.hpp>
+#include <raypick/gpu/flat_scene.hpp>
+#include <raypick/gpu/id_shaders.hpp>
+#include <raypick/gpu/readback.hpp>
+#include <raypick/gpu/trace_shader.hpp>
 #include <raypick/mesh/linear_search.hpp>
 #include <raypick/scene/proximity.hpp>
 #include <raypick/select/drag.hpp>

@@ -27,3 +27,13 @@ raypick_example_test(lasso "faces through.*wrote l-front.png.*wrote l-side.png" 
 raypick_example_test(lasso_no_faces "error: no_faces.obj: no faces" lasso no_faces.obj)
 raypick_example_test(sculpt "raised.*dug.*wrote s-before.png.*wrote s-after.png" sculpt --prefix s)
 raypick_example_test(demo_bad_output "error: cannot write" demo ${small} -o missing/e.png)
+
+if(TARGET raypick_gpu)
+  foreach(api opengl vulkan)
+    raypick_example_test(${api} "CPU: +object 2.*ID attachment: object 2.*compute: +object 2" ${api})
+    set_tests_properties(${api} PROPERTIES LABELS gpu)
+    if(NOT DEFINED ENV{RAYPICK_REQUIRE_GPU})
+      set_tests_properties(${api} PROPERTIES SKIP_REGULAR_EXPRESSION "error: there is no")
+    endif()
+  endforeach()
+endif()

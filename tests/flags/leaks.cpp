@@ -7,21 +7,8 @@
 
 namespace {
 
-using Edges = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
-
-/// Each edge once, or nothing if some edge does not have a triangle on both sides.
-Edges edges_if_closed(const support::Model& model) {
-    Edges forward;
-    Edges backward;
-    for (std::size_t i = 0; i < model.indices.size(); ++i) {
-        const std::uint32_t a = model.indices[i];
-        const std::uint32_t b = model.indices[i - i % 3 + (i + 1) % 3];
-        (a < b ? forward : backward).push_back(std::minmax(a, b));
-    }
-    std::sort(forward.begin(), forward.end());
-    std::sort(backward.begin(), backward.end());
-    return forward == backward ? forward : Edges{};
-}
+using test::Edges;
+using test::edges_if_closed;
 
 /// The mean of the model's vertices must be inside it.
 template <class T>

@@ -1,6 +1,7 @@
 // Random meshes, and the comparison of two searches.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -37,6 +38,22 @@ inline support::Model tangle(Random& random, std::size_t triangles) {
         }
     }
     return model;
+}
+
+using Edges = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
+
+/// Each edge once, or nothing if some edge does not have a triangle on both sides.
+inline Edges edges_if_closed(const support::Model& model) {
+    Edges forward;
+    Edges backward;
+    for (std::size_t i = 0; i < model.indices.size(); ++i) {
+        const std::uint32_t a = model.indices[i];
+        const std::uint32_t b = model.indices[i - i % 3 + (i + 1) % 3];
+        (a < b ? forward : backward).push_back(std::minmax(a, b));
+    }
+    std::sort(forward.begin(), forward.end());
+    std::sort(backward.begin(), backward.end());
+    return forward == backward ? forward : Edges{};
 }
 
 /// The same triangle at the very same `t`. The rest may differ in the last digit, as the compiler fuses it.

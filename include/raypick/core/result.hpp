@@ -24,6 +24,7 @@ enum class ErrorCode {
     invalid_argument,     ///< Any other value that cannot be right.
     stale_id,             ///< An ID of something that has been removed.
     in_use,               ///< Something that cannot be removed while others refer to it.
+    graphics_failure,     ///< A graphics API refused, or lacks something.
 };
 
 struct Error {

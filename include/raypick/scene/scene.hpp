@@ -45,6 +45,7 @@ public:
         }
         detail::ShapeRecord& record = data_.shapes[id.index];
         record.shape = hold(std::move(shape));
+        ++record.revision;
         for (const std::uint32_t index : record.objects) {
             data_.objects[index].shape = record.shape.get();
         }

@@ -23,6 +23,7 @@ struct ShapeRecord {
     std::unique_ptr<AnyShape> shape;
     std::vector<std::uint32_t> objects;  ///< Those that use it, in no order.
     std::uint32_t generation = 0;
+    std::uint64_t revision = 0;  ///< Counts its changes, so that an export can tell that it is stale.
 };
 
 /// A ray reads only the second and third of its cache lines, until it hits.
@@ -119,6 +120,7 @@ struct SceneData {
     void update_shape(std::uint32_t index) {
         ShapeRecord& record = shapes[index];
         const std::vector<Aabb<double>> before = record.shape->parts;
+        ++record.revision;
         record.shape->refresh();
         if (before != record.shape->parts) {
             update_users(record);

@@ -71,10 +71,10 @@ public:
     static Result<Slider> along_axis(const Lens& lens, WindowPoint cursor, const glm::dvec3& point,
                                      const glm::dvec3& axis) {
         return anchored(lens, cursor, point, axis,
-                        [](const LocalProjection& local, const glm::dvec3& direction) {
+                        [](const LocalProjection& at, const glm::dvec3& direction) {
                             // An axis that points at the eye shows no direction, and then up on the screen is
                             // forwards.
-                            return Slider(local, {Rail::create(local, direction, {0, -1}), Rail{}});
+                            return Slider(at, {Rail::create(at, direction, {0, -1}), Rail{}});
                         });
     }
 

@@ -1,0 +1,164 @@
+// The compute shader that traces a buffer of rays through an exported scene. It follows bvh/wide_slabs.hpp
+// and shapes/watertight.hpp, and reads the layouts of gpu/flat_scene.hpp.
+#pragma once
+
+#include <cstdint>
+
+namespace raypick {
+
+/// Rays in one work group.
+inline constexpr std::uint32_t trace_group_size = 64;
+
+/// For OpenGL 4.3 as it is, and for Vulkan once compiled to SPIR-V. Storage buffers 0 to 3 are the geometry,
+/// the objects, the rays and the hits. It traces as many rays as its ray buffer holds.
+inline constexpr const char* glsl_trace_shader = R"(#version 430
+layout(local_size_x = 64) in;
+
+struct Ray { vec3 origin; float t_min; vec3 direction; float t_max; uint layers; uint cull; };
+struct Hit { vec3 normal; float t; vec2 barycentric; uint id; uint primitive; uint front_facing; };
+
+layout(std430, binding = 0) readonly buffer Geometry { uint geometry[]; };
+layout(std430, binding = 1) readonly buffer Objects { uint objects[]; };
+layout(std430, binding = 2) readonly buffer Rays { Ray rays[]; };
+layout(std430, binding = 3) writeonly buffer Hits { Hit hits[]; };
+
+const uint node_words = 64u, leaf_words = 80u, object_words = 16u, leaf_bit = 0x80000000u;
+const int max_depth = 80;
+const float epsilon = 1.1920929e-7, tiny = 1.17549435e-38, unbounded = 3.4028234e38;
+
+Ray ray;
+Hit best;
+
+uint word(bool of_objects, uint at) { return of_objects ? objects[at] : geometry[at]; }
+vec3 triple(bool of_objects, uint at, uint stride) {
+    return uintBitsToFloat(uvec3(word(of_objects, at), word(of_objects, at + stride), word(of_objects, at + 2u * stride)));
+}
+float greatest(vec3 v) { return max(v.x, max(v.y, v.z)); }
+bool is_finite(float x) { return (floatBitsToUint(x) & 0x7F800000u) != 0x7F800000u; }
+
+struct Slabs { vec3 origin; vec3 pace; vec3 slack; };
+
+Slabs slabs_for(vec3 origin, vec3 direction) {
+    vec3 slowness = 1.0 / max(abs(direction), max(greatest(abs(direction)) * epsilon / 64.0, tiny));
+    vec3 pace = mix(slowness, -slowness, lessThan(direction, vec3(0.0)));
+    return Slabs(origin, pace, 24.0 * epsilon * greatest(abs(origin)) * slowness);
+}
+
+// A stack entry is a node's number above the bits of its children that are still to visit. This takes the nearest
+// of them that the ray meets, and forgets those that it misses.
+bool take_nearest(bool of_objects, uint nodes, Slabs slabs, inout uint entry, out uint child) {
+    uint node = nodes + (entry >> 8) * node_words;
+    int nearest = -1;
+    float least = unbounded;
+    for (uint slots = entry & word(of_objects, node + 56u); slots != 0u; slots &= slots - 1u) {
+        int slot = findLSB(slots);
+        vec3 a = (triple(of_objects, node + uint(slot), 16u) - slabs.origin) * slabs.pace;
+        vec3 b = (triple(of_objects, node + uint(slot) + 8u, 16u) - slabs.origin) * slabs.pace;
+        float enter = max(greatest(min(a, b) - slabs.slack), ray.t_min);
+        if (enter > min(-greatest(-max(a, b) - slabs.slack), best.t)) {
+            entry &= ~(1u << slot);
+        } else if (nearest < 0 || enter < least) {
+            nearest = slot;
+            least = enter;
+        }
+    }
+    if (nearest < 0) return false;
+    entry &= ~(1u << nearest);
+    child = word(of_objects, node + 48u + uint(nearest));
+    return true;
+}
+
+// The ray in an object's space, with its axes renamed so that it runs mostly along z.
+struct Shear { ivec3 axes; vec3 origin; vec2 slope; float dz; };
+
+// `precise` forbids fusing, so a vertex rounds the same in every triangle, and an edge the same from both sides.
+vec3 sheared(Shear shear, vec3 point) {
+    precise vec3 p = vec3(point[shear.axes.x], point[shear.axes.y], point[shear.axes.z]) - shear.origin;
+    precise vec2 xy = p.xy - shear.slope * p.z;
+    return vec3(xy, p.z);
+}
+
+vec3 corner(uint leaf, uint row, uint lane) {
+    int slot = bitfieldExtract(int(geometry[leaf + 48u + 4u * row + lane / 4u]), int(8u * (lane % 4u)), 8);
+    return triple(false, leaf + uint(slot + 8), 16u);
+}
+
+void test_triangle(uint leaf, uint lane, Shear shear, uint id, float side, mat3 to_local) {
+    vec3 a = corner(leaf, 0u, lane), b = corner(leaf, 1u, lane), c = corner(leaf, 2u, lane);
+    vec3 p = sheared(shear, a), q = sheared(shear, b), r = sheared(shear, c);
+    precise vec3 weights = vec3(q.x, r.x, p.x) * vec3(r.y, p.y, q.y) - vec3(q.y, r.y, p.y) * vec3(r.x, p.x, q.x);
+    // A zero counts as inside for both triangles of an edge, so rounding can only widen them.
+    if (any(lessThan(weights, vec3(0.0))) == any(greaterThan(weights, vec3(0.0)))) return;
+    float sum = weights.x + weights.y + weights.z;
+    weights /= sum;
+    float t = dot(weights, vec3(p.z, q.z, r.z)) / shear.dz;
+    bool front = ((sum > 0.0) == (shear.dz < 0.0)) == (side > 0.0);
+    uint primitive = geometry[leaf + 64u + lane];
+    bool wins_tie = best.id == 0u || id < best.id || (id == best.id && primitive < best.primitive);
+    if (!is_finite(t) || t < ray.t_min || t > best.t || (t == best.t && !wins_tie) || ray.cull == (front ? 2u : 1u)) return;
+
+    precise vec3 normal = (b - a).yzx * (c - a).zxy - (b - a).zxy * (c - a).yzx;
+    if (greatest(abs(normal)) < tiny) return;
+    normal = (side / greatest(abs(normal)) * normal) * to_local;
+    best = Hit(normalize(normal / greatest(abs(normal))), t, weights.yz, id, primitive, uint(front));
+}
+
+void trace_object(uint object) {
+    if ((objects[object + 14u] & ray.layers) == 0u) return;
+    mat3 to_local = mat3(triple(true, object, 1u), triple(true, object + 3u, 1u), triple(true, object + 6u, 1u));
+    vec3 origin = to_local * (ray.origin - triple(true, object + 9u, 1u));
+    vec3 direction = to_local * ray.direction;
+    uint nodes = objects[object + 12u], leaves = objects[object + 13u], tag = objects[object + 15u];
+
+    vec3 speed = abs(direction);
+    int z = speed.z > max(speed.x, speed.y) ? 2 : int(speed.y > speed.x);
+    ivec3 axes = ivec3((z + 1) % 3, (z + 2) % 3, z);
+    Shear shear = Shear(axes, vec3(origin[axes.x], origin[axes.y], origin[z]),
+                        vec2(direction[axes.x], direction[axes.y]) / direction[z], direction[z]);
+    Slabs slabs = slabs_for(origin, direction);
+
+    uint stack[max_depth];
+    stack[0] = 0xFFu;
+    for (int depth = 0; depth >= 0;) {
+        uint child;
+        if (!take_nearest(false, nodes, slabs, stack[depth], child)) {
+            --depth;
+        } else if (child < leaf_bit) {
+            stack[++depth] = child << 8 | 0xFFu;
+        } else {
+            uint leaf = leaves + (child - leaf_bit) * leaf_words;
+            for (int lane = findMSB(geometry[leaf + 60u]); lane >= 0; --lane) {
+                test_triangle(leaf, uint(lane), shear, tag >> 1, (tag & 1u) == 0u ? 1.0 : -1.0, to_local);
+            }
+        }
+    }
+}
+
+void main() {
+    uint index = gl_GlobalInvocationID.x;
+    if (index >= uint(rays.length())) return;
+    ray = rays[index];
+    best = Hit(vec3(0.0), min(ray.t_max, unbounded), vec2(0.0), 0u, 0u, 0u);
+
+    // The first word is where the objects' records start. The tree over them follows the first node's worth.
+    Slabs slabs = slabs_for(ray.origin, ray.direction);
+    bool is_valid = is_finite(dot(abs(ray.origin) + abs(ray.direction), vec3(1.0))) &&
+                    greatest(abs(ray.direction)) >= tiny && ray.t_min <= ray.t_max;
+    uint stack[max_depth];
+    stack[0] = 0xFFu;
+    for (int depth = is_valid ? 0 : -1; depth >= 0;) {
+        uint child;
+        if (!take_nearest(true, node_words, slabs, stack[depth], child)) {
+            --depth;
+        } else if (child < leaf_bit) {
+            stack[++depth] = child << 8 | 0xFFu;
+        } else {
+            trace_object(objects[0] + (child - leaf_bit) * object_words);
+        }
+    }
+    if (best.id == 0u) best.t = 0.0;
+    hits[index] = best;
+}
+)";
+
+}  // namespace raypick

@@ -1,0 +1,149 @@
+#include <numeric>
+
+#include "drivers/drivers.hpp"
+#include "support/meshes.hpp"
+#include "support/obj.hpp"
+#include "support/reference.hpp"
+#include "support/scenes.hpp"
+
+namespace {
+
+/// The models in RAYPICK_MODELS, or a pebble, each about two units across and centred on the mean of its
+/// vertices.
+std::vector<support::Model> compute_models() {
+    std::vector<support::Model> models{support::pebble(5)};
+    for (const auto& file : support::model_files()) {
+        support::Model& model = models.emplace_back(*support::load_obj(file));
+        const glm::dvec3 sum =
+            std::accumulate(model.positions.begin(), model.positions.end(), glm::dvec3(0),
+                            [](const glm::dvec3& a, const glm::vec3& b) { return a + glm::dvec3(b); });
+        const float scale = 3 / glm::length(model.bounds().size());
+        for (glm::vec3& position : model.positions) {
+            position = scale * (position - glm::vec3(sum / static_cast<double>(model.positions.size())));
+        }
+    }
+    return models;
+}
+
+struct Placed {
+    const support::Model* model;
+    glm::mat4 transform;
+};
+
+/// The GPU moves a ray into local space in `float`, so it may pass on the other side of an edge that it all
+/// but touches.
+bool is_on_an_edge(const rp::Ray<float>& ray, const Placed& placed, std::uint32_t primitive) {
+    const auto corner = [&](std::size_t k) {
+        return glm::dvec3(
+            glm::dmat4(placed.transform) *
+            glm::dvec4(placed.model->positions[placed.model->indices[3 * std::size_t{primitive} + k]], 1));
+    };
+    const glm::dvec3 along = glm::normalize(glm::dvec3(ray.direction));
+    const auto across = [&](std::size_t k) {
+        return glm::cross(corner(k % 3) - glm::dvec3(ray.origin), along);
+    };
+    return std::min({test::distance_to_segment({0, 0, 0}, across(0), across(1)),
+                     test::distance_to_segment({0, 0, 0}, across(1), across(2)),
+                     test::distance_to_segment({0, 0, 0}, across(2), across(3))}) < 5e-6;
+}
+
+}  // namespace
+
+TEMPLATE_TEST_CASE("Compute hits are the CPU's, for a million rays", "", test::OpenGl, test::Vulkan) {
+    TestType api;
+    test::Random random(28);
+    const auto models = compute_models();
+    rp::Scene<float> scene;
+    std::vector<Placed> placed;
+    for (const support::Model& model : models) {
+        const auto shape = scene.add_shape(*rp::Bvh<float>::build(
+            {model.positions,
+             model.indices,
+             {.front_face = placed.empty() ? rp::Winding::clockwise : rp::Winding::counter_clockwise}}));
+        for (int copy = 0; copy < 4; ++copy) {
+            placed.push_back({&model, glm::mat4(1)});
+            REQUIRE(scene.add_object(shape, glm::mat4(1), {.layers = 1 + random.below(3)}));
+        }
+    }
+    std::array<long, 3> counts{};  // hits, on edges, wrong
+    {
+        auto tracer = api.tracer();
+        const auto geometry = rp::FlatGeometry::create(scene);
+        REQUIRE(tracer.upload(*geometry));
+        // Everything moves between batches, and only the objects are uploaded again.
+        for (int batch = 0; batch < 4; ++batch) {
+            for (std::uint32_t index = 0; index < placed.size(); ++index) {
+                REQUIRE(scene.set_transform(*scene.object_at(index), placed[index].transform = glm::mat4(
+                                                                         test::any_transform(random, 3))));
+            }
+            REQUIRE(tracer.upload(*rp::FlatObjects::create(scene, *geometry)));
+            std::vector<rp::Ray<float>> rays(250'001);
+            std::vector<rp::GpuRay> sent;
+            for (auto& ray : rays) {
+                sent.emplace_back(ray = random.ray<float>(6, 3), 1 + random.below(3),
+                                  static_cast<rp::Cull>(random.below(3)));
+            }
+            const auto hits = api.trace(tracer, sent);
+            for (std::size_t i = 0; i < rays.size(); ++i) {
+                const auto cpu =
+                    rp::closest_hit(rays[i], scene, {.cull = sent[i].cull, .layers = sent[i].layers});
+                const rp::GpuHit& gpu = hits.at(i);
+                const glm::vec3 normal(gpu.normal[0], gpu.normal[1], gpu.normal[2]);
+                // Along the normal, since rounding slides a grazing hit along the surface. Objects that cross
+                // may tie.
+                const bool same_place =
+                    cpu && gpu.id != 0 &&
+                    std::abs((gpu.t - cpu->t) * glm::dot(rays[i].direction, cpu->normal)) < 2e-5F;
+                const bool same_face =
+                    cpu && gpu.id == rp::image_id(cpu->object) && gpu.primitive == cpu->primitive;
+                const bool agrees = same_face ? same_place && test::gap(normal, cpu->normal) < 1e-3 &&
+                                                    (gpu.front_facing != 0) == cpu->front_facing
+                                              : !cpu && gpu.id == 0;
+                const bool is_excused =
+                    !agrees &&
+                    ((same_place && !same_face) ||
+                     (cpu && is_on_an_edge(rays[i], placed[cpu->object.index], cpu->primitive)) ||
+                     (gpu.id != 0 && is_on_an_edge(rays[i], placed.at(gpu.id - 1), gpu.primitive)));
+                counts[0] += cpu ? 1 : 0;
+                counts[is_excused ? 1 : 2] += agrees ? 0 : 1;
+            }
+        }
+    }
+    std::printf("%s: %ld hits, %ld differ within rounding of an edge or a tie\n",
+                api.renderer->name().c_str(), counts[0], counts[1]);
+    CHECK(counts[0] > 50'000);
+    CHECK(counts[1] < counts[0] / 2000);
+    CHECK(counts[2] == 0);
+    api.check_quiet();
+}
+
+TEMPLATE_TEST_CASE("No compute ray leaves a closed mesh", "", test::OpenGl, test::Vulkan) {
+    TestType api;
+    {
+        auto tracer = api.tracer();
+        for (const support::Model& model : compute_models()) {
+            const auto edges = test::edges_if_closed(model);
+            rp::Scene<float> scene;
+            test::put(scene, test::tree_of(model));
+            const auto geometry = rp::FlatGeometry::create(scene);
+            REQUIRE((tracer.upload(*geometry) && tracer.upload(*rp::FlatObjects::create(scene, *geometry))));
+            std::vector<rp::GpuRay> rays;
+            for (const auto& [a, b] : edges) {
+                rays.emplace_back(rp::Ray<float>{{0, 0, 0}, model.positions[a]});
+                rays.emplace_back(rp::Ray<float>{{0, 0, 0}, model.positions[a] + model.positions[b]});
+            }
+            const auto hits = api.trace(tracer, rays);
+            CHECK(std::count_if(hits.begin(), hits.end(),
+                                [](const rp::GpuHit& hit) { return hit.id == 0; }) == 0);
+        }
+
+        const rp::Scene<float> empty;
+        const auto nothing = rp::FlatGeometry::create(empty);
+        CHECK(api.trace(tracer, std::vector<rp::GpuRay>{rp::Ray<float>{{test::nan(), 0, 0}, {0, 0, 1}}})
+                  .at(0)
+                  .id == 0);
+        REQUIRE((tracer.upload(*nothing) && tracer.upload(*rp::FlatObjects::create(empty, *nothing))));
+        CHECK(api.trace(tracer, std::vector<rp::GpuRay>{test::down_from(0, 0, 5)}).at(0).id == 0);
+    }
+    api.check_quiet();
+}
