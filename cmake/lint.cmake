@@ -23,4 +23,4 @@ add_custom_target(lint
   COMMAND ${RUN_CLANG_TIDY} -quiet -p ${PROJECT_BINARY_DIR} "^(?!.*(third_party|snippets))"
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   USES_TERMINAL VERBATIM)
-add_dependencies(lint headers_alone)
+add_dependencies(lint headers_alone raypick_spirv)

@@ -10,6 +10,7 @@
 
 #include "support/framing.hpp"
 #include "support/obj.hpp"
+#include "support/or_throw.hpp"
 #include "support/picture.hpp"
 
 namespace rp = raypick;
@@ -125,11 +126,7 @@ int main(int argc, char** argv) try {
         arguments.cursor = {arguments.size[0] / 2.0, arguments.size[1] / 2.0};
     }
 
-    const auto result = run(arguments);
-    if (!result) {
-        std::cerr << "error: " << result.error().message << '\n';
-    }
-    return result ? 0 : 1;
+    support::or_throw(run(arguments));
 } catch (const std::exception& error) {
     std::cerr << "error: " << error.what() << '\n';
     return 1;

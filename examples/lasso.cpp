@@ -12,6 +12,7 @@
 
 #include "support/framing.hpp"
 #include "support/obj.hpp"
+#include "support/or_throw.hpp"
 #include "support/picture.hpp"
 
 namespace rp = raypick;
@@ -94,11 +95,7 @@ int main(int argc, char** argv) try {
     app.add_option("-p,--prefix", prefix, "Writes PREFIX-front.png and PREFIX-side.png (default: lasso)");
     CLI11_PARSE(app, argc, argv);
 
-    const auto result = run(model, prefix);
-    if (!result) {
-        std::cerr << "error: " << result.error().message << '\n';
-    }
-    return result ? 0 : 1;
+    support::or_throw(run(model, prefix));
 } catch (const std::exception& error) {
     std::cerr << "error: " << error.what() << '\n';
     return 1;

@@ -8,7 +8,8 @@ TEST_CASE("A Result holds a value or an error") {
     rp::Result<std::unique_ptr<int>> good = std::make_unique<int>(7);
     REQUIRE(good);
     CHECK(*good->get() == 7);
-    CHECK(**std::move(good) == 7);
+    const auto taken = *std::move(good);
+    CHECK(*taken == 7);
 
     const rp::Result<int> bad = rp::Error{rp::ErrorCode::too_large, "why"};
     CHECK(test::fails(bad, rp::ErrorCode::too_large, "why"));

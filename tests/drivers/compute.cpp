@@ -79,6 +79,7 @@ TEMPLATE_TEST_CASE("Compute hits are the CPU's, for a million rays", "", test::O
             REQUIRE(tracer.upload(*rp::FlatObjects::create(scene, *geometry)));
             std::vector<rp::Ray<float>> rays(250'001);
             std::vector<rp::GpuRay> sent;
+            sent.reserve(rays.size());
             for (auto& ray : rays) {
                 sent.emplace_back(ray = random.ray<float>(6, 3), 1 + random.below(3),
                                   static_cast<rp::Cull>(random.below(3)));

@@ -4,6 +4,7 @@
 
 #include "drivers/drivers.hpp"
 #include "support/cameras.hpp"
+#include "support/reference.hpp"
 #include "support/scenes.hpp"
 
 namespace {
@@ -110,6 +111,10 @@ public:
                                camera->pixel(cursor) == pixel &&
                                std::abs(std::bit_cast<float>(texel[2]) - pixels.depths[i]) < 1e-6F;
             } else if (camera && !is_explained) {
+                // Snapping can bring out a face on the silhouette that no ray sees. Clipping makes edges that
+                // only rays find.
+                is_explained = texel[0] != 0 && pixels_to_edge(*camera, cursor, frame.draws.at(texel[0] - 1),
+                                                               texel[1]) <= snap;
                 for (int probe = 0; probe < 256 && !is_explained; ++probe) {
                     const double reach = snap / setup_.scale * std::sqrt((probe + 1) / 256.0);
                     is_explained = matches(pick(*camera, {cursor.x + reach * std::cos(2.4 * probe),
@@ -119,6 +124,13 @@ public:
             }
             ++tally.pixels;
             tally.drawn += texel[0] != 0 ? 1 : 0;
+            if (!is_explained && tally.unexplained == 0) {
+                UNSCOPED_INFO("pixel " << pixel.x << ", " << pixel.y << " holds " << texel[0] << "/"
+                                       << texel[1] << " at depth " << pixels.depths[i] << "; the CPU has "
+                                       << (hit ? rp::image_id(hit->object) : 0) << "/"
+                                       << (hit ? hit->primitive : 0) << " at "
+                                       << (hit ? camera->project(hit->position)->depth : 0.0));
+            }
             if (!is_explained && ++tally.unexplained > 200) {
                 return;
             }
@@ -140,6 +152,23 @@ private:
                                                           rp::WindowPoint cursor) const {
         const auto ray = camera.ray(cursor);
         return ray ? rp::closest_hit(*ray, scene_, filter) : std::nullopt;
+    }
+
+    [[nodiscard]] double pixels_to_edge(const rp::Camera<float>& camera, rp::WindowPoint cursor,
+                                        const support::Draw& draw, std::uint32_t primitive) const {
+        const auto [a, b, c] = draw.model->view().triangle(primitive).value();
+        const std::array corners{camera.project(draw.transform * glm::vec4(a, 1)),
+                                 camera.project(draw.transform * glm::vec4(b, 1)),
+                                 camera.project(draw.transform * glm::vec4(c, 1))};
+        double least = 1;
+        for (std::size_t i = 0; i < 3; ++i) {
+            if (const auto& from = corners.at(i), &to = corners.at((i + 1) % 3); from && to) {
+                least = std::min(least, test::distance_to_segment<glm::dvec2>(
+                                            {cursor.x, cursor.y}, {from->window.x, from->window.y},
+                                            {to->window.x, to->window.y}));
+            }
+        }
+        return least * setup_.scale;
     }
 
     /// Where the display puts a pixel. OpenGL shows row 0 at the bottom, and Android turns a stored image

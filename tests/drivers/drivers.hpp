@@ -84,7 +84,9 @@ struct Vulkan {
     void check_quiet() {
         CHECK((renderer->is_validating() || !must_have_drivers()));
         renderer.reset();
-        CHECK(std::exchange(support::VulkanContext::complaints(), {}) == std::vector<std::string>{});
+        const auto complaints = std::exchange(support::VulkanContext::complaints(), {});
+        CAPTURE(complaints);
+        CHECK(complaints.empty());
     }
 };
 

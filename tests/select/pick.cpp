@@ -82,7 +82,7 @@ TEST_CASE_METHOD(Picking, "A line on a tilted floor is picked at a grazing view"
     const glm::mat4 tilt = glm::rotate(test::moved(0.3F, -0.4F, 0), 0.02F, {1, 0.2F, 3});
     test::put(scene, test::tree_of(support::box({-300, -1, -400}, {200, 0, 9})), tilt);
     const auto line = test::put(scene, test::lines({{1, 0, 5}, {-7, 0, -300}}), tilt);
-    for (float part = 0.03F; part < 1; part *= 1.2F) {  // NOLINT(*-flp30-c)
+    for (float part = 0.03F; part < 1; part *= 1.2F) {
         const auto seen = camera.project(tilt * glm::vec4(1 - 8 * part, 0, 5 - 305 * part, 1)).value();
         cursor = {seen.window.x + 1, seen.window.y + 1};
         REQUIRE(picked() == line);

@@ -21,8 +21,10 @@ foreach(shader ${CMAKE_CURRENT_BINARY_DIR}/trace.comp ids.vert ids.frag ids.frag
   list(APPEND compiled ${name}.h)
 endforeach()
 
-add_library(raypick_gpu STATIC gl_renderer.cpp vulkan_context.cpp vulkan_renderer.cpp ${compiled})
-set_target_properties(raypick_gpu PROPERTIES UNITY_BUILD ON)
+add_custom_target(raypick_spirv DEPENDS ${compiled})
+
+add_library(raypick_gpu STATIC gl_renderer.cpp vulkan_context.cpp vulkan_renderer.cpp)
+add_dependencies(raypick_gpu raypick_spirv)
 target_include_directories(raypick_gpu SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(raypick_gpu PUBLIC raypick_models ${RAYPICK_EPOXY} Vulkan::Vulkan)
 # Vulkan's structures are meant to be left zero.

@@ -9,19 +9,9 @@
 #include <raypick/select/draw_ids.hpp>
 
 #include "support/gpu/frame.hpp"
+#include "support/or_throw.hpp"
 
 namespace support {
-
-/// For a program that would rather stop than carry on.
-template <class Value>
-Value or_throw(raypick::Result<Value> result) {
-    if (!result) {
-        throw std::runtime_error(result.error().message);
-    }
-    if constexpr (!std::is_void_v<Value>) {
-        return *std::move(result);
-    }
-}
 
 /// Two pebbles, the second in front of the first, in a 640 x 480 window.
 struct Showcase {

@@ -22,8 +22,7 @@ struct BestLanes {
 template <Scalar T, class Runner = BestLanes>
 class MeshSearch {
 public:
-    RAYPICK_INLINE MeshSearch(const Ray<T>& ray, const MeshTree<T>& tree,
-                              Cull cull)  // NOLINT(*-member-init): `best_` goes with `best_leaf_`
+    RAYPICK_INLINE MeshSearch(const Ray<T>& ray, const MeshTree<T>& tree, Cull cull)
         : ray_(ray), tree_(tree), shear_(ray), cull_(cull), reach_(ray.t_max) {}
 
     /// Offers `sink` each hit in its reach.
@@ -64,11 +63,11 @@ public:
     RAYPICK_INLINE bool visit(std::uint32_t index) {
         const TriangleLeaf<T>& leaf = tree_.leaves[index];
         detail::prefetch(&leaf.primitives);
-        ShearedLeaf<T> vertices;  // NOLINT(*-member-init): an output
+        ShearedLeaf<T> vertices;  // uninitialised: an output
         for (unsigned lanes = leaf_candidates<Lanes>(leaf, shear_, vertices); lanes != 0;
              lanes &= lanes - 1) {
             const auto lane = static_cast<unsigned>(std::countr_zero(lanes));
-            TriangleCrossing<T> crossing;  // NOLINT(*-member-init): an output
+            TriangleCrossing<T> crossing;  // uninitialised: an output
             if (cross_sheared(vertices.point(leaf.corners[0][lane]), vertices.point(leaf.corners[1][lane]),
                               vertices.point(leaf.corners[2][lane]), shear_.dz, crossing) &&
                 is_within(crossing.t, {ray_.t_min, reach_}) && !take(leaf, lane, crossing)) {
@@ -137,7 +136,7 @@ private:
     HitSink<Hit<T>>* sink_ = nullptr;
     const TriangleLeaf<T>* best_leaf_ = nullptr;
     unsigned best_lane_ = 0;
-    TriangleCrossing<T> best_;
+    TriangleCrossing<T> best_;  ///< Set with `best_leaf_`.
 };
 
 }  // namespace raypick::detail

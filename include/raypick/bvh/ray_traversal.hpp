@@ -77,8 +77,7 @@ struct ChildrenHit {
 template <class Lanes, Scalar T, class Visitor>
 RAYPICK_INLINE void traverse_ray(const Node<T>* nodes, const Ray<T>& ray, Visitor& visitor) {
     // Each level leaves at most seven siblings behind.
-    std::array<Pending, (node_width - 1) * max_tree_depth>
-        stack;  // NOLINT(*-member-init): written before read
+    std::array<Pending, (node_width - 1) * max_tree_depth> stack;  // uninitialised: written before read
     Pending* top = stack.data();
 
     const WideSlabs<Lanes, T> slabs(ray);
@@ -92,7 +91,7 @@ RAYPICK_INLINE void traverse_ray(const Node<T>* nodes, const Ray<T>& ray, Visito
             reach = visitor.reach();
         } else {
             const Node<T>& node = nodes[current.index()];
-            alignas(64) std::array<T, node_width> enter;  // NOLINT(*-member-init): an output
+            alignas(64) std::array<T, node_width> enter;  // uninitialised: an output
             if (const unsigned slots = slabs.test(node, Lanes::splat(reach), enter.data()); slots != 0) {
                 current = ChildrenHit<T, Visitor>{node, enter.data(), slots, visitor}.take_all(top);
                 continue;

@@ -131,9 +131,8 @@ private:
     bool move_vertices(TriangleLeaf<T>& leaf) const {
         const VertexView<Vec3<T>> positions = mesh_.positions();
         const unsigned count = leaf.count();
-        std::array<std::array<std::size_t, 3>, leaf_capacity>
-            vertices;                                    // NOLINT(*-member-init): filled below
-        std::array<std::size_t, leaf_capacity> sources;  // NOLINT(*-member-init)
+        std::array<std::array<std::size_t, 3>, leaf_capacity> vertices;  // uninitialised: filled below
+        std::array<std::size_t, leaf_capacity> sources;
         sources.fill((*mesh_.vertices(leaf.primitives[0]))[0]);
         for (unsigned lane = 0; lane < count; ++lane) {
             const auto corners = *mesh_.vertices(leaf.primitives[lane]);

@@ -80,7 +80,7 @@ struct BuildGroup {
 class Splitter {
 public:
     /// `leaf_size` items cost as much to test as one does, so splits that fill leaves are preferred.
-    explicit Splitter(std::uint32_t leaf_size) {  // NOLINT(*-member-init): scratch space
+    explicit Splitter(std::uint32_t leaf_size) {  // uninitialised: scratch space
         for (std::uint32_t count = 0; count <= max_unsampled; ++count) {
             const std::uint32_t leaves = (count + leaf_size - 1) / leaf_size;
             leaves_for_[count] = static_cast<float>(leaves);
@@ -182,7 +182,7 @@ private:
             if (counts_[axis][bins_ - 1] == 0) {
                 continue;  // no extent; otherwise the first and last bins both hold something
             }
-            std::array<float, max_bins> cost_from;  // NOLINT(*-member-init): written before read
+            std::array<float, max_bins> cost_from;  // uninitialised: written before read
             BuildBox box = BuildBox::empty();
             std::uint32_t count = 0;
             for (std::size_t bin = bins_ - 1; bin > 0; --bin) {

@@ -40,7 +40,7 @@ private:
         alignas(32) std::array<T, 4> exit_offset;
         unsigned backwards;  ///< One bit for each axis.
 
-        RAYPICK_INLINE explicit Setup(const Ray<T>& ray) {  // NOLINT(*-member-init): all stored below
+        RAYPICK_INLINE explicit Setup(const Ray<T>& ray) {  // uninitialised: all stored below
             using Q = Quad<T>;
             const Q origin = Q::of(ray.origin.x, ray.origin.y, ray.origin.z);
             const Q direction = Q::of(ray.direction.x, ray.direction.y, ray.direction.z);

@@ -19,8 +19,7 @@ struct Id {
         0;  ///< Small, and used again after a removal, so it suits an array or an ID buffer.
     std::uint32_t generation = 0;  ///< Tells apart those that have had the same index.
 
-    friend constexpr auto operator<=>(const Id&,
-                                      const Id&) = default;  // NOLINT(modernize-use-nullptr): a false alarm
+    friend constexpr auto operator<=>(const Id&, const Id&) = default;
 };
 
 inline Error stale_error(const char* noun) {

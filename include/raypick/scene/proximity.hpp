@@ -15,8 +15,7 @@ struct ObjectElement {
     ObjectId object;
     std::uint32_t primitive = 0;
 
-    friend constexpr auto operator<=>(const ObjectElement&, const ObjectElement&) =
-        default;  // NOLINT(modernize-use-nullptr): a false alarm
+    friend constexpr auto operator<=>(const ObjectElement&, const ObjectElement&) = default;
 };
 
 template <Scalar T>

@@ -103,8 +103,8 @@ private:
     /// nothing.
     template <Scalar Real, class DrawFace>
     void draw_whole_leaf(const TriangleLeaf<Real>& leaf, DrawFace draw_face) const {
-        std::array<ScreenCorner, leaf_capacity> corners;  // NOLINT(*-member-init): filled below
-        std::array<glm::ivec2, leaf_capacity> gaps;       // NOLINT(*-member-init)
+        std::array<ScreenCorner, leaf_capacity> corners;  // uninitialised: filled below
+        std::array<glm::ivec2, leaf_capacity> gaps;
         for (std::size_t lane = 0; lane < leaf_capacity; ++lane) {
             corners[lane] = projector_.project(glm::dvec3(leaf.vertex(lane)));
             gaps[lane] = glm::ivec2(grid_.to_cells(corners[lane].window) + 2.0);

@@ -16,8 +16,7 @@ struct Edge {
     std::uint32_t a = 0;
     std::uint32_t b = 0;
 
-    friend constexpr auto operator<=>(const Edge&,
-                                      const Edge&) = default;  // NOLINT(modernize-use-nullptr): a false alarm
+    friend constexpr auto operator<=>(const Edge&, const Edge&) = default;
 };
 
 namespace detail {
