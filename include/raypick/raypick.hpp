@@ -35,6 +35,7 @@
 #include <raypick/shapes/sphere.hpp>
 #include <raypick/shapes/triangle.hpp>
 #include <raypick/view/camera.hpp>
+#include <raypick/view/diagnose.hpp>
 
 #pragma pop_macro("max")
 #pragma pop_macro("min")

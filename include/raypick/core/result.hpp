@@ -45,13 +45,17 @@ struct Phrase {
     Phrase(Number value) : number(static_cast<long long>(value)) {}
 };
 
-/// Every message is put together here, which keeps string code out of each caller.
-RAYPICK_NOINLINE inline Error make_error(ErrorCode code, std::initializer_list<Phrase> phrases) {
-    Error error{code, {}};
+/// All text is put together here, which keeps string code out of each caller.
+RAYPICK_NOINLINE inline std::string join(std::initializer_list<Phrase> phrases) {
+    std::string text;
     for (const Phrase& phrase : phrases) {
-        error.message.append(phrase.words != nullptr ? phrase.words : std::to_string(phrase.number).c_str());
+        text.append(phrase.words != nullptr ? phrase.words : std::to_string(phrase.number).c_str());
     }
-    return error;
+    return text;
+}
+
+inline Error make_error(ErrorCode code, std::initializer_list<Phrase> phrases) {
+    return {code, join(phrases)};
 }
 
 }  // namespace detail

@@ -20,6 +20,10 @@ inline glm::dvec2 to_vec(const Size& size) {
     return {size.width, size.height};
 }
 
+inline Viewport viewport_of(const Screen& screen) {
+    return screen.viewport.value_or(Viewport{0, 0, screen.framebuffer.width, screen.framebuffer.height});
+}
+
 class ScreenMap {
 public:
     /// Pixel indices are `int`, and stay exact in `float`.
@@ -133,9 +137,7 @@ public:
 
 private:
     explicit ScreenMap(const Screen& screen)
-        : screen_(screen),
-          stored_size_(to_vec(screen.framebuffer)),
-          viewport_(screen.viewport.value_or(Viewport{0, 0, stored_size_.x, stored_size_.y})) {
+        : screen_(screen), stored_size_(to_vec(screen.framebuffer)), viewport_(viewport_of(screen)) {
         const glm::dvec2 a = to_upright(FramebufferPoint{viewport_.x, viewport_.y});
         const glm::dvec2 b =
             to_upright(FramebufferPoint{viewport_.x + viewport_.width, viewport_.y + viewport_.height});
