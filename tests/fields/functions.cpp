@@ -176,3 +176,17 @@ TEST_CASE("The checker finds a field that is not the bound it claims") {
                     rp::DistanceField{[](const glm::vec3& p) { return p.x > 1 ? 3.0F : 1.0F; }, room})
                     .holds);
 }
+
+TEST_CASE(
+    "Sphere tracing finds a thin wall that is within its tolerance of the ground, or of the ray's start") {
+    const rp::Aabb<float> vast{glm::vec3(-500), glm::vec3(500)};
+    const auto sheet = [](const glm::vec3& p) { return std::min(std::abs(p.y) - 0.001F, p.y + 0.03F); };
+    for (int start = 0; start < 100; ++start) {
+        const rp::Ray<float> ray{{0, 1 + 0.0137 * start, 0}, {1, -1, 0}};
+        REQUIRE(rp::march(ray, rp::DistanceField{sheet, vast}).hit.value().position.y ==
+                Approx(0.001).margin(1e-6));
+    }
+    const rp::DistanceField wall{[](const glm::vec3& p) { return std::abs(p.x) - 0.001F; }, vast};
+    CHECK(rp::march(along_x(-0.01F), wall).hit.value().t == Approx(0.009));
+    CHECK(is_plain_miss(rp::march(along_x(0.002F), wall)));
+}

@@ -75,3 +75,16 @@ TEST_CASE("A drag that cannot start says why") {
     CHECK(test::fails(rp::RingDrag<float>::around(camera, {1, 1}, {{0, 0, -5}, {1, 0, 0}, 0}),
                       rp::ErrorCode::invalid_argument, "radius"));
 }
+
+TEST_CASE("It does not matter which point of the axis or plane is given") {
+    const auto camera =
+        test::square_camera(0.1, 800, glm::lookAtRH(glm::vec3(0, 1.7F, 0), {0, 0, -3}, {0, 1, 0}));
+    const auto cursor_at = [&camera](const glm::vec3& world) { return camera.project(world).value().window; };
+    const glm::vec3 point{0, 0, GENERATE(-100, 5)};
+    CHECK(test::gap(rp::Drag<float>::in(camera, cursor_at({0, 0, -3}), {point, {0, 1, 0}})
+                        ->update(cursor_at({1, 0, -2})),
+                    {1, 0, 1}) < 1e-5);
+    CHECK(test::gap(rp::Drag<float>::along(camera, cursor_at({0, 0, -3}), {point, {0, 0, 1}})
+                        ->update(cursor_at({0, 0, -2})),
+                    {0, 0, 1}) < 1e-5);
+}

@@ -155,3 +155,15 @@ TEST_CASE("Selections combine, and report what changed") {
         CHECK(selection == before);
     }
 }
+
+TEST_CASE_METHOD(Selecting,
+                 "Shapes that stick out off the screen or between pixels, and regions thinner than a pixel") {
+    const auto ball = test::put(scene, rp::Sphere<float>{{10, 0, -10}, 3});
+    const auto rod = test::put(scene, rp::Capsule<float>{{-5, 0, -10}, {5, 0, -10}, 0.005F});
+    CHECK(objects(rp::Region::rectangle({152, 20}, {210, 180}), enclosed).empty());
+    CHECK(objects(rp::Region::rectangle({90, 90}, {110, 110}), enclosed).empty());
+    CHECK(objects(rp::Region::rectangle({40, 20}, {300, 180}), enclosed) == Objects{ball, rod});
+    CHECK(objects(rp::Region::rectangle({190.6, 80}, {191.4, 90})) == Objects{ball});
+    CHECK(objects(rp::Region::lasso({{180, 90}, {195, 90}, {195, 110}, {195, 100}, {195, 90}, {185, 90}}))
+              .empty());
+}

@@ -41,8 +41,6 @@ public:
             return {};
         }
         Sample last = sample(start);
-        bool may_touch =
-            start > ray_.t_min || !is_close(last);  // a ray that sets out from the surface is leaving it
         if (last.value == 0 && !broken_ && !report(start, std::nullopt)) {
             return {};
         }
@@ -52,10 +50,9 @@ public:
                 return {.out_of_steps = finish_touch()};
             }
             const Sample next = sample(t);
-            if (!broken_ && !examine(last, next, may_touch)) {
+            if (!broken_ && !examine(last, next)) {
                 return ending();
             }
-            may_touch = may_touch || !is_close(next);
             last = next;
         }
         // A ray that is still closing on the surface at the box's face crosses it in the next chunk, if at
@@ -100,27 +97,35 @@ private:
     [[nodiscard]] double shortest_at(double t) const {
         return stride_.shortest + stride_.growth * std::abs(t) * speed_;
     }
+    /// Sphere tracing keeps slowing down well inside its tolerance, so that it tells apart walls that are
+    /// closer than that.
+    [[nodiscard]] double finest_at(double t) const {
+        return stride_.touch_is_a_hit
+                   ? greater(shortest_at(t) / 64, lesser(shortest_at(t), 4 * resolution_at(t)))
+                   : shortest_at(t);
+    }
     [[nodiscard]] double clearance(const Sample& at) const {
         return stride_.max_slope > 0 ? std::abs(at.value) / stride_.max_slope : 0;
     }
     [[nodiscard]] double step_from(const Sample& at) const {
-        return greater(clearance(at), shortest_at(at.t)) / speed_;
+        return greater(clearance(at), finest_at(at.t)) / speed_;
     }
     [[nodiscard]] bool is_close(const Sample& at) const {
         return stride_.touch_is_a_hit && clearance(at) <= shortest_at(at.t);
     }
 
     /// Returns whether to go on.
-    bool examine(const Sample& last, const Sample& next, bool& may_touch) {
+    bool examine(const Sample& last, const Sample& next) {
         if (last.value != 0 && (next.value == 0 || (last.value < 0) != (next.value < 0))) {
             touch_.reset();
-            may_touch = false;
             return report(refine(last, next), last.value > 0);
         }
-        if (!is_close(next)) {
+        // A touch ends once the ray is clearly leaving, even if another surface is within the tolerance too.
+        if (!is_close(next) ||
+            (touch_ && clearance(next) > 2 * (clearance(touch_->closest) + finest_at(next.t)))) {
             return finish_touch();
         }
-        if (may_touch && (!touch_ || std::abs(next.value) < std::abs(touch_->closest.value))) {
+        if (std::abs(next.value) < std::abs((touch_ ? touch_->closest : last).value)) {
             touch_ = Touch{touch_ ? touch_->before : last, next};
         }
         return true;
@@ -149,13 +154,17 @@ private:
         }
         auto [before, best] = *std::exchange(touch_, std::nullopt);
         const double side = before.value < 0 ? -1 : 1;
-        double reach = shortest_at(best.t) / speed_;
+        double reach = 2 * step_from(best);
+        const Sample after = sample(best.t + reach);
         for (int round = 0; round < 24; ++round) {
             reach /= 2;
-            for (const double t : {greater(best.t - reach, before.t), lesser(best.t + reach, ray_.t_max)}) {
+            for (const double t :
+                 {greater(best.t - reach, before.t), lesser(best.t + reach, lesser(after.t, ray_.t_max))}) {
                 const Sample trial = sample(t);
                 if (side * trial.value <= 0) {
-                    return report(refine(before, trial), side > 0);
+                    return report(refine(before, trial), side > 0) &&
+                           (trial.value == 0 || side * after.value <= 0 ||
+                            report(refine(trial, after), side < 0));
                 }
                 best = side * trial.value < side * best.value ? trial : best;
             }

@@ -22,7 +22,8 @@ public:
     }
 
     /// Takes the samples in `region` from `view` again, in time that follows the region's size. The part of
-    /// the region that is outside the grid is ignored. Fails if the view has another size.
+    /// the region that is outside the grid is ignored. Only samples are taken, not options. Fails if the view
+    /// has another size.
     Result<void> update(const SampledGridView<T, Sample>& view, const CellBox& region) {
         if (view.size() != size_) {
             return detail::make_error(ErrorCode::invalid_argument,

@@ -70,7 +70,14 @@ class Slider {
 public:
     static Result<Slider> along_axis(const Lens& lens, WindowPoint cursor, const glm::dvec3& point,
                                      const glm::dvec3& axis) {
-        return anchored(lens, cursor, point, axis,
+        // The ray passes closest to the axis where it meets the plane through the axis that faces it.
+        const Ray<double> ray = ray_at(lens, cursor);
+        const auto hit =
+            intersect(ray, Plane<double>{point, glm::cross(axis, glm::cross(ray.direction, axis))});
+        const auto grabbed =
+            hit ? std::optional(point + unit(axis) * glm::dot(hit->position - point, unit(axis)))
+                : std::nullopt;
+        return anchored(lens, cursor, point, grabbed, axis,
                         [](const LocalProjection& at, const glm::dvec3& direction) {
                             // An axis that points at the eye shows no direction, and then up on the screen is
                             // forwards.
@@ -80,7 +87,9 @@ public:
 
     static Result<Slider> in_plane(const Lens& lens, WindowPoint cursor, const glm::dvec3& point,
                                    const glm::dvec3& normal) {
-        return anchored(lens, cursor, point, normal, about_center);
+        const auto hit = intersect(ray_at(lens, cursor), Plane<double>{point, normal});
+        return anchored(lens, cursor, point, hit ? std::optional(hit->position) : std::nullopt, normal,
+                        about_center);
     }
 
     /// The plane's two directions whose images on the screen are square to each other: the least
@@ -131,23 +140,24 @@ private:
     Slider(const LocalProjection& projection, const std::array<Rail, 2>& directions)
         : local(projection), rails(directions) {}
 
-    /// Measures from the point that was grabbed, where there is a clear one, so that it stays under the
-    /// cursor.
+    /// Measures from the point that was `grabbed`, so that it stays under the cursor, unless that is too
+    /// close to the horizon to mean much.
     template <class Make>
     static Result<Slider> anchored(const Lens& lens, WindowPoint cursor, const glm::dvec3& point,
-                                   const glm::dvec3& direction, Make make) {
+                                   const std::optional<glm::dvec3>& grabbed, const glm::dvec3& direction,
+                                   Make make) {
+        if (const auto at_grab = LocalProjection::create(lens, cursor, grabbed.value_or(point), direction)) {
+            if (const Slider slider = make(*at_grab, unit(direction));
+                !slider.is_grazing(least_foreshortening)) {
+                return slider;
+            }
+        }
         const auto at_point = LocalProjection::create(lens, cursor, point, direction);
-        if (!at_point) {
-            return at_point.error();
-        }
-        const Slider first = make(*at_point, unit(direction));
-        const glm::dvec3 step = first.flat_step(to_vec(cursor) - at_point->window);
-        if (first.is_grazing(least_foreshortening) || at_point->remaining(step) < 1 / most_recession) {
-            return first;
-        }
-        const auto at_grab =
-            LocalProjection::create(lens, cursor, point + at_point->in_perspective(step), direction);
-        return at_grab ? make(*at_grab, unit(direction)) : first;
+        return at_point ? Result(make(*at_point, unit(direction))) : at_point.error();
+    }
+
+    static Ray<double> ray_at(const Lens& lens, WindowPoint cursor) {
+        return lens.ray(lens.map().to_ndc(cursor)).value_or(Ray<double>{});
     }
 };
 
@@ -157,7 +167,7 @@ private:
 template <Scalar T>
 class Drag {
 public:
-    /// `axis.origin` is any point of the axis that is in front of the eye, such as the gizmo's centre.
+    /// `axis.origin` is any point of the axis, such as the gizmo's centre. It matters only at a grazing view.
     [[nodiscard]] static Result<Drag> along(const detail::AnyCamera auto& camera, WindowPoint cursor,
                                             const Ray<T>& axis) {
         return from(cursor, detail::Slider::along_axis(detail_lens(camera), cursor, glm::dvec3(axis.origin),

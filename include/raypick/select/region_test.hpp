@@ -114,13 +114,8 @@ private:
             bounds_ = radius_ > 0 ? Rect{center_ - radius_, center_ + radius_} : Rect{};
             return;
         }
-        find_edges(region.points_);
-        const bool has_area = std::any_of(edges_.begin(), edges_.end(), [this](const Edge& edge) {
-            const glm::dvec2 along = edges_[0].bottom - edges_[0].top;
-            return cross_2d(along, edge.top - edges_[0].top) != 0 ||
-                   cross_2d(along, edge.bottom - edges_[0].top) != 0;
-        });
-        if (has_area) {
+        find_edges(corners_of(region.points_));
+        if (!edges_.empty()) {
             sort_into_rows();
         }
     }
@@ -133,11 +128,39 @@ private:
                inner.hi.y <= outer.hi.y;
     }
 
+    /// Drops each point that is in line with its neighbours. That also takes back a stroke that doubles back
+    /// on itself.
+    static std::vector<glm::dvec2> corners_of(std::span<const WindowPoint> points) {
+        const auto in_line = [](const glm::dvec2& a, const glm::dvec2& b, const glm::dvec2& c) {
+            return cross_2d(b - a, c - b) == 0;
+        };
+        std::vector<glm::dvec2> corners;
+        for (const WindowPoint& point : points) {
+            while (corners.size() >= 2 &&
+                   in_line(corners[corners.size() - 2], corners.back(), to_vec(point))) {
+                corners.pop_back();
+            }
+            corners.push_back(to_vec(point));
+        }
+        // And likewise where the last point joins the first.
+        std::span<const glm::dvec2> loop(corners);
+        while (loop.size() >= 3) {
+            if (in_line(loop[loop.size() - 2], loop.back(), loop[0])) {
+                loop = loop.first(loop.size() - 1);
+            } else if (in_line(loop.back(), loop[0], loop[1])) {
+                loop = loop.subspan(1);
+            } else {
+                return {loop.begin(), loop.end()};
+            }
+        }
+        return {};
+    }
+
     /// An edge that is retraced bounds nothing, so the two cancel.
-    void find_edges(std::span<const WindowPoint> points) {
+    void find_edges(std::span<const glm::dvec2> points) {
         std::vector<Edge> all;
         for (std::size_t i = 0; i < points.size(); ++i) {
-            const Edge edge{to_vec(points[i]), to_vec(points[(i + 1) % points.size()])};
+            const Edge edge{points[i], points[(i + 1) % points.size()]};
             const Edge reversed{edge.bottom, edge.top};
             if (edge.top != edge.bottom) {
                 all.push_back(edge.key() < reversed.key() ? edge : reversed);

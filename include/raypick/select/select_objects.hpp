@@ -23,9 +23,10 @@ bool is_tree_enclosed(Sweep<T>& sweep, const MeshTree<Real>& tree, unsigned corn
     });
 }
 
-/// Looks for the shape at each pixel outside the region, as far as one step past the viewport.
+/// Looks for the shape outside the region: along its skeleton, coarsely all over its footprint, which may
+/// reach off the screen, and then at each pixel.
 template <Scalar T>
-bool is_shape_enclosed(const Sweep<T>& sweep, std::uint32_t index) {
+bool is_shape_enclosed(Sweep<T>& sweep, std::uint32_t index) {
     const Sight<T>& sight = sweep.sight;
     const ObjectRecord& object = sight.scene.objects[index];
     const auto footprint =
@@ -33,16 +34,28 @@ bool is_shape_enclosed(const Sweep<T>& sweep, std::uint32_t index) {
     if (!footprint || sweep.region.overlap(footprint->rect) == Overlap::inside) {
         return footprint.has_value();
     }
-    const PixelGrid grid(sight.lens.map(), footprint->rect, 4096);
-    const PixelGrid::Cells cells = grid.around(footprint->rect);
-    return !PixelGrid::Cells{cells.first - 1, cells.last + 1}.any([&](const glm::ivec2& cell) {
-        const glm::dvec2 window = grid.center(cell);
+    const auto sticks_out = [&](const glm::dvec2& window) {
         const auto ray = sweep.region.contains(window)
                              ? std::nullopt
                              : sight.lens.ray(sight.lens.map().to_ndc(WindowPoint{window.x, window.y}));
         return ray && find_on_layers(ray_cast<T>(*ray), sight.scene, sight.filter, sight.filter.layers,
                                      Wanted::any, index);
-    });
+    };
+    constexpr int steps = 64;
+    const Outline bone = sweep.whole_outline(object.shape->skeleton);
+    const auto on_bone = [&](const glm::ivec2& nth) {
+        return !bone.empty() &&
+               sticks_out(glm::mix(bone.front().window, bone.back().window, nth.x / double{steps}));
+    };
+    const auto in_footprint = [&](const glm::ivec2& nth) {
+        return sticks_out(glm::mix(footprint->rect.lo, footprint->rect.hi, glm::dvec2(nth) / double{steps}));
+    };
+    const PixelGrid grid(sight.lens.map(), footprint->rect, 4096);
+    const PixelGrid::Cells cells = grid.around(footprint->rect);
+    return !PixelGrid::Cells{{0, 0}, {steps, 0}}.any(on_bone) &&
+           !PixelGrid::Cells{{0, 0}, {steps, steps}}.any(in_footprint) &&
+           !PixelGrid::Cells{cells.first - 1, cells.last + 1}.any(
+               [&](const glm::ivec2& cell) { return sticks_out(grid.center(cell)); });
 }
 
 template <Scalar T>

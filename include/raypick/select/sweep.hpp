@@ -135,7 +135,8 @@ public:
     }
 
     /// Off the screen as well as on it.
-    bool encloses(const Simplex& simplex) { return region.encloses(whole_.outline(simplex)); }
+    bool encloses(const Simplex& simplex) { return region.encloses(whole_outline(simplex)); }
+    Outline whole_outline(const Simplex& simplex) { return whole_.outline(simplex); }
 
     /// Where a local box is, off the screen as well as on it.
     [[nodiscard]] std::optional<Footprint> whole_footprint(const Aabb<double>& box) const {
@@ -164,6 +165,11 @@ public:
         }
         const auto footprint =
             is_boundless ? Footprint{drawn_.area(), false} : drawn_.footprint(object.shape->bounds);
+        // A narrow region may hold no pixel's centre.
+        const Rect common = footprint ? footprint->rect.within(region.bounds()) : Rect{};
+        if (!common.empty() && shows_at((common.lo + common.hi) / 2.0)) {
+            return true;
+        }
         return footprint && grid_.within(footprint->rect).any([&](const glm::ivec2& cell) {
             return region.contains(grid_.center(cell)) &&
                    (blockers_ == 0 || static_cast<double>(grid_.at(cell).depth) >=
