@@ -44,6 +44,7 @@ struct Fix {
 /// In the order that they are applied. Shifts are filled in from the observations.
 inline std::vector<Fix> possible_fixes() {
     std::vector<Fix> fixes;
+    fixes.reserve(32);
     for (int mistake = 0; mistake < static_cast<int>(Mistake::cursor_scale); ++mistake) {
         fixes.push_back({static_cast<Mistake>(mistake)});
     }
