@@ -43,13 +43,8 @@ struct detail::FieldTraits<DensityField<Function, T>> {
                     .error = make_error(ErrorCode::invalid_argument,
                                         {"the step must be positive, and the slope bound not negative"})};
         }
-        // The level is rounded as the function's values are, so that a sample can equal it.
-        using Density = std::remove_cvref_t<std::invoke_result_t<const Function&, Vec3<T>>>;
-        const double iso =
-            std::same_as<Density, float> ? static_cast<double>(static_cast<float>(field.iso)) : field.iso;
-        const double sign = field.inside == Inside::below ? 1 : -1;
-        const auto value = [&field, iso, sign](const Vec3<T>& point) {
-            return sign * (static_cast<double>(field.density(point)) - iso);
+        const auto value = [&field](const Vec3<T>& point) {
+            return signed_level(field.density(point), field.iso, field.inside);
         };
         return Marcher<T, decltype(value)>(value, field.box, ray,
                                            {.shortest = field.step, .max_slope = field.max_slope}, sink)

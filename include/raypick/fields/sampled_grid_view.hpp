@@ -128,13 +128,8 @@ public:
 
     /// Negative inside the solid.
     static std::array<double, 8> corners_of(const Grid& grid, const glm::ivec3& cell) {
-        const double sign = grid.options().inside == Inside::below ? 1 : -1;
-        using Sample = decltype(grid[cell]);
-        const double iso = std::same_as<Sample, float>
-                               ? static_cast<double>(static_cast<float>(grid.options().iso))
-                               : grid.options().iso;
         const auto at = [&](int x, int y, int z) {
-            return sign * (static_cast<double>(grid[cell + glm::ivec3(x, y, z)]) - iso);
+            return signed_level(grid[cell + glm::ivec3(x, y, z)], grid.options().iso, grid.options().inside);
         };
         return {at(0, 0, 0), at(1, 0, 0), at(0, 1, 0), at(1, 1, 0),
                 at(0, 0, 1), at(1, 0, 1), at(0, 1, 1), at(1, 1, 1)};

@@ -196,4 +196,12 @@ T reach_before_blockers(const Ray<T>& ray, const SceneData<T>& scene, const Scen
     return blocker ? blocker->t : ray.t_max;
 }
 
+/// The closest hit that can be picked, unless a blocker is in front of it.
+template <Scalar T>
+std::optional<SceneHit<T>> first_pickable(Ray<T> ray, const SceneData<T>& scene,
+                                          const SceneFilter<T>& filter) {
+    ray.t_max = reach_before_blockers(ray, scene, filter);
+    return find_on_layers(ray, scene, filter, filter.layers);
+}
+
 }  // namespace raypick::detail

@@ -36,9 +36,7 @@ public:
         if (!ray_) {
             return std::nullopt;
         }
-        Ray<T> ray = *ray_;
-        ray.t_max = reach_before_blockers(ray, sight_.scene, filter_);
-        const auto first = find_on_layers(ray, sight_.scene, filter_, filter_.layers);
+        const auto first = first_pickable(*ray_, sight_.scene, filter_);
         const auto direct = first ? std::optional(under_cursor(*first)) : std::nullopt;
         if (radius_ == 0) {
             return direct;

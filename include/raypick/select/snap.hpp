@@ -73,9 +73,7 @@ template <Scalar T>
 std::optional<Pick<T>> snap_to_scene(const Sight<T>& sight, const glm::dvec2& cursor, NearbySearch<T>& search,
                                      SnapTo kind) {
     if (kind == SnapTo::face) {
-        Ray<T> ray = *sight.ray_at(cursor);
-        ray.t_max = reach_before_blockers(ray, sight.scene, sight.filter);
-        if (const auto hit = find_on_layers(ray, sight.scene, sight.filter, sight.filter.layers)) {
+        if (const auto hit = first_pickable(*sight.ray_at(cursor), sight.scene, sight.filter)) {
             return Pick<T>{*hit};
         }
     }
