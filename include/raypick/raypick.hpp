@@ -29,6 +29,7 @@
 #include <raypick/select/drag.hpp>
 #include <raypick/select/draw_ids.hpp>
 #include <raypick/select/pick.hpp>
+#include <raypick/select/scene_view.hpp>
 #include <raypick/select/select_elements.hpp>
 #include <raypick/select/select_objects.hpp>
 #include <raypick/select/snap.hpp>

@@ -230,30 +230,3 @@ TEST_CASE("Selection agrees with brute force in every mode") {
     CHECK(tally[2] > 5000);
     CHECK(3 * tally[1] < tally[2]);
 }
-
-TEST_CASE("The rasterised depths are those that rays find") {
-    test::Random random(26);
-    rp::Scene<float> scene;
-    test::put(scene, test::tree_of(support::box({-50, -3, -40}, {60, -2, 9})));
-    const auto shape = scene.add_shape(test::tree_of(support::pebble(4)));
-    for (int i = 0; i < 6; ++i) {
-        REQUIRE(scene.add_object(shape, test::moved(0, 0, -5) * glm::mat4(test::any_transform(random, 3))));
-    }
-    const auto camera = test::square_camera(1, 90);
-    const rp::SceneFilter<float> filter{.cull = GENERATE(rp::Cull::none, rp::Cull::back),
-                                        .sections = {{{1, 0, 0}, {-1, 0.2F, 0}}}};
-    const rp::detail::Sight<float> sight(detail_lens(camera), detail_data(scene), filter, 0);
-    const rp::detail::PixelGrid grid(sight.lens.map(), {{0, 0}, {90, 90}}, 4096);
-    const auto cells = rp::detail::DepthRaster<float>(sight, grid, rp::all_layers).draw();
-    REQUIRE(cells.size() == 90 * 90);
-    int wrong = 0;
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-        const auto hit = rp::closest_hit(
-            *camera.ray(rp::Pixel{static_cast<int>(i % 90), 89 - static_cast<int>(i / 90)}), scene, filter);
-        const bool same = hit ? std::abs(cells[i].depth + hit->position.z + 1) < 1e-3F &&
-                                    cells[i].front_facing == hit->front_facing
-                              : cells[i].depth == rp::unbounded<float>;
-        wrong += same ? 0 : 1;
-    }
-    CHECK(wrong == 0);
-}

@@ -75,7 +75,7 @@ TEST_CASE("Depth formats") {
 }
 
 TEST_CASE("An image drawn on the CPU answers as the scene does") {
-    const auto convention = GENERATE(rp::opengl, rp::direct3d.reversed_z());
+    const auto convention = GENERATE(as<rp::Convention>{}, rp::opengl, rp::direct3d.reversed_z());
     const auto camera = *rp::Camera<float>::create(
         glm::mat4(test::adapted(glm::perspectiveRH_NO(glm::radians(90.0), 1.0, 1.0, 50.0), convention)),
         {.convention = convention, .window = {100, 100}, .framebuffer = {150, 200}});

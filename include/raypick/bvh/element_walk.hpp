@@ -14,22 +14,19 @@ RAYPICK_INLINE Simplex simplex_of(const TriangleLeaf<T>& leaf, unsigned lane, un
     return {{glm::dvec3(triangle.a), glm::dvec3(triangle.b), glm::dvec3(triangle.c)}, corners};
 }
 
-/// Calls `visit(simplex, primitive, overlap)` for each element in the leaves that `probe` does not rule out,
-/// until it returns false.
-template <Scalar T, class ProbeBox, class Visit>
-bool walk_elements(const MeshTree<T>& tree, unsigned corners, ProbeBox probe, Visit visit,
-                   const double& limit = unbounded<double>) {
-    const auto visit_leaf = [&](std::uint32_t index, Overlap overlap) {
+/// Calls `visit(simplex, primitive)` for each element in the leaves that `traverse_volume` reaches.
+template <Scalar T, class Distance, class Visit>
+void walk_elements(const MeshTree<T>& tree, unsigned corners, Distance distance_to, Visit visit,
+                   const double& limit) {
+    const auto visit_leaf = [&](std::uint32_t index) {
         const TriangleLeaf<T>& leaf = tree.leaves[index];
         for (unsigned lane = 0; lane < leaf.count(); ++lane) {
-            if (!visit(simplex_of(leaf, lane, corners), leaf.primitives[lane], overlap)) {
-                return false;
-            }
+            visit(simplex_of(leaf, lane, corners), leaf.primitives[lane]);
         }
-        return true;
     };
-    Volume volume{probe, visit_leaf, limit};
-    return tree.nodes.empty() || traverse_volume(tree.nodes.data(), volume);
+    if (!tree.nodes.empty()) {
+        traverse_volume(tree.nodes.data(), distance_to, visit_leaf, limit);
+    }
 }
 
 }  // namespace raypick::detail

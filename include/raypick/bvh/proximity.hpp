@@ -24,9 +24,8 @@ struct Ball {
 
     [[nodiscard]] bool is_valid() const { return is_finite(center) && !is_nan(radius) && radius >= 0; }
 
-    [[nodiscard]] Probe probe(const Aabb<double>& world) const {
-        const double distance = glm::distance(center, clamped(center, world.lo, world.hi));
-        return {distance <= radius ? Overlap::crossing : Overlap::outside, distance};
+    [[nodiscard]] double distance_to(const Aabb<double>& world) const {
+        return glm::distance(center, clamped(center, world.lo, world.hi));
     }
 
     /// Calls `take(hit)` with the closest point of each element in reach, as a hit whose `t` is its distance.
@@ -35,7 +34,7 @@ struct Ball {
     void walk(const MeshTree<T>& tree, unsigned corners, const Affine& model, Take take) {
         const bool is_flipped =
             (tree.front_face == Winding::clockwise) != (glm::determinant(model.linear) < 0);
-        const auto visit = [&](Simplex simplex, std::uint32_t primitive, Overlap) {
+        const auto visit = [&](Simplex simplex, std::uint32_t primitive) {
             for (glm::dvec3& corner : simplex.corners) {
                 corner = model.apply(corner);
             }
@@ -46,10 +45,9 @@ struct Ball {
                     take(hit_at(point, (is_flipped ? -1.0 : 1.0) * simplex.normal(), barycentric, primitive));
                 }
             }
-            return true;
         };
         walk_elements(
-            tree, corners, [&](const Aabb<double>& local) { return probe(model.apply(local)); }, visit,
+            tree, corners, [&](const Aabb<double>& local) { return distance_to(model.apply(local)); }, visit,
             radius);
     }
 

@@ -125,7 +125,7 @@ public:
         flat.entries_.resize(shapes.index_count());
         for (std::uint32_t index = 0; index < shapes.index_count(); ++index) {
             const detail::AnyShape* shape = shapes[index].shape.get();
-            if (shape == nullptr || !shape->has_tree() || shape->corners != 3) {
+            if (shape == nullptr || shape->kind != detail::ShapeKind::mesh) {
                 continue;
             }
             const detail::MeshTree<float>& tree = *shape->float_tree;
@@ -180,8 +180,7 @@ public:
         std::vector<Record> records(data.objects.index_count());
         for (std::uint32_t index = 0; index < records.size(); ++index) {
             const detail::ObjectRecord& object = data.objects[index];
-            if (object.shape == nullptr || !object.visible || (object.layers & layers) == 0 ||
-                object.shape->corners != 3 || object.placement.extent == detail::Extent::collapsed) {
+            if (!detail::is_drawn_on(object, layers) || !detail::is_surface(object.shape->kind)) {
                 continue;
             }
             if (!object.shape->has_tree() || object.placement.extent == detail::Extent::flat ||

@@ -67,7 +67,7 @@ public:
     /// Asks which IDs are in a region.
     template <class Source>
     Result<ReadStatus> request(const Camera<T, Policy>& camera, const Region& region, const Source& source) {
-        if (const auto test = detail::RegionTest::create(region); !test) {
+        if (const auto test = detail::RegionTest::create(region, detail_lens(camera).map()); !test) {
             return test.error();
         }
         return start({.camera = camera, .rect = pixels_for(camera, region), .region = region}, source);

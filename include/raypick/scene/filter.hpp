@@ -1,7 +1,6 @@
 // Which parts of a scene a query sees, and what it finds there.
 #pragma once
 
-#include <algorithm>
 #include <functional>
 #include <optional>
 #include <vector>
@@ -30,46 +29,11 @@ struct SceneFilter {
     std::optional<LayerMask> blockers = {};
     /// These objects are neither picked nor in the way.
     std::vector<ObjectId> ignore = {};
-    /// In world space. Only what is on the side that every normal points to is there.
+    /// In world space. Only what is on the side that every normal points to, or in the plane, is there.
     std::vector<Plane<T>> sections = {};
 };
 
 namespace detail {
-
-template <Scalar T>
-LayerMask blockers_of(const SceneFilter<T>& filter) {
-    return filter.blockers.value_or(filter.layers);
-}
-
-/// Whether the object at `index` is on one of `layers`, and not ignored.
-template <Scalar T>
-bool admits(const SceneFilter<T>& filter, LayerMask layers, const SceneData<T>& scene, std::uint32_t index) {
-    return (scene.objects[index].layers & layers) != 0 &&
-           std::find(filter.ignore.begin(), filter.ignore.end(), scene.objects.id_at(index)) ==
-               filter.ignore.end();
-}
-
-template <Scalar T>
-bool accepts(const SceneFilter<T>& filter, const SceneHit<T>& hit) {
-    return !filter.accept || filter.accept(hit);
-}
-
-/// A plane that is not finite keeps nothing.
-template <Scalar T>
-HalfSpace kept_side(const Plane<T>& plane) {
-    const glm::dvec3 normal(plane.normal);
-    const HalfSpace side(normal, -glm::dot(normal, glm::dvec3(plane.point)));
-    return is_finite(side) ? side : HalfSpace(0, 0, 0, -1);
-}
-
-template <Scalar T>
-std::vector<HalfSpace> kept_sides(const SceneFilter<T>& filter) {
-    std::vector<HalfSpace> sides;
-    for (const Plane<T>& plane : filter.sections) {
-        sides.push_back(kept_side(plane));
-    }
-    return sides;
-}
 
 template <Scalar T, Scalar From>
 SceneHit<T> on_object(const Hit<From>& world, const SceneData<T>& scene, std::uint32_t index) {

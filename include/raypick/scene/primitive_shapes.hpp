@@ -1,6 +1,8 @@
 // What a scene needs of each analytic primitive besides `intersect`: its bounds, and its closest point.
 #pragma once
 
+#include <optional>
+
 #include <raypick/shapes/capsule.hpp>
 #include <raypick/shapes/disc.hpp>
 #include <raypick/shapes/oriented_box.hpp>
@@ -125,6 +127,15 @@ Simplex skeleton_of(const OrientedBox<T>& box, const Aabb<double>& /*bounds*/) {
         0.999 * glm::dvec3(box.half_size[axis] * glm::mat<3, 3, T>(box.x_axis, box.y_axis, box.z_axis)[axis]);
     const glm::dvec3 center(box.center);
     return {{center - reach, center + reach, center - reach}, 2};
+}
+
+template <class S>
+std::optional<HalfSpace> plane_of(const S& /*shape*/) {
+    return std::nullopt;
+}
+template <Scalar T>
+std::optional<HalfSpace> plane_of(const Plane<T>& plane) {
+    return HalfSpace(glm::dvec3(plane.normal), -glm::dot(glm::dvec3(plane.normal), glm::dvec3(plane.point)));
 }
 
 /// A scene needs a hit and a normal from a box, which the oriented one gives.

@@ -57,8 +57,7 @@ SurfacePoint descend(const ObjectRecord& object, const glm::dvec3& target, doubl
 RAYPICK_LAZY
 std::optional<SurfacePoint> closest_on_object(const ObjectRecord& object, const glm::dvec3& target) {
     const InvertibleAffine& model = object.placement.model;
-    auto best = object.placement.extent == Extent::collapsed ? std::nullopt
-                                                             : object.shape->closest(model.undo(target));
+    auto best = object.shape->closest(model.undo(target));
     if (!best || !is_finite(best->position)) {
         return std::nullopt;
     }
@@ -84,34 +83,31 @@ std::optional<SurfacePoint> closest_on_object(const ObjectRecord& object, const 
 /// allows.
 template <Scalar T, class Take>
 void walk_ball(Ball& ball, const SceneData<T>& scene, const SceneFilter<T>& filter, Take take) {
-    const std::vector<HalfSpace> sections = kept_sides(filter);
+    const std::vector<HalfSpace> sections = kept_sides(filter, 0);
     ball.sections = sections;
-    const auto visit = [&](std::uint32_t index, Overlap) {
+    const auto visit = [&](std::uint32_t index) {
         const ObjectRecord& object = scene.objects[index];
         const auto offer = [&](const Hit<double>& world) {
             const SceneHit<T> hit = on_object(world, scene, index);
-            if ((object.shape->corners < 3 || !is_culled(filter.cull, hit.front_facing)) &&
-                accepts(filter, hit)) {
+            if (!is_culled(cull_of(filter, object), hit.front_facing) && accepts(filter, hit)) {
                 take(hit, world.t);
             }
         };
-        if (!admits(filter, filter.layers, scene, index) ||
-            (object.shape->corners == 3 && object.placement.extent == Extent::collapsed)) {
-            return true;
+        if (!takes_part(filter, filter.layers, scene, index)) {
+            return;
         }
         if (object.shape->has_tree()) {
             object.shape->template with_tree<T>([&](const auto& tree) {
-                ball.walk(tree, object.shape->corners, object.placement.model, offer);
+                ball.walk(tree, corner_count(object.shape->kind), object.placement.model, offer);
             });
         } else if (const auto found = closest_on_object(object, ball.center);
                    found && glm::distance(found->position, ball.center) <= ball.radius &&
                    is_kept(sections, found->position)) {
             offer(ball.hit_at(found->position, found->normal));
         }
-        return true;
     };
     if (ball.is_valid()) {
-        scene.walk_objects([&ball](const Aabb<double>& world) { return ball.probe(world); }, visit,
+        scene.walk_objects([&ball](const Aabb<double>& world) { return ball.distance_to(world); }, visit,
                            ball.radius);
     }
 }
@@ -127,7 +123,7 @@ template <Scalar T, VectorPolicy Policy>
     detail::Ball ball{.center = glm::dvec3(sphere.center), .radius = sphere.radius, .takes_degenerate = true};
     detail::walk_ball(ball, detail_data(scene), filter, [&](const SceneHit<T>& hit, double) {
         const detail::AnyShape& shape = *detail_data(scene).objects[hit.object.index].shape;
-        if (shape.has_tree() && shape.corners == 3) {
+        if (shape.kind == detail::ShapeKind::mesh) {
             found.push_back({hit.object, hit.primitive});
         }
     });

@@ -46,6 +46,7 @@ public:
         detail::ShapeRecord& record = data_.shapes[id.index];
         record.shape = hold(std::move(shape));
         ++record.revision;
+        ++data_.revision.count;
         for (const std::uint32_t index : record.objects) {
             data_.objects[index].shape = record.shape.get();
         }
@@ -120,6 +121,7 @@ public:
                                                .layers = options.layers,
                                                .user_data = options.user_data,
                                                .visible = options.visible});
+        ++data_.revision.count;
         data_.link(id.index, shape);
         data_.update(id.index);
         return id;
@@ -129,6 +131,7 @@ public:
         if (!contains(id)) {
             return detail::stale_error("object");
         }
+        ++data_.revision.count;
         data_.withdraw(id.index);
         data_.unlink(id.index);
         data_.objects.remove(id);
@@ -162,6 +165,7 @@ public:
                 return detail::make_error(affine.error().code, {"entry ", i, ": ", affine.error().message});
             }
         }
+        ++data_.revision.count;
         for (std::size_t i = 0; i < ids.size(); ++i) {
             data_.objects[ids[i].index].placement = detail::place(*checked(transforms[i]));
         }
@@ -253,6 +257,7 @@ private:
         if (!contains(id)) {
             return detail::stale_error("object");
         }
+        ++data_.revision.count;
         apply(data_.objects[id.index]);
         return {};
     }
@@ -283,7 +288,7 @@ struct detail::RaySearch<Scene<T, Policy>> {
     static void each(const Ray<T>& ray, const Scene<T, Policy>& scene, const Options& filter,
                      HitSink<HitType>& sink, const Node<T>* start = nullptr) {
         if (filter.blockers) {
-            sink.reach = reach_before_blockers(ray, detail_data(scene), filter);
+            sink.reach = reach_before_blockers(ray, detail_data(scene), filter, filter.accept);
         }
         SceneSearch<T>(ray, detail_data(scene), filter, filter.layers, sink).all_objects(start);
     }

@@ -38,6 +38,20 @@ struct alignas(64) ObjectRecord {
     bool visible = true;
 };
 
+/// Counts a scene's changes. A move is a change too, of both scenes, so that at one address no count ever
+/// stands for two different contents.
+struct Revision {
+    std::uint64_t count = 0;
+
+    Revision() = default;
+    Revision(Revision&& other) noexcept { ++other.count; }
+    Revision& operator=(Revision&& other) noexcept {
+        ++count;
+        ++other.count;
+        return *this;
+    }
+};
+
 template <Scalar T>
 struct SceneData {
     Table<ShapeId, std::vector<ShapeRecord>> shapes;
@@ -45,6 +59,7 @@ struct SceneData {
     /// The visible objects, by index. Those too large for a box, such as planes, are in `boundless` instead.
     DynamicTree<T> tree;
     std::vector<std::uint32_t> boundless;
+    Revision revision;
 
     /// An empty box for an object that cannot be seen, and no box for a boundless one.
     [[nodiscard]] static std::optional<Aabb<T>> world_box(const ObjectRecord& object) {
@@ -120,6 +135,7 @@ struct SceneData {
         ShapeRecord& record = shapes[index];
         const std::vector<Aabb<double>> before = record.shape->parts;
         ++record.revision;
+        ++revision.count;
         record.shape->refresh();
         if (before != record.shape->parts) {
             update_users(record);
@@ -147,14 +163,12 @@ struct SceneData {
         users.pop_back();
     }
 
-    /// Calls `visit(index, overlap)` for each visible object whose world box `probe` does not rule out.
-    template <class ProbeBox, class Visit>
-    void walk_objects(ProbeBox probe, Visit visit, const double& limit = unbounded<double>) const {
-        Volume volume{probe, visit, limit};
-        if (std::all_of(boundless.begin(), boundless.end(),
-                        [&](std::uint32_t index) { return visit(index, Overlap::crossing); }) &&
-            !tree.nodes().empty()) {
-            traverse_volume(tree.nodes().data(), volume);
+    /// Calls `visit(index)` for each visible object whose world box has a `distance_to` within `limit`.
+    template <class Distance, class Visit>
+    void walk_objects(Distance distance_to, Visit visit, const double& limit) const {
+        std::for_each(boundless.begin(), boundless.end(), visit);
+        if (!tree.nodes().empty()) {
+            traverse_volume(tree.nodes().data(), distance_to, visit, limit);
         }
     }
 };

@@ -1,7 +1,7 @@
 // A ray through a scene: its tree of objects, then each object's shape in local space.
 #pragma once
 
-#include <raypick/scene/filter.hpp>
+#include <raypick/detail/scene/participation.hpp>
 
 namespace raypick::detail {
 
@@ -107,7 +107,7 @@ public:
                 HitSink<SceneHit<T>>& sink)
         : ray_(ray), scene_(scene), filter_(filter), layers_(layers), sink_(sink) {
         for (const Plane<T>& section : filter.sections) {
-            keep_side(kept_side(section));
+            keep_side(kept_side(section, section_rounding_steps));
         }
     }
 
@@ -127,9 +127,9 @@ public:
     /// Returns whether the search goes on.
     RAYPICK_NOINLINE bool one_object(std::uint32_t index) {
         const ObjectRecord& object = scene_.objects[index];
-        if (admits(filter_, layers_, scene_, index) && object.shape->corners == 3 &&
+        if (takes_part(filter_, layers_, scene_, index) && is_surface(object.shape->kind) &&
             ray_.t_min <= sink_.reach && !is_unseen(object.placement, glm::dvec3(ray_.direction))) {
-            ObjectSearch<T>(ray_, scene_, index, filter_.cull, sink_).run();
+            ObjectSearch<T>(ray_, scene_, index, cull_of(filter_, object), sink_).run();
         }
         return !sink_.finished;
     }
@@ -156,15 +156,20 @@ public:
     }
 
 private:
-    /// What the sections keep is convex, so they only shorten the ray.
+    /// What the sections keep is convex, so they only shorten the ray. It ends a little past the plane, by as
+    /// much as rounding can move a hit on a face that lies in it.
     void keep_side(const HalfSpace& side) {
-        const double height = height_over(side, glm::dvec3(ray_.origin));
-        const double climb = glm::dot(glm::dvec3(side), glm::dvec3(ray_.direction));
+        const Ray<double> ray = ray_cast<double>(ray_);
+        const double height = height_over(side, ray.origin);
+        const double climb = glm::dot(glm::dvec3(side), ray.direction);
+        const double t = climb == 0 ? 0 : saturated<T>(-height / climb);
+        const double size = largest_magnitude(ray.at(t)) + std::abs(t) * largest_magnitude(ray.direction);
+        const double padded_height = height + section_rounding_steps * epsilon<T> * lesser(size, 1e300);
         if (climb > 0) {
-            ray_.t_min = greater(ray_.t_min, saturated<T>(-height / climb));
+            ray_.t_min = greater(ray_.t_min, saturated<T>(-padded_height / climb));
         } else if (climb < 0) {
-            sink_.reach = lesser(sink_.reach, saturated<T>(-height / climb));
-        } else if (height < 0) {
+            sink_.reach = lesser(sink_.reach, saturated<T>(-padded_height / climb));
+        } else if (padded_height < 0) {
             ray_.t_min = unbounded<T>;
             sink_.reach = -unbounded<T>;
         }
@@ -178,13 +183,14 @@ private:
     HitSink<SceneHit<T>>& sink_;
 };
 
-/// The closest hit, or any, on the objects that are on `layers` and pass the filter, or on `only` one of
-/// them.
+/// The closest hit that `accept` allows, on the objects that are on `layers` or on `only` one of them.
+/// `accept` stands in for the filter's own.
 template <Scalar T>
 std::optional<SceneHit<T>> find_on_layers(const Ray<T>& ray, const SceneData<T>& scene,
                                           const SceneFilter<T>& filter, LayerMask layers,
-                                          Wanted wanted = Wanted::closest, std::uint32_t only = no_index) {
-    BestHit<SceneHit<T>> collector(wanted, ray.t_max, filter.accept);
+                                          const std::function<bool(const SceneHit<T>&)>& accept,
+                                          std::uint32_t only = no_index) {
+    BestHit<SceneHit<T>> collector(Wanted::closest, ray.t_max, accept);
     if (layers != 0 && is_valid(ray)) {
         SceneSearch<T> search(ray, scene, filter, layers, collector);
         only == no_index ? search.all_objects() : static_cast<void>(search.one_object(only));
@@ -194,17 +200,10 @@ std::optional<SceneHit<T>> find_on_layers(const Ray<T>& ray, const SceneData<T>&
 
 /// The first thing on a ray that is in the way but cannot be picked, leaving aside what can also be picked.
 template <Scalar T>
-T reach_before_blockers(const Ray<T>& ray, const SceneData<T>& scene, const SceneFilter<T>& filter) {
-    const auto blocker = find_on_layers(ray, scene, filter, blockers_of(filter) & ~filter.layers);
+T reach_before_blockers(const Ray<T>& ray, const SceneData<T>& scene, const SceneFilter<T>& filter,
+                        const std::function<bool(const SceneHit<T>&)>& accept) {
+    const auto blocker = find_on_layers(ray, scene, filter, blockers_of(filter) & ~filter.layers, accept);
     return blocker ? blocker->t : ray.t_max;
-}
-
-/// The closest hit that can be picked, unless a blocker is in front of it.
-template <Scalar T>
-std::optional<SceneHit<T>> first_pickable(Ray<T> ray, const SceneData<T>& scene,
-                                          const SceneFilter<T>& filter) {
-    ray.t_max = reach_before_blockers(ray, scene, filter);
-    return find_on_layers(ray, scene, filter, filter.layers);
 }
 
 }  // namespace raypick::detail

@@ -8,6 +8,7 @@
 
 #include <raypick/bvh/bvh.hpp>
 #include <raypick/core/field_traits.hpp>
+#include <raypick/detail/scene/shape_kind.hpp>
 #include <raypick/scene/elements.hpp>
 #include <raypick/scene/primitive_shapes.hpp>
 
@@ -48,13 +49,12 @@ template <class S>
 concept SceneShape = TreeShape<S> || FieldShape<S> || PrimitiveShape<S> || UserShape<S> ||
     std::same_as<S, Aabb<float>> || std::same_as<S, Aabb<double>>;
 
-/// Corners in each element of a shape that has a tree.
 template <class S>
-inline constexpr unsigned corners_of = 3;
+inline constexpr ShapeKind shape_kind = TreeShape<S> ? ShapeKind::mesh : ShapeKind::implicit;
 template <Scalar T>
-inline constexpr unsigned corners_of<Polyline<T>> = 2;
+inline constexpr ShapeKind shape_kind<Polyline<T>> = ShapeKind::lines;
 template <Scalar T>
-inline constexpr unsigned corners_of<PointCloud<T>> = 1;
+inline constexpr ShapeKind shape_kind<PointCloud<T>> = ShapeKind::points;
 
 template <class S>
 inline constexpr bool is_double_primitive = false;
@@ -76,13 +76,15 @@ public:
     /// Meshes, lines and points have one of the two trees. Other shapes are known only through rays.
     const MeshTree<float>* float_tree = nullptr;
     const MeshTree<double>* double_tree = nullptr;
-    unsigned corners = 3;
+    ShapeKind kind = ShapeKind::implicit;
     Aabb<double> bounds;  ///< Local. Empty if there is nothing to hit.
     /// Boxes that cover it between them. They make a tighter world box than `bounds` does once it is turned.
     std::vector<Aabb<double>> parts;
     double precision = epsilon<float>;  ///< Of its coordinates.
     /// For a shape with no tree: runs through its middle, to aim at when it is too thin to find by chance.
     Simplex skeleton{};
+    /// For a shape that is a plane, that plane in local space. Its bounds say nothing of where it is.
+    std::optional<HalfSpace> plane;
     const void* type;
 
     /// Reads the bounds again.
@@ -92,7 +94,7 @@ public:
     /// For a shape with no tree. Empty if it cannot tell.
     [[nodiscard]] virtual std::optional<SurfacePoint> closest(const glm::dvec3& local) const = 0;
 
-    [[nodiscard]] bool has_tree() const { return float_tree != nullptr || double_tree != nullptr; }
+    [[nodiscard]] bool has_tree() const { return kind != ShapeKind::implicit; }
 
     /// Calls `use(tree)`. `T` is the scene's scalar: a `float` scene holds no `double` tree.
     template <Scalar T, class Use>
@@ -137,9 +139,9 @@ public:
     explicit HeldShape(S given) : AnyShape(&type_tag<S>), shape(std::move(given)) { refresh(); }
 
     void refresh() override {
+        kind = shape_kind<S>;
         if constexpr (TreeShape<S>) {
             point_at(detail_tree(shape));
-            corners = corners_of<S>;
             bounds = box_cast<double>(detail_tree(shape).bounds());
         } else if constexpr (FieldShape<S>) {
             bounds = FieldTraits<S>::bounds(shape);
@@ -155,6 +157,7 @@ public:
         precision = double_tree != nullptr || Shape<S, double> || is_double_primitive<S> ? epsilon<double>
                                                                                          : epsilon<float>;
         skeleton = skeleton_of(shape, bounds);
+        plane = plane_of(shape);
         parts.assign(bounds.empty() ? 0 : 1, bounds);
         if constexpr (TreeShape<S>) {
             if (!bounds.empty()) {

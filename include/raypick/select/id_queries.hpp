@@ -3,8 +3,8 @@
 
 #include <optional>
 
+#include <raypick/detail/screen/region_test.hpp>
 #include <raypick/select/id_image.hpp>
-#include <raypick/select/region_test.hpp>
 #include <raypick/select/selection.hpp>
 #include <raypick/view/camera.hpp>
 
@@ -22,16 +22,13 @@ struct IdPickOptions {
 
 namespace detail {
 
-/// The drawn pixels that an area of the window touches.
+/// The drawn pixels that an area touches. The area is in upright pixels.
 inline PixelRect pixels_in(const ScreenMap& map, const Rect& area) {
-    const auto upright = [&map](const glm::dvec2& window) {
-        return glm::floor(map.to_upright(WindowPoint{window.x, window.y}));
-    };
     if (area.empty() || !is_finite(area.lo) || !is_finite(area.hi)) {
         return {};
     }
-    const glm::dvec2 lo = greater(upright(area.lo), glm::floor(map.drawn_lo()));
-    const glm::dvec2 hi = lesser(upright(area.hi), glm::ceil(map.drawn_hi()) - 1.0);
+    const glm::dvec2 lo = glm::floor(greater(area.lo, map.drawn_lo()));
+    const glm::dvec2 hi = lesser(glm::floor(area.hi), glm::ceil(map.drawn_hi()) - 1.0);
     if (lo.x > hi.x || lo.y > hi.y) {
         return {};
     }
@@ -40,16 +37,16 @@ inline PixelRect pixels_in(const ScreenMap& map, const Rect& area) {
     return {{lesser(a.x, b.x), lesser(a.y, b.y)}, std::abs(a.x - b.x) + 1, std::abs(a.y - b.y) + 1};
 }
 
-/// Calls `visit(sample, window)` for each pixel of the image in `rect` that is not background.
+/// Calls `visit(sample)` for each pixel of the image in `rect` that is not background.
 template <class Visit>
-void each_id(const ScreenMap& map, const PixelRect& rect, const IdImageView& image, Visit visit) {
+void each_id(const PixelRect& rect, const IdImageView& image, Visit visit) {
     const PixelRect& held = image.rect();
     for (int y = greater(rect.first.y, held.first.y);
          y < lesser(rect.first.y + rect.height, held.first.y + held.height); ++y) {
         for (int x = greater(rect.first.x, held.first.x);
              x < lesser(rect.first.x + rect.width, held.first.x + held.width); ++x) {
             if (const auto sample = image.at({x, y})) {
-                visit(*sample, to_vec(map.to_window(sample->pixel.center())));
+                visit(*sample);
             }
         }
     }
@@ -62,17 +59,18 @@ void each_id(const ScreenMap& map, const PixelRect& rect, const IdImageView& ima
 [[nodiscard]] PixelRect pixels_for(const detail::AnyCamera auto& camera, WindowPoint cursor,
                                    const IdPickOptions& options = {}) {
     const double radius = detail::usable_radius(options.radius);
+    const detail::ScreenMap& map = detail_lens(camera).map();
     return camera.pixel(cursor)
-               ? detail::pixels_in(detail_lens(camera).map(),
-                                   {detail::to_vec(cursor) - radius, detail::to_vec(cursor) + radius})
+               ? detail::pixels_in(map, {map.to_upright(WindowPoint{cursor.x - radius, cursor.y - radius}),
+                                         map.to_upright(WindowPoint{cursor.x + radius, cursor.y + radius})})
                : PixelRect{};
 }
 
 /// The pixels to read back for `select_ids` with this region. It has no area if the region has none, or is
 /// bad.
 [[nodiscard]] PixelRect pixels_for(const detail::AnyCamera auto& camera, const Region& region) {
-    const auto test = detail::RegionTest::create(region);
-    return test ? detail::pixels_in(detail_lens(camera).map(), test->bounds()) : PixelRect{};
+    const auto test = detail::RegionTest::create(region, detail_lens(camera).map());
+    return test ? detail::pixels_in(detail_lens(camera).map(), test->extent()) : PixelRect{};
 }
 
 /// The ID under the cursor, or failing that the nearest within the radius.
@@ -84,13 +82,13 @@ template <Scalar T, VectorPolicy Policy>
     if (const auto sample = under ? image.at(*under) : std::nullopt) {
         best = IdHit<T>{*sample};
     } else {
-        detail::each_id(detail_lens(camera).map(), pixels_for(camera, cursor, options), image,
-                        [&](const IdSample& nearby, const glm::dvec2& window) {
-                            const double distance = glm::distance(window, detail::to_vec(cursor));
-                            if (best ? distance < best->distance : distance <= options.radius) {
-                                best = IdHit<T>{nearby, std::nullopt, distance};
-                            }
-                        });
+        detail::each_id(pixels_for(camera, cursor, options), image, [&](const IdSample& nearby) {
+            const WindowPoint window = detail_lens(camera).map().to_window(nearby.pixel.center());
+            const double distance = glm::distance(detail::to_vec(window), detail::to_vec(cursor));
+            if (best ? distance < best->distance : distance <= options.radius) {
+                best = IdHit<T>{nearby, std::nullopt, distance};
+            }
+        });
     }
     if (best && best->depth) {
         best->position = camera.unproject(best->pixel, *best->depth);
@@ -101,18 +99,18 @@ template <Scalar T, VectorPolicy Policy>
 /// The IDs at the pixels whose centres are in the region.
 [[nodiscard]] Result<Selection<std::uint32_t>> select_ids(const detail::AnyCamera auto& camera,
                                                           const Region& region, const IdImageView& image) {
-    const auto test = detail::RegionTest::create(region);
+    const detail::ScreenMap& map = detail_lens(camera).map();
+    const auto test = detail::RegionTest::create(region, map);
     if (!test) {
         return test.error();
     }
-    const detail::ScreenMap& map = detail_lens(camera).map();
     std::vector<std::uint32_t> ids;
-    detail::each_id(map, detail::pixels_in(map, test->bounds()), image,
-                    [&](const IdSample& sample, const glm::dvec2& window) {
-                        if ((ids.empty() || ids.back() != sample.id) && test->contains(window)) {
-                            ids.push_back(sample.id);
-                        }
-                    });
+    detail::each_id(detail::pixels_in(map, test->extent()), image, [&](const IdSample& sample) {
+        if ((ids.empty() || ids.back() != sample.id) &&
+            test->contains(map.to_upright(sample.pixel.center()))) {
+            ids.push_back(sample.id);
+        }
+    });
     return Selection<std::uint32_t>(std::move(ids));
 }
 

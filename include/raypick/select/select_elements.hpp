@@ -1,12 +1,12 @@
 // Box, circle and lasso selection of faces, edges, vertices, segments and points.
 #pragma once
 
-#include <bit>
 #include <compare>
 
+#include <raypick/detail/select/numbering.hpp>
 #include <raypick/scene/proximity.hpp>
+#include <raypick/select/scene_view.hpp>
 #include <raypick/select/selection.hpp>
-#include <raypick/select/sweep.hpp>
 #include <raypick/view/camera.hpp>
 
 namespace raypick {
@@ -21,102 +21,102 @@ struct Edge {
 
 namespace detail {
 
-/// Numbers below a limit. Setting bits and reading them back is far quicker than sorting.
-class NumberSet {
-public:
-    explicit NumberSet(std::size_t limit) : words_(limit / 64 + 1) {}
-
-    void insert(std::size_t number) { words_[number / 64] |= std::uint64_t{1} << number % 64; }
-    [[nodiscard]] bool contains(std::size_t number) const {
-        return (words_[number / 64] >> number % 64 & 1U) != 0;
-    }
-
-    RAYPICK_LAZY
-    [[nodiscard]] std::vector<std::uint32_t> in_order() const {
-        std::size_t count = 0;
-        for (const std::uint64_t word : words_) {
-            count += static_cast<std::size_t>(std::popcount(word));
-        }
-        std::vector<std::uint32_t> numbers;
-        numbers.reserve(count);
-        for (std::uint32_t i = 0; i < words_.size(); ++i) {
-            for (std::uint64_t word = words_[i]; word != 0; word &= word - 1) {
-                numbers.push_back(64 * i + static_cast<std::uint32_t>(std::countr_zero(word)));
-            }
-        }
-        return numbers;
-    }
-
-private:
-    std::vector<std::uint64_t> words_;
-};
-
-/// The selected elements of the sweep's current object.
+/// The region in pixels, if it is good and `object` is one that has elements.
 template <Scalar T>
-std::vector<std::uint32_t> elements_in(Sweep<T>& sweep, const AnyShape& shape, Containment containment) {
-    return shape.with_tree<T>([&](const auto& tree) {
-        NumberSet selected(tree.triangle_count);
-        sweep.each_leaf(tree, [&](const auto& leaf, Overlap overlap) {
-            const bool takes_all = overlap == Overlap::inside && sweep.takes_all_inside();
-            for (unsigned lane = 0, count = leaf.count(); lane < count; ++lane) {
-                if (takes_all || sweep.selects({simplex_of(leaf, lane, shape.corners), leaf.primitives[lane],
-                                                tree.front_face},
-                                               overlap, containment)) {
-                    selected.insert(leaf.primitives[lane]);
-                }
-            }
-            return true;
-        });
-        return selected.in_order();
-    });
-}
-
-/// Calls `select(sweep, shape)` for one object that has a tree, unless none of it can be selected.
-template <class Id, Scalar T, class Select>
-Result<Selection<Id>> select_on_object(const Lens& lens, const Region& region, const SceneData<T>& scene,
-                                       ObjectId object, const SelectOptions<T>& options, Select select) {
-    const auto test = RegionTest::create(region);
-    if (!test) {
-        return test.error();
-    }
-    if (!scene.objects.contains(object)) {
+Result<RegionTest> region_over(const Lens& lens, const Region& region, const SceneData<T>& scene,
+                               ObjectId object) {
+    auto test = RegionTest::create(region, lens.map());
+    if (test && !scene.objects.contains(object)) {
         return stale_error("object");
     }
-    const AnyShape& shape = *scene.objects[object.index].shape;
-    if (!shape.has_tree()) {
+    if (test && !scene.objects[object.index].shape->has_tree()) {
         return make_error(ErrorCode::invalid_argument,
                           {"the object has no elements: it is not a mesh, a polyline or a point cloud"});
     }
-    Sweep<T> sweep(lens, *test, scene, options);
-    return sweep.enter(object.index) ? select(sweep, shape) : Selection<Id>();
+    return test;
 }
 
-/// Calls `visit(corner, face, vertices, overlap)` for each corner of each face near the region that passes
-/// the filter.
-template <Scalar T, Scalar Real, class Visit>
-Result<void> each_corner(Sweep<T>& sweep, const AnyShape& shape, const MeshView<Real>& mesh, Visit visit) {
-    return shape.with_tree<T>([&](const auto& tree) -> Result<void> {
-        if (shape.corners != 3 || mesh.triangle_count() != tree.triangle_count ||
-            mesh.positions().size() > UINT32_MAX) {
-            return make_error(ErrorCode::invalid_argument,
-                              {"the mesh is not the one that the object's shape was built from"});
+template <Scalar T>
+Result<Selection<std::uint32_t>> elements_in(const Lens& lens, const Region& region,
+                                             const RegionTarget<T>& target, ObjectId object) {
+    const auto test = region_over(lens, region, target.scene, object);
+    if (!test) {
+        return test.error();
+    }
+    const std::vector<LeafParts> leaves =
+        RegionQuery<T>(lens, *test, target).parts(PartKind::elements, object.index);
+    return Selection<std::uint32_t>(element_numbers<T>(*target.scene.objects[object.index].shape, leaves));
+}
+
+template <Scalar T>
+Result<Selection<ObjectElement>> all_elements_in(const Lens& lens, const Region& region,
+                                                 const RegionTarget<T>& target) {
+    const auto test = RegionTest::create(region, lens.map());
+    if (!test) {
+        return test.error();
+    }
+    std::vector<LeafParts> leaves = RegionQuery<T>(lens, *test, target).parts(PartKind::elements, no_index);
+    sort_by_number(leaves, target.scene.objects.index_count(),
+                   [](const LeafParts& leaf) { return leaf.object; });
+    std::vector<ObjectElement> elements;
+    for (auto first = leaves.begin(), end = first; first != leaves.end(); first = end) {
+        end = std::find_if(first, leaves.end(),
+                           [&](const LeafParts& leaf) { return leaf.object != first->object; });
+        const ObjectId object = target.scene.objects.id_at(first->object);
+        for (const std::uint32_t primitive :
+             element_numbers<T>(*target.scene.objects[object.index].shape, {first, end})) {
+            elements.push_back({object, primitive});
         }
-        const bool all_in_range = sweep.each_leaf(tree, [&](const auto& leaf, Overlap overlap) {
-            for (unsigned lane = 0; lane < leaf.count(); ++lane) {
-                const Piece face{simplex_of(leaf, lane, 3), leaf.primitives[lane], tree.front_face};
-                const auto vertices = mesh.vertices(face.primitive);
-                if (!vertices) {
-                    return false;
-                }
-                const bool passes = sweep.passes(face, Sweep<T>::center_of(face.simplex));
-                for (std::size_t corner = 0; passes && corner < 3; ++corner) {
-                    visit(corner, face.simplex, *vertices, overlap);
-                }
-            }
-            return true;
-        });
-        return all_in_range ? Result<void>() : mesh.validate();
-    });
+    }
+    return Selection<ObjectElement>(std::move(elements));
+}
+
+/// Calls `visit(vertex, next_vertex)` for each corner of a face at which a vertex is selected, or an edge
+/// starts.
+template <Scalar T, Scalar Real, class Visit>
+Result<void> each_corner_in(const Lens& lens, const Region& region, const RegionTarget<T>& target,
+                            ObjectId object, const MeshView<Real>& mesh, PartKind kind, Visit visit) {
+    const auto test = region_over(lens, region, target.scene, object);
+    if (!test) {
+        return test.error();
+    }
+    const AnyShape& shape = *target.scene.objects[object.index].shape;
+    if (shape.kind != ShapeKind::mesh || mesh.triangle_count() != element_count<T>(shape) ||
+        mesh.positions().size() > UINT32_MAX) {
+        return make_error(ErrorCode::invalid_argument,
+                          {"the mesh is not the one that the object's shape was built from"});
+    }
+    const std::vector<LeafParts> leaves = RegionQuery<T>(lens, *test, target).parts(kind, object.index);
+    return each_selected_corner<T>(shape, leaves, mesh, visit) ? Result<void>() : mesh.validate();
+}
+
+template <Scalar T, Scalar Real>
+Result<Selection<std::uint32_t>> vertices_in(const Lens& lens, const Region& region,
+                                             const RegionTarget<T>& target, ObjectId object,
+                                             const MeshView<Real>& mesh) {
+    NumberSet vertices(mesh.positions().size());
+    const auto done =
+        each_corner_in(lens, region, target, object, mesh, PartKind::vertices,
+                       [&vertices](std::uint32_t vertex, std::uint32_t) { vertices.insert(vertex); });
+    return done ? Result(Selection<std::uint32_t>(vertices.in_order())) : done.error();
+}
+
+template <Scalar T, Scalar Real>
+Result<Selection<Edge>> edges_in(const Lens& lens, const Region& region, const RegionTarget<T>& target,
+                                 ObjectId object, const MeshView<Real>& mesh) {
+    std::vector<Edge> edges;
+    const auto done = each_corner_in(lens, region, target, object, mesh, PartKind::edges,
+                                     [&edges](std::uint32_t a, std::uint32_t b) {
+                                         if (a != b) {
+                                             edges.push_back({lesser(a, b), greater(a, b)});
+                                         }
+                                     });
+    if (!done) {
+        return done.error();
+    }
+    sort_by_number(edges, mesh.positions().size(), [](const Edge& edge) { return edge.b; });
+    sort_by_number(edges, mesh.positions().size(), [](const Edge& edge) { return edge.a; });
+    return Selection<Edge>(std::move(edges));
 }
 
 }  // namespace detail
@@ -127,11 +127,14 @@ template <Scalar T, VectorPolicy Policy>
                                                                const Region& region,
                                                                const Scene<T, Policy>& scene, ObjectId object,
                                                                const SelectOptions<T>& options = {}) {
-    return detail::select_on_object<std::uint32_t>(
-        detail_lens(camera), region, detail_data(scene), object, options,
-        [&](detail::Sweep<T>& sweep, const detail::AnyShape& shape) {
-            return Selection<std::uint32_t>(detail::elements_in(sweep, shape, options.containment));
-        });
+    return detail::elements_in<T>(detail_lens(camera), region, {detail_data(scene), options}, object);
+}
+
+template <Scalar T>
+[[nodiscard]] Result<Selection<std::uint32_t>> select_elements(const detail::AnyCamera auto& camera,
+                                                               const Region& region, SceneView<T>& view,
+                                                               ObjectId object) {
+    return detail::elements_in(detail_lens(camera), region, detail_target(view), object);
 }
 
 /// The same over every object.
@@ -140,22 +143,13 @@ template <Scalar T, VectorPolicy Policy>
                                                                    const Region& region,
                                                                    const Scene<T, Policy>& scene,
                                                                    const SelectOptions<T>& options = {}) {
-    const auto test = detail::RegionTest::create(region);
-    if (!test) {
-        return test.error();
-    }
-    const auto& objects = detail_data(scene).objects;
-    std::vector<ObjectElement> elements;
-    detail::Sweep<T> sweep(detail_lens(camera), *test, detail_data(scene), options);
-    sweep.each_object([&](std::uint32_t index) {
-        if (objects[index].shape->has_tree()) {
-            for (const std::uint32_t primitive :
-                 detail::elements_in(sweep, *objects[index].shape, options.containment)) {
-                elements.push_back({objects.id_at(index), primitive});
-            }
-        }
-    });
-    return Selection<ObjectElement>(std::move(elements));
+    return detail::all_elements_in<T>(detail_lens(camera), region, {detail_data(scene), options});
+}
+
+template <Scalar T>
+[[nodiscard]] Result<Selection<ObjectElement>> select_all_elements(const detail::AnyCamera auto& camera,
+                                                                   const Region& region, SceneView<T>& view) {
+    return detail::all_elements_in(detail_lens(camera), region, detail_target(view));
 }
 
 /// The vertices of one mesh. A tree does not keep vertex numbers, so pass the `mesh` that it was built from.
@@ -165,26 +159,14 @@ template <Scalar T, VectorPolicy Policy, Scalar Real = float>
                                                                const Scene<T, Policy>& scene, ObjectId object,
                                                                const MeshView<Real>& mesh,
                                                                const SelectOptions<T>& options = {}) {
-    const auto select = [&](detail::Sweep<T>& sweep,
-                            const detail::AnyShape& shape) -> Result<Selection<std::uint32_t>> {
-        detail::NumberSet tried(mesh.positions().size());
-        detail::NumberSet selected(mesh.positions().size());
-        const auto done = detail::each_corner(
-            sweep, shape, mesh,
-            [&](std::size_t corner, const detail::Simplex& face, const auto& vertices,
-                detail::Overlap overlap) {
-                const glm::dvec3& point = face.corners[corner];
-                if (!tried.contains(vertices[corner]) &&
-                    sweep.selects({.simplex = {{point, point, point}, 1}, .is_filtered = true}, overlap,
-                                  Containment::touching)) {
-                    selected.insert(vertices[corner]);
-                }
-                tried.insert(vertices[corner]);
-            });
-        return done ? Result(Selection<std::uint32_t>(selected.in_order())) : done.error();
-    };
-    return detail::select_on_object<std::uint32_t>(detail_lens(camera), region, detail_data(scene), object,
-                                                   options, select);
+    return detail::vertices_in<T>(detail_lens(camera), region, {detail_data(scene), options}, object, mesh);
+}
+
+template <Scalar T, Scalar Real = float>
+[[nodiscard]] Result<Selection<std::uint32_t>> select_vertices(const detail::AnyCamera auto& camera,
+                                                               const Region& region, SceneView<T>& view,
+                                                               ObjectId object, const MeshView<Real>& mesh) {
+    return detail::vertices_in(detail_lens(camera), region, detail_target(view), object, mesh);
 }
 
 /// The edges of one mesh's triangles. `mesh` is as for `select_vertices`.
@@ -193,27 +175,14 @@ template <Scalar T, VectorPolicy Policy, Scalar Real = float>
                                                    const Scene<T, Policy>& scene, ObjectId object,
                                                    const MeshView<Real>& mesh,
                                                    const SelectOptions<T>& options = {}) {
-    const auto select = [&](detail::Sweep<T>& sweep,
-                            const detail::AnyShape& shape) -> Result<Selection<Edge>> {
-        std::vector<Edge> edges;
-        const auto done =
-            detail::each_corner(sweep, shape, mesh,
-                                [&](std::size_t corner, const detail::Simplex& face, const auto& vertices,
-                                    detail::Overlap overlap) {
-                                    const std::size_t next = (corner + 1) % 3;
-                                    const auto a = static_cast<std::uint32_t>(vertices[corner]);
-                                    const auto b = static_cast<std::uint32_t>(vertices[next]);
-                                    const detail::Simplex edge{
-                                        {face.corners[corner], face.corners[next], face.corners[corner]}, 2};
-                                    if (a != b && sweep.selects({.simplex = edge, .is_filtered = true},
-                                                                overlap, options.containment)) {
-                                        edges.push_back({detail::lesser(a, b), detail::greater(a, b)});
-                                    }
-                                });
-        return done ? Result(Selection<Edge>(std::move(edges))) : done.error();
-    };
-    return detail::select_on_object<Edge>(detail_lens(camera), region, detail_data(scene), object, options,
-                                          select);
+    return detail::edges_in<T>(detail_lens(camera), region, {detail_data(scene), options}, object, mesh);
+}
+
+template <Scalar T, Scalar Real = float>
+[[nodiscard]] Result<Selection<Edge>> select_edges(const detail::AnyCamera auto& camera, const Region& region,
+                                                   SceneView<T>& view, ObjectId object,
+                                                   const MeshView<Real>& mesh) {
+    return detail::edges_in(detail_lens(camera), region, detail_target(view), object, mesh);
 }
 
 }  // namespace raypick

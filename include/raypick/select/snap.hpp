@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include <raypick/select/nearby.hpp>
+#include <raypick/detail/select/nearby.hpp>
 #include <raypick/view/camera.hpp>
 
 namespace raypick {
@@ -45,24 +45,21 @@ namespace detail {
 
 /// Tries the nine grid points round the one that the cursor's ray lands closest to.
 template <Scalar T>
-std::optional<Snap<T>> snap_to_grid(const Sight<T>& sight, const glm::dvec2& cursor, double radius,
+std::optional<Snap<T>> snap_to_grid(const Sight<T>& sight, const glm::dvec2& cursor, NearbySearch<T>& search,
                                     const SnapGrid<T>& grid) {
     const glm::dmat3 axes{glm::dvec3(grid.u), glm::dvec3(grid.v),
                           glm::cross(glm::dvec3(grid.u), glm::dvec3(grid.v))};
-    const auto landing =
-        intersect(ray_cast<double>(*sight.ray_at(cursor)), Plane<double>{glm::dvec3(grid.origin), axes[2]});
+    const auto landing = intersect(*sight.ray_at(cursor), Plane<double>{glm::dvec3(grid.origin), axes[2]});
     if (!landing || is_singular(axes)) {
         return std::nullopt;
     }
     const glm::dvec2 closest(glm::round(glm::inverse(axes) * (landing->position - glm::dvec3(grid.origin))));
-    const Projector projector = sight.projector({cursor - radius, cursor + radius});
     std::optional<Snap<T>> best;
     for (int nth = 0; nth < 9; ++nth) {
         const glm::dvec3 point = glm::dvec3(grid.origin) +
                                  axes * glm::dvec3(closest + glm::dvec2(glm::ivec2(nth % 3, nth / 3) - 1), 0);
-        const double distance = glm::distance(projector.project(point).window, cursor);
-        if (projector.keeps(point) && distance <= (best ? best->distance : radius) &&
-            !sight.is_hidden(Vec3<T>(point), blockers_of(sight.filter))) {
+        const double distance = search.distance_to(glm::dvec2(sight.to_screen(point)));
+        if ((!best || distance <= best->distance) && search.is_in_view(point)) {
             best = Snap<T>{SnapTo::grid, Vec3<T>(point), distance};
         }
     }
@@ -73,24 +70,23 @@ template <Scalar T>
 std::optional<Pick<T>> snap_to_scene(const Sight<T>& sight, const glm::dvec2& cursor, NearbySearch<T>& search,
                                      SnapTo kind) {
     if (kind == SnapTo::face) {
-        if (const auto hit = first_pickable(*sight.ray_at(cursor), sight.scene, sight.filter)) {
+        if (const auto hit = sight.first_pickable(cursor)) {
             return Pick<T>{*hit};
         }
     }
-    const unsigned least_corners = kind == SnapTo::vertex ? 1 : (kind == SnapTo::face ? 3 : 2);
+    const auto has_feature = [&](std::uint32_t index) {
+        const ShapeKind shape = sight.scene.objects[index].shape->kind;
+        if (kind == SnapTo::face) {
+            return is_surface(shape);
+        }
+        return shape != ShapeKind::implicit && (kind == SnapTo::vertex || shape != ShapeKind::points);
+    };
     const Feature feature =
         kind == SnapTo::vertex
             ? Feature::corners
             : (kind == SnapTo::midpoint ? Feature::midpoints
-                                        : (kind == SnapTo::edge ? Feature::edges : Feature::outline));
-    std::optional<Pick<T>> nearest;
-    for (const std::uint32_t index : search.objects()) {
-        const AnyShape& shape = *sight.scene.objects[index].shape;
-        if (shape.corners >= least_corners && (shape.has_tree() || kind == SnapTo::face)) {
-            nearest = search.nearest_on(index, nearest, feature);
-        }
-    }
-    return nearest;
+                                        : (kind == SnapTo::edge ? Feature::edges : Feature::anywhere));
+    return search.nearest(feature, has_feature);
 }
 
 }  // namespace detail
@@ -100,17 +96,16 @@ template <Scalar T, VectorPolicy Policy>
 [[nodiscard]] std::optional<Snap<T>> snap(const detail::AnyCamera auto& camera, WindowPoint cursor,
                                           const Scene<T, Policy>& scene, const SnapOptions<T>& options = {}) {
     const detail::Sight<T> sight(detail_lens(camera), detail_data(scene), options.filter,
-                                 options.depth_tolerance);
-    const glm::dvec2 at = detail::to_vec(cursor);
-    if (!sight.ray_at(at)) {
+                                 detail::blockers_of(options.filter), options.depth_tolerance);
+    const glm::dvec2 at = sight.lens.map().to_upright(cursor);
+    if (!sight.is_drawn(at)) {
         return std::nullopt;
     }
-    const double radius = detail::usable_radius(options.radius);
-    detail::NearbySearch<T> search(sight, at, radius, detail::blockers_of(options.filter));
+    detail::NearbySearch<T> search(sight, at, detail::usable_radius(options.radius));
     for (const SnapTo kind : options.priority) {
         if (kind == SnapTo::grid) {
             if (auto on_grid =
-                    options.grid ? detail::snap_to_grid(sight, at, radius, *options.grid) : std::nullopt) {
+                    options.grid ? detail::snap_to_grid(sight, at, search, *options.grid) : std::nullopt) {
                 return on_grid;
             }
         } else if (const auto found = detail::snap_to_scene(sight, at, search, kind)) {

@@ -112,6 +112,15 @@ RAYPICK_AVX2_TARGET inline unsigned is_less(const Lanes& a, const Lanes& b) {
 RAYPICK_AVX2_TARGET inline unsigned is_at_most(const Lanes& a, const Lanes& b) {
     return static_cast<unsigned>(_mm256_movemask_ps(_mm256_cmp_ps(a.v, b.v, _CMP_LE_OQ)));
 }
+RAYPICK_AVX2_TARGET inline Lanes operator/(const Lanes& a, const Lanes& b) {
+    return {_mm256_div_ps(a.v, b.v)};
+}
+RAYPICK_AVX2_TARGET inline Lanes blend(unsigned bits, const Lanes& a, const Lanes& b) {
+    // Each lane's bit is shifted into its sign, which is all that the blend reads.
+    const __m256i signs = _mm256_sllv_epi32(_mm256_set1_epi32(static_cast<int>(bits)),
+                                            _mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24));
+    return {_mm256_blendv_ps(b.v, a.v, _mm256_castsi256_ps(signs))};
+}
 
 inline bool is_supported() {
 #ifdef RAYPICK_DISPATCHES_AVX2

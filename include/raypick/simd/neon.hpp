@@ -55,9 +55,12 @@ struct Lanes {
     }
     friend unsigned is_less(Lanes a, Lanes b) { return bits(vcltq_f32(a.v, b.v)); }
     friend unsigned is_at_most(Lanes a, Lanes b) { return bits(vcleq_f32(a.v, b.v)); }
+    friend Lanes operator/(Lanes a, Lanes b) { return {vdivq_f32(a.v, b.v)}; }
+    friend Lanes blend(unsigned bits, Lanes a, Lanes b) {
+        return {vbslq_f32(vtstq_u32(vdupq_n_u32(bits), uint32x4_t{1, 2, 4, 8}), a.v, b.v)};
+    }
 
     static Lanes of(float x, float y, float z, float spare = 0) { return {float32x4_t{x, y, z, spare}}; }
-    friend Lanes operator/(Lanes a, Lanes b) { return {vdivq_f32(a.v, b.v)}; }
     friend Lanes greatest(Lanes a) { return splat(vmaxvq_f32(a.v)); }
 
 private:

@@ -113,12 +113,16 @@ struct Lanes {
     friend unsigned is_at_most(const Lanes& a, const Lanes& b) {
         return bits([&](unsigned i) { return a.v[i] <= b.v[i]; });
     }
-
-    // Only four-lane types have the rest, which treats the lanes as x, y, z and a spare.
-    static Lanes of(T x, T y, T z, T spare = 0) { return {{x, y, z, spare}}; }
     friend Lanes operator/(const Lanes& a, const Lanes& b) {
         return each([&](unsigned i) { return a.v[i] / b.v[i]; });
     }
+    /// `a` in the lanes whose bit is set, and `b` in the others.
+    friend Lanes blend(unsigned bits, const Lanes& a, const Lanes& b) {
+        return each([&](unsigned i) { return (bits >> i & 1U) != 0 ? a.v[i] : b.v[i]; });
+    }
+
+    // Only four-lane types have the rest, which treats the lanes as x, y, z and a spare.
+    static Lanes of(T x, T y, T z, T spare = 0) { return {{x, y, z, spare}}; }
     /// The greatest of the four, in every lane.
     friend Lanes greatest(const Lanes& a) {
         return splat(detail::greater(detail::greater(a.v[0], a.v[1]), detail::greater(a.v[2], a.v[3])));

@@ -78,12 +78,18 @@ struct Lanes {
     friend unsigned is_at_most(Lanes a, Lanes b) {
         return static_cast<unsigned>(_mm_movemask_ps(_mm_cmple_ps(a.v, b.v)));
     }
+    friend Lanes operator/(Lanes a, Lanes b) {
+        return {_mm_div_ps(a.v, b.v)};
+    }
+    friend Lanes blend(unsigned bits, Lanes a, Lanes b) {
+        const __m128i lanes = _mm_setr_epi32(1, 2, 4, 8);
+        const __m128 mask = _mm_castsi128_ps(
+            _mm_cmpeq_epi32(_mm_and_si128(_mm_set1_epi32(static_cast<int>(bits)), lanes), lanes));
+        return {_mm_or_ps(_mm_and_ps(mask, a.v), _mm_andnot_ps(mask, b.v))};
+    }
 
     static Lanes of(float x, float y, float z, float spare = 0) {
         return {_mm_setr_ps(x, y, z, spare)};
-    }
-    friend Lanes operator/(Lanes a, Lanes b) {
-        return {_mm_div_ps(a.v, b.v)};
     }
     friend Lanes greatest(Lanes a) {
         const __m128 pairs = _mm_max_ps(a.v, _mm_shuffle_ps(a.v, a.v, _MM_SHUFFLE(2, 3, 0, 1)));

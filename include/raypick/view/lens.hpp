@@ -51,13 +51,12 @@ public:
 
     /// After the divide, x and y are window coordinates, and z runs from 0 on the near plane to 1 on the far.
     [[nodiscard]] glm::dmat4 world_to_window() const {
-        const glm::dvec2 center = to_vec(map_.to_window(Ndc{0, 0}));
-        const double range = map_.far_z() - map_.near_z();
-        const glm::dmat4 clip_to_window{glm::dvec4(to_vec(map_.to_window(Ndc{1, 0})) - center, 0, 0),
-                                        glm::dvec4(to_vec(map_.to_window(Ndc{0, 1})) - center, 0, 0),
-                                        glm::dvec4(0, 0, 1 / range, 0),
-                                        glm::dvec4(center, -map_.near_z() / range, 1)};
-        return clip_to_window * projection_ * view_.matrix();
+        return world_to([this](Ndc ndc) { return to_vec(map_.to_window(ndc)); });
+    }
+
+    /// The same, with x and y in upright pixels.
+    [[nodiscard]] glm::dmat4 world_to_upright() const {
+        return world_to([this](Ndc ndc) { return map_.to_upright(map_.to_framebuffer(ndc)); });
     }
 
     [[nodiscard]] glm::dvec4 to_clip(const glm::dvec3& world) const {
@@ -122,6 +121,17 @@ public:
 private:
     Lens(const ScreenMap& map, const InvertibleAffine& view, const glm::dmat4& projection)
         : map_(map), view_(view), projection_(projection), clip_to_view_(glm::inverse(projection)) {}
+
+    /// `place(ndc)` is where a point of NDC is in the space that is wanted.
+    template <class Place>
+    [[nodiscard]] glm::dmat4 world_to(Place place) const {
+        const glm::dvec2 center = place(Ndc{0, 0});
+        const double range = map_.far_z() - map_.near_z();
+        const glm::dmat4 from_clip{
+            glm::dvec4(place(Ndc{1, 0}) - center, 0, 0), glm::dvec4(place(Ndc{0, 1}) - center, 0, 0),
+            glm::dvec4(0, 0, 1 / range, 0), glm::dvec4(center, -map_.near_z() / range, 1)};
+        return from_clip * projection_ * view_.matrix();
+    }
 
     /// From the near plane to the far plane, in homogeneous view space. Its divide is the eye, and its w is
     /// negative exactly when depth runs the way that the convention says.

@@ -112,11 +112,11 @@ public:
         return Pixel{static_cast<int>(center.x), static_cast<int>(center.y)};
     }
 
+    /// The HiDPI scale along the window's x and y.
+    [[nodiscard]] glm::dvec2 hidpi_scale() const { return upright_size() / to_vec(screen_.window); }
+
     /// The HiDPI scale: the larger, if the two axes differ.
-    [[nodiscard]] double pixels_per_cursor_unit() const {
-        const glm::dvec2 scale = upright_size() / to_vec(screen_.window);
-        return greater(scale.x, scale.y);
-    }
+    [[nodiscard]] double pixels_per_cursor_unit() const { return greater(hidpi_scale().x, hidpi_scale().y); }
 
     /// The size of one pixel in NDC.
     [[nodiscard]] glm::dvec2 pixel_in_ndc() const {

@@ -1,0 +1,195 @@
+// The depth buffer of one tile, and a hierarchy of its farthest depths that rules out what is hidden: Greene,
+// Kass and Miller, "Hierarchical Z-Buffer Visibility" (1993).
+#pragma once
+
+#include <array>
+#include <bit>
+#include <vector>
+
+#include <raypick/bvh/buffer.hpp>
+#include <raypick/detail/screen/block.hpp>
+#include <raypick/simd/simd.hpp>
+
+namespace raypick::detail {
+
+/// The z of a sample at which nothing is drawn. Twice it is still finite.
+inline constexpr float background_z = 1e37F;
+
+/// What wins a sample. Zero is nothing, and the tile gives other numbers their meaning.
+using Owner = std::uint32_t;
+
+struct alignas(64) SampleBlock {
+    /// The winner's z, and how far behind that another fragment may be and still tie with it.
+    std::array<float, block_samples> z;
+    std::array<float, block_samples> tie_limit;
+    /// Kept as the bits of ordinary floats, so that one SIMD blend serves all three.
+    std::array<float, block_samples> owner_bits;
+
+    RAYPICK_INLINE static float bits_of(Owner owner) { return std::bit_cast<float>(owner + first_normal); }
+    [[nodiscard]] RAYPICK_INLINE Owner owner(unsigned sample) const {
+        return std::bit_cast<Owner>(owner_bits[sample]) - first_normal;
+    }
+
+private:
+    static constexpr Owner first_normal = std::bit_cast<Owner>(tiny<float>);
+};
+
+class Canvas {
+public:
+    /// Empties it, and moves it over `pixels`. A block is cleared only when it is first drawn on.
+    RAYPICK_LAZY
+    void reset(const PixelBox& pixels) {
+        pixels_ = pixels;
+        origin_ = block_of(pixels.first);
+        across_ = (pixels.last.x - origin_.x) / group_side + 1;
+        const auto groups =
+            static_cast<std::size_t>(across_ * ((pixels.last.y - origin_.y) / group_side + 1));
+        if (blocks_.size() < groups * group_blocks) {
+            blocks_ = Buffer<SampleBlock>(groups * group_blocks);
+        }
+        block_limits_.assign(groups * group_blocks, {});
+        group_limits_.assign(groups, {});
+    }
+
+    [[nodiscard]] const PixelBox& pixels() const { return pixels_; }
+
+    /// A number for each block, below `block_count`.
+    [[nodiscard]] RAYPICK_INLINE std::size_t index_of(const glm::ivec2& block) const {
+        const glm::uvec2 at(block - origin_);
+        constexpr unsigned blocks_across = group_side / block_side;
+        return group_blocks *
+                   std::size_t{at.y / group_side * static_cast<unsigned>(across_) + at.x / group_side} +
+               (at.y / block_side % blocks_across * blocks_across + at.x / block_side % blocks_across);
+    }
+    [[nodiscard]] std::size_t block_count() const { return block_limits_.size(); }
+
+    /// Null if nothing has been drawn on it.
+    [[nodiscard]] RAYPICK_INLINE const SampleBlock* find(const glm::ivec2& block) const {
+        const std::size_t index = index_of(block);
+        return block_limits_[index].state == State::blank ? nullptr : &blocks_[index];
+    }
+
+    /// For reading, or for drawing on and then calling `mark_changed`.
+    RAYPICK_INLINE SampleBlock& open(const glm::ivec2& block) {
+        const std::size_t index = index_of(block);
+        if (block_limits_[index].state == State::blank) {
+            clear(block, index);
+        }
+        return blocks_[index];
+    }
+
+    RAYPICK_INLINE void mark_changed(const glm::ivec2& block) {
+        const std::size_t index = index_of(block);
+        block_limits_[index].state = State::changed;
+        group_limits_[index / group_blocks].state = State::changed;
+    }
+
+    /// The greatest `tie_limit` in a block.
+    RAYPICK_INLINE float farthest_in(const glm::ivec2& block) {
+        const std::size_t index = index_of(block);
+        return block_limits_[index].state == State::changed ? summarise(index)
+                                                            : block_limits_[index].farthest;
+    }
+
+    /// Whether a fragment at `z` would lose at every one of `pixels`, which are on the canvas.
+    RAYPICK_INLINE bool hides(const PixelBox& pixels, float z) {
+        if (pixels.last.x - pixels.first.x < group_side && pixels.last.y - pixels.first.y < group_side) {
+            return blocks_hide(pixels, z);
+        }
+        return groups_hide(pixels, z);
+    }
+
+private:
+    /// A group is a square of blocks, and the second level of the hierarchy.
+    static constexpr int group_side = 32;
+    static constexpr std::size_t group_blocks = 16;
+
+    enum class State : std::uint8_t { blank, changed, summarised };
+
+    struct Limit {
+        float farthest = background_z;
+        State state = State::blank;
+    };
+
+    RAYPICK_NOINLINE void clear(const glm::ivec2& block, std::size_t index) {
+        SampleBlock& samples = blocks_[index];
+        samples.z.fill(background_z);
+        samples.tie_limit.fill(background_z);
+        samples.owner_bits.fill(SampleBlock::bits_of(0));
+        // Samples off the canvas are never drawn, and must not keep the block from hiding things.
+        for (const unsigned sample : SetBits{~samples_in(block, pixels_)}) {
+            samples.tie_limit[sample] = -background_z;
+        }
+        block_limits_[index].state = State::summarised;
+    }
+
+    RAYPICK_NOINLINE float summarise(std::size_t index) {
+        const float* limits = blocks_[index].tie_limit.data();
+        std::array<BaseLanes, 2> farthest{BaseLanes::load(limits), BaseLanes::load(limits + 4)};
+        RAYPICK_UNROLL
+        for (std::size_t i = block_side; i < block_samples; i += block_side) {
+            farthest = {greater(farthest[0], BaseLanes::load(limits + i)),
+                        greater(farthest[1], BaseLanes::load(limits + i + 4))};
+        }
+        block_limits_[index] = {values_of(greatest(greater(farthest[0], farthest[1])))[0], State::summarised};
+        return block_limits_[index].farthest;
+    }
+
+    RAYPICK_INLINE bool blocks_hide(const PixelBox& pixels, float z) {
+        return !any_block(pixels, [&](const glm::ivec2& block) {
+            const std::size_t index = index_of(block);
+            // A summary that is out of date is still an upper bound.
+            if (block_limits_[index].farthest < z) {
+                return false;
+            }
+            if (block_limits_[index].state == State::blank) {
+                return true;
+            }
+            const int first = greater(pixels.first.y - block.y, 0);
+            const int last = lesser(pixels.last.y - block.y, block_side - 1);
+            if (last - first >= block_side / 2 && farthest_in(block) < z) {
+                return false;
+            }
+            const float* limits = blocks_[index].tie_limit.data();
+            BaseLanes left = BaseLanes::splat(-background_z);
+            BaseLanes right = left;
+            for (int row = first; row <= last; ++row) {
+                left = greater(left, BaseLanes::load(limits + row * block_side));
+                right = greater(right, BaseLanes::load(limits + row * block_side + 4));
+            }
+            const unsigned hidden = is_less(left, BaseLanes::splat(z)) | is_less(right, BaseLanes::splat(z))
+                                                                             << 4U;
+            return (columns_in(block, pixels) & ~hidden) != 0;
+        });
+    }
+
+    RAYPICK_NOINLINE bool groups_hide(const PixelBox& pixels, float z) {
+        const glm::ivec2 first = origin_ + (pixels.first - origin_) / group_side * group_side;
+        for (int y = first.y; y <= pixels.last.y && !pixels.empty(); y += group_side) {
+            for (int x = first.x; x <= pixels.last.x; x += group_side) {
+                const PixelBox group = PixelBox{{x, y}, glm::ivec2(x, y) + group_side - 1}.within(pixels_);
+                Limit& limit = group_limits_[index_of({x, y}) / group_blocks];
+                if (limit.state == State::changed && limit.farthest >= z) {
+                    limit = {-background_z, State::summarised};
+                    any_block(group, [&](const glm::ivec2& block) {
+                        limit.farthest = greater(limit.farthest, farthest_in(block));
+                        return false;
+                    });
+                }
+                if (limit.farthest >= z && !blocks_hide(pixels.within(group), z)) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    PixelBox pixels_;
+    glm::ivec2 origin_{0};
+    int across_ = 0;  ///< Groups in a row.
+    Buffer<SampleBlock> blocks_;
+    std::vector<Limit> block_limits_;
+    std::vector<Limit> group_limits_;
+};
+
+}  // namespace raypick::detail

@@ -1,0 +1,274 @@
+// Draws a tile: the scene from near to far, skipping every box that what has been drawn so far hides.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include <raypick/detail/screen/depth_test.hpp>
+
+namespace raypick::detail {
+
+/// How finely a tile lists its `patches`.
+enum class Listing {
+    none,      ///< Only the winners are wanted.
+    objects,   ///< Each is one patch. It is for when nothing is in the way.
+    subtrees,  ///< A subtree of a few pixels is one patch, which a query opens only if it has to.
+    leaves,
+};
+
+template <Scalar T>
+class TilePainter {
+public:
+    /// With `only`, no other object counts as pickable.
+    TilePainter(const Sight<T>& sight, Tile& tile, Listing listing, std::uint32_t only = no_index)
+        : sight_(sight), tile_(tile), listing_(listing), only_(only), outliner_(sight.projection) {}
+
+    void draw(const PixelBox& pixels) {
+        tile_.pixels = pixels;
+        tile_.objects.clear();
+        tile_.patches.clear();
+        tile_.contenders.clear();
+        tile_.implicit_contenders.clear();
+        tile_.implicit_primitives.clear();
+        if (needs_canvas(sight_)) {
+            tile_.canvas.reset(listing_ == Listing::none ? pixels : pixels.padded(1));
+        }
+        area_ = pixels.padded(1).rect();
+        if (sight_.blockers == 0 && only_ != no_index) {
+            add_object(only_, {area_, -unbounded<float>, Child::node(0)});
+        } else {
+            sight_.walk_objects(
+                area_, [this](const Footprint& footprint) { return matters(footprint); },
+                [this](std::uint32_t index, const Footprint& footprint) {
+                    add_object(index, footprint);
+                    return true;
+                });
+        }
+        tile_.traced_blocks.assign(tile_.implicit_contenders.empty() ? 0 : tile_.canvas.block_count(), 0);
+        // What was listed early may have been covered since.
+        std::erase_if(tile_.patches, [this](const Patch& patch) { return !may_be_seen(patch.footprint); });
+        // Leaves with neighbouring numbers are neighbours in space, and in memory.
+        std::sort(tile_.patches.begin(), tile_.patches.end(),
+                  [](const Patch& a, const Patch& b) { return key_of(a) < key_of(b); });
+    }
+
+    /// With nothing in the way and no predicate, geometry alone answers every question.
+    static bool needs_canvas(const Sight<T>& sight) { return sight.blockers != 0 || sight.filter.accept; }
+
+    /// The order of `Tile::patches`.
+    static std::uint64_t key_of(const Patch& patch) {
+        return std::uint64_t{patch.object} << 32U | patch.footprint.child.bits;
+    }
+
+private:
+    /// `Listing::subtrees` stops at a node that is no more than this many pixels across.
+    static constexpr double small_subtree = 8;
+
+    [[nodiscard]] bool may_be_seen(const Footprint& footprint) const {
+        return sight_.blockers == 0 ||
+               !samples_hide(sight_.projection, tile_.canvas, footprint.rect, footprint.nearest);
+    }
+
+    /// A box with no sample in it draws nothing, which is what keeps many triangles in few pixels cheap.
+    [[nodiscard]] PixelBox samples_of(const Footprint& footprint) const {
+        return tile_.canvas.pixels().sampled_in(footprint.rect.padded(most_sample_margin));
+    }
+    [[nodiscard]] bool may_win(const Footprint& footprint) const {
+        const PixelBox samples = samples_of(footprint);
+        return !samples.empty() && !tile_.canvas.hides(samples, footprint.nearest);
+    }
+
+    [[nodiscard]] bool matters(const Footprint& footprint) const {
+        return listing_ == Listing::none ? may_win(footprint) : may_be_seen(footprint);
+    }
+
+    void add_object(std::uint32_t index, const Footprint& root) {
+        ObjectView viewed = sight_.view_of(index);
+        viewed.is_pickable = viewed.is_pickable && (only_ == no_index || only_ == index);
+        if (!viewed.is_blocker && (!viewed.is_pickable || listing_ == Listing::none)) {
+            return;
+        }
+        const auto slot = static_cast<std::uint32_t>(tile_.objects.size());
+        const std::size_t before = tile_.patches.size() + tile_.contenders.size();
+        const ObjectView& object = tile_.objects.emplace_back(viewed);
+        if (object.kind == ShapeKind::implicit) {
+            add_implicit(slot);
+        } else if (listing_ == Listing::none) {
+            draw_subtree({root, slot});
+        } else if (listing_ == Listing::objects) {
+            tile_.patches.push_back({root, slot});
+        } else {
+            list_tree({root, slot});
+        }
+        if (tile_.patches.size() + tile_.contenders.size() == before) {
+            tile_.objects.pop_back();
+        }
+    }
+
+    void add_implicit(std::uint32_t slot) {
+        const auto footprint = sight_.footprint_of(tile_.objects[slot], area_);
+        if (!footprint || !matters(*footprint)) {
+            return;
+        }
+        tile_.patches.push_back({*footprint, slot});
+        if (tile_.objects[slot].is_blocker) {
+            tile_.implicit_contenders.push_back(static_cast<std::uint32_t>(tile_.contenders.size()));
+            tile_.contenders.push_back({tile_.patches.back()});
+        }
+    }
+
+    void list_tree(const Patch& root) {
+        const ObjectView& object = tile_.objects[root.object];
+        const auto visit = [&](const Footprint& footprint) {
+            if (!may_be_seen(footprint)) {
+                return Step::skip;
+            }
+            const glm::dvec2 size = footprint.rect.hi - footprint.rect.lo;
+            if (!footprint.child.is_leaf() &&
+                (listing_ == Listing::leaves || greater(size.x, size.y) > small_subtree)) {
+                return Step::descend;
+            }
+            Patch& patch = tile_.patches.emplace_back(Patch{footprint, root.object});
+            if (!object.is_blocker || !may_win(footprint)) {
+                return Step::skip;
+            }
+            if (footprint.child.is_leaf()) {
+                patch.contender = draw_leaf(patch);
+            } else {
+                draw_subtree(patch);
+            }
+            return Step::skip;
+        };
+        sight_.walk_tree(
+            object, area_, root.footprint, [](const Footprint&) { return true; }, visit);
+    }
+
+    void draw_subtree(const Patch& start) {
+        const auto visit = [&](const Footprint& footprint) {
+            if (!may_win(footprint)) {
+                return Step::skip;
+            }
+            if (footprint.child.is_leaf()) {
+                draw_leaf({footprint, start.object});
+            }
+            return Step::descend;
+        };
+        sight_.walk_tree(
+            tile_.objects[start.object], area_, start.footprint,
+            [this](const Footprint& footprint) { return !samples_of(footprint).empty(); }, visit);
+    }
+
+    /// Returns its place among the contenders, if it has become one.
+    RAYPICK_NOINLINE std::uint32_t draw_leaf(const Patch& patch) {
+        const ViewLeaf leaf = sight_.leaf_of(tile_.objects[patch.object], patch.footprint);
+        tile_.contenders.push_back({patch});
+        LeafKernel kernel{*this, leaf};
+        dispatch<float>(kernel);
+        if (!kernel.has_won && tile_.contenders.back().coplanar == 0) {
+            tile_.contenders.pop_back();
+            return no_index;
+        }
+        return static_cast<std::uint32_t>(tile_.contenders.size() - 1);
+    }
+
+    /// Draws the last of the tile's contenders.
+    struct LeafKernel {
+        TilePainter& painter;
+        const ViewLeaf& leaf;
+        bool has_won = false;
+        unsigned element = 0;
+        std::optional<DepthTest<T>> test = {};
+
+        template <class Lanes>
+        RAYPICK_INLINE void run() {
+            Canvas& canvas = painter.tile_.canvas;
+            for (const unsigned next :
+                 SetBits{leaf.is_unclipped ? with_samples(canvas.pixels()) : leaf.used}) {
+                element = next;
+                test.reset();
+                scan_face<Lanes>(painter.sight_, leaf, element, canvas.pixels(), canvas, painter.outliner_,
+                                 *this);
+            }
+        }
+
+        /// One bit for each face whose rectangle holds a sample. Most faces of a dense mesh have none.
+        [[nodiscard]] RAYPICK_INLINE unsigned with_samples(const PixelBox& pixels) const {
+            // For each vertex, the first sample at or after it and the last at or before it, on each axis.
+            // They count from two before the canvas, so that a cast rounds down.
+            alignas(64) std::array<std::array<int, leaf_capacity>, 2> first;  // uninitialised: filled below
+            alignas(64) std::array<std::array<int, leaf_capacity>, 2> last;
+            for (std::size_t axis = 0; axis < 2; ++axis) {
+                const double start = (axis == 0 ? pixels.first.x : pixels.first.y) - 1.5;
+                const double end = (axis == 0 ? pixels.size().x : pixels.size().y) + 1.5;
+                const double margin = leaf.sample_margin;
+                for (std::size_t i = 0; i < leaf_capacity; ++i) {
+                    const double at = lesser(end, greater(1.5, leaf.screen[axis][i] - start));
+                    first[axis][i] = static_cast<int>(at - margin) + 1;
+                    last[axis][i] = static_cast<int>(at + margin);
+                }
+            }
+            unsigned faces = 0;
+            for (unsigned face = 0, count = static_cast<unsigned>(std::bit_width(leaf.used)); face < count;
+                 ++face) {
+                const std::size_t a = leaf.vertex(face, 0);
+                const std::size_t b = leaf.vertex(face, 1);
+                const std::size_t c = leaf.vertex(face, 2);
+                const auto extra = [&](std::size_t axis) {
+                    return greater(last[axis][a], greater(last[axis][b], last[axis][c])) -
+                           lesser(first[axis][a], lesser(first[axis][b], first[axis][c]));
+                };
+                faces |= unsigned{(extra(0) | extra(1)) >= 0} << face;
+            }
+            return faces;
+        }
+
+        template <class Lanes>
+        RAYPICK_INLINE bool take(const Fragments& fragments, SampleBlock& samples) {
+            Tile& tile = painter.tile_;
+            const SampleMask won = fragments.tied != 0 || painter.sight_.filter.accept
+                                       ? decide(fragments, samples)
+                                       : fragments.in_front;
+            if (won != 0) {
+                fragments.write<Lanes>(won, Tile::owner_of(tile.contenders.size() - 1, element), samples);
+                tile.canvas.mark_changed(fragments.block);
+                has_won = true;
+            }
+            return true;
+        }
+
+        RAYPICK_NOINLINE SampleMask decide(const Fragments& fragments, const SampleBlock& samples) {
+            Tile& tile = painter.tile_;
+            if (!test) {
+                test.emplace(painter.sight_, tile, leaf, element);
+            }
+            SampleMask candidates = fragments.in_front;
+            for (const unsigned i : SetBits{fragments.tied}) {
+                const Owner holder = samples.owner(i);
+                // The pieces of a clipped face overlap by their margins.
+                if (holder == 0 || holder == Tile::owner_of(tile.contenders.size() - 1, element)) {
+                    continue;
+                }
+                const auto verdict = test->settle(sample_of(pixel_in(fragments.block, i)), holder);
+                if (verdict.is_coplanar) {
+                    tile.contenders.back().coplanar |= 1U << element;
+                    tile.contenders[Tile::contender_of(holder)].coplanar |= 1U << Tile::element_of(holder);
+                }
+                candidates |= SampleMask{verdict.wins} << i;
+            }
+            SampleMask won = 0;
+            for (const unsigned i : SetBits{candidates}) {
+                won |= SampleMask{test->is_accepted(sample_of(pixel_in(fragments.block, i)))} << i;
+            }
+            return won;
+        }
+    };
+
+    const Sight<T>& sight_;
+    Tile& tile_;
+    Listing listing_;
+    std::uint32_t only_;
+    Outliner outliner_;
+    Rect area_;
+};
+
+}  // namespace raypick::detail

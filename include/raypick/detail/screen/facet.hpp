@@ -1,0 +1,228 @@
+// One triangle as a camera sees it: which way it faces, and its depth and barycentric coordinates at any
+// point of the screen.
+#pragma once
+
+#include <array>
+
+#include <raypick/detail/screen/object_view.hpp>
+#include <raypick/detail/screen/outline.hpp>
+
+namespace raypick::detail {
+
+/// The side of a face that is towards the eye.
+enum class Side : std::uint8_t {
+    front,
+    back,
+    none,  ///< It is edge-on, or has no area, or is not a face at all.
+};
+
+/// A face that shows no side draws nothing, so any culling removes it, whichever way the rounding falls.
+inline bool is_culled(Cull cull, Side side) {
+    return cull != Cull::none && (side == Side::none || is_culled(cull, side == Side::front));
+}
+
+/// It works from homogeneous coordinates, so it holds for a triangle that reaches behind the eye: Olano and
+/// Greer, "Triangle Scan Conversion using 2D Homogeneous Coordinates" (1997).
+class Facet {
+public:
+    const ObjectView* object = nullptr;
+    Simplex view{};  ///< Its corners.
+    std::uint32_t primitive = 0;
+    Side side = Side::none;  ///< `none` only if it is exactly edge-on, and then nothing below has a meaning.
+    DepthPlane depths;
+    Rounding rounding;  ///< Of its own corners, not of its whole leaf.
+
+    Facet() = default;
+    Facet(const Projection& projection, const ViewLeaf& leaf, unsigned element)
+        : object(leaf.object), view(leaf.simplex(leaf.view, element)), primitive(leaf.primitives[element]) {
+        const auto [a, b, c] = leaf.simplex(leaf.local, element).corners;
+        rounding = object->rounding_within(greater(glm::abs(a), greater(glm::abs(b), glm::abs(c))));
+        const glm::dvec3 first(glm::dvec2(view.corners[0]), projection.w_of(view.corners[0]));
+        const glm::dvec3 to_b = view.corners[1] - view.corners[0];
+        const glm::dvec3 to_c = view.corners[2] - view.corners[0];
+        const glm::dvec3 ab(glm::dvec2(to_b), projection.is_perspective ? to_b.z : 0);
+        const glm::dvec3 ac(glm::dvec2(to_c), projection.is_perspective ? to_c.z : 0);
+        weights_ = {strict_cross(ac, first), strict_cross(first, ab), strict_cross(ab, ac)};
+        const double determinant = glm::dot(first, weights_[2]);
+        const glm::dvec3 z = (projection.is_perspective ? -weights_[2]
+                                                        : to_b.z * weights_[0] + to_c.z * weights_[1] +
+                                                              view.corners[0].z * weights_[2]) /
+                             determinant;
+        if (determinant != 0 && is_finite(z)) {
+            depths = {glm::dvec2(z), z.z};
+            side = (determinant > 0) == object->is_front_positive ? Side::front : Side::back;
+        }
+    }
+
+    /// The barycentric coordinates under a point of the screen, which may be outside the triangle.
+    [[nodiscard]] RAYPICK_INLINE glm::dvec2 barycentric_at(const glm::dvec2& point) const {
+        const glm::dvec3 ray(point, 1);
+        return glm::dvec2(glm::dot(ray, weights_[0]), glm::dot(ray, weights_[1])) *
+               (1 / glm::dot(ray, weights_[2]));
+    }
+
+    /// The same, for a point that only its margin may cover.
+    [[nodiscard]] RAYPICK_INLINE glm::dvec2 barycentric_within(const glm::dvec2& point) const {
+        const glm::dvec2 uv = barycentric_at(point);
+        const double u = lesser(1.0, greater(0.0, uv.x));
+        return {u, lesser(1 - u, greater(0.0, uv.y))};
+    }
+
+    /// Whether it covers a point of the screen without the help of its margin.
+    [[nodiscard]] bool covers(const glm::dvec2& point) const {
+        const glm::dvec2 uv = barycentric_at(point);
+        return uv.x >= 0 && uv.y >= 0 && uv.x + uv.y <= 1;
+    }
+
+    /// `side`, or `none` if only rounding gives its outline any area. `margin` is in pixels.
+    [[nodiscard]] Side side_shown(const Projection& projection, Outline outline, double margin) const {
+        if (side == Side::none || outline.size() < 3) {
+            return Side::none;
+        }
+        const Rect rect = rect_of(outline);
+        const double length = greater(rect.hi.x - rect.lo.x, rect.hi.y - rect.lo.y);
+        const double area = std::abs(signed_area(outline));
+        if (area > margin * length) {
+            return side;
+        }
+        const glm::dvec3 sight =
+            projection.is_perspective ? glm::dvec3(rect.center(), 1) : glm::dvec3(0, 0, 1);
+        const double sine = std::abs(glm::dot(glm::dvec3(projection.behind(depths)), sight)) /
+                            glm::length(projection.world_to_view.inverse_linear * sight);
+        return sine > edge_on_angle ? side : Side::none;
+    }
+
+private:
+    /// Linear functions of (x, y, 1): the numerators of u and of v, and their denominator.
+    std::array<glm::dvec3, 3> weights_{};
+};
+
+/// The side that a face of an unclipped leaf shows, where its area on the screen alone can tell.
+RAYPICK_INLINE std::optional<Side> plain_side(const ViewLeaf& leaf, const Simplex& screen) {
+    const glm::dvec2 ab(screen.corners[1] - screen.corners[0]);
+    const glm::dvec2 ac(screen.corners[2] - screen.corners[0]);
+    const double area = ab.x * ac.y - ab.y * ac.x;
+    const double length = greater(std::abs(ab.x) + std::abs(ac.x), std::abs(ab.y) + std::abs(ac.y));
+    if (std::abs(area) > leaf.sample_margin * length) {
+        return (area > 0) == leaf.object->is_front_positive ? Side::front : Side::back;
+    }
+    return std::nullopt;
+}
+
+/// An element's outline, cut by the clip planes but not by the viewport.
+RAYPICK_INLINE Outline outline_of(const ViewLeaf& leaf, unsigned element, Outliner& outliner) {
+    const Simplex view = leaf.simplex(leaf.view, element);
+    return leaf.is_unclipped ? outliner.whole(view, leaf.simplex(leaf.screen, element))
+                             : outliner.clip(view, leaf.rounding.world);
+}
+
+/// The side that an element shows. It may use `outliner`.
+RAYPICK_INLINE Side side_of(const Projection& projection, const ViewLeaf& leaf, unsigned element,
+                            Outliner& outliner) {
+    if (leaf.object->kind != ShapeKind::mesh) {
+        return Side::none;
+    }
+    if (const auto side =
+            leaf.is_unclipped ? plain_side(leaf, leaf.simplex(leaf.screen, element)) : std::nullopt) {
+        return *side;
+    }
+    return leaf.simplex(leaf.local, element).has_area()
+               ? Facet(projection, leaf, element)
+                     .side_shown(projection, outline_of(leaf, element, outliner), leaf.sample_margin)
+               : Side::none;
+}
+
+/// A triangle that is ready to rasterise: a whole face, or a piece of a clipped one.
+struct ScreenTriangle {
+    std::array<glm::dvec2, 3> corners;
+    DepthPlane depths;
+    Side side;
+};
+
+/// The triangles that one face draws: itself, or a fan over its clipped outline, or none if it is edge-on or
+/// culled. They last until `outliner` is next used.
+class FacePieces {
+public:
+    RAYPICK_INLINE FacePieces(const Projection& projection, const ViewLeaf& leaf, unsigned element,
+                              Outliner& outliner) {
+        triangle_.side = side_of(projection, leaf, element, outliner);
+        if (triangle_.side == Side::none || is_culled(leaf.object->cull, triangle_.side)) {
+            return;
+        }
+        if (leaf.is_unclipped) {
+            const auto [a, b, c] = leaf.simplex(leaf.screen, element).corners;
+            const glm::dvec3 normal = glm::cross(b - a, c - a);
+            const glm::dvec2 slope = glm::dvec2(normal) * (normal.z != 0 ? -1 / normal.z : 0);
+            triangle_.corners = {glm::dvec2(a), glm::dvec2(b), glm::dvec2(c)};
+            triangle_.depths = {slope, a.z - glm::dot(slope, glm::dvec2(a))};
+            count_ = normal.z != 0 ? 1 : 0;
+        } else {
+            triangle_.depths = Facet(projection, leaf, element).depths;
+            fan_ = outline_of(leaf, element, outliner);
+            count_ = fan_.size() - 2;
+        }
+    }
+
+    [[nodiscard]] RAYPICK_INLINE std::size_t size() const { return count_; }
+
+    [[nodiscard]] RAYPICK_INLINE const ScreenTriangle& operator[](std::size_t piece) {
+        if (!fan_.empty()) {
+            triangle_.corners = {fan_[0].point, fan_[piece + 1].point, fan_[piece + 2].point};
+        }
+        return triangle_;
+    }
+
+private:
+    ScreenTriangle triangle_;
+    Outline fan_;
+    std::size_t count_ = 0;
+};
+
+/// An edge function: not negative on the triangle's side of one edge, or within a margin outside it.
+struct EdgeFunction {
+    glm::dvec2 slope;
+    glm::dvec2 anchor;
+    double at_anchor;
+
+    [[nodiscard]] RAYPICK_INLINE double at(const glm::dvec2& point) const {
+        return at_anchor + slope.x * (point.x - anchor.x) + slope.y * (point.y - anchor.y);
+    }
+};
+
+/// The points that a triangle covers: Pineda, "A Parallel Algorithm for Polygon Rasterization" (1988).
+struct Coverage {
+    std::array<EdgeFunction, 3> edges;
+    Rect rect;  ///< It cuts off the spikes that the margin puts on sharp corners.
+
+    /// `margin` is in pixels, along each axis.
+    RAYPICK_INLINE Coverage(const std::array<glm::dvec2, 3>& corners, double margin) {
+        const auto& [a, b, c] = corners;
+        const double sign = (b.x - a.x) * (c.y - a.y) < (b.y - a.y) * (c.x - a.x) ? -1 : 1;
+        const auto edge = [&](const glm::dvec2& from, const glm::dvec2& to) {
+            const glm::dvec2 slope(sign * (from.y - to.y), sign * (to.x - from.x));
+            return EdgeFunction{slope, from, margin * (std::abs(slope.x) + std::abs(slope.y))};
+        };
+        edges = {edge(a, b), edge(b, c), edge(c, a)};
+        rect = Rect{lesser(a, lesser(b, c)), greater(a, greater(b, c))}.padded(margin);
+    }
+
+    [[nodiscard]] RAYPICK_INLINE bool contains(const glm::dvec2& point) const {
+        return lesser(edges[0].at(point), lesser(edges[1].at(point), edges[2].at(point))) >= 0 &&
+               rect.contains(point);
+    }
+
+    /// Those of `pixels` that are in the columns where it may cover a sample.
+    [[nodiscard]] RAYPICK_INLINE PixelBox narrowed(const PixelBox& pixels) const {
+        Rect span = pixels.rect();
+        for (const EdgeFunction& edge : edges) {
+            const double y = (edge.slope.y > 0 ? pixels.last.y : pixels.first.y) + 0.5;
+            const double x =
+                edge.slope.x == 0 ? 0 : edge.anchor.x - edge.at({edge.anchor.x, y}) / edge.slope.x;
+            span.lo.x = edge.slope.x > 0 ? greater(span.lo.x, x) : span.lo.x;
+            span.hi.x = edge.slope.x < 0 ? lesser(span.hi.x, x) : span.hi.x;
+        }
+        return pixels.sampled_in(span);
+    }
+};
+
+}  // namespace raypick::detail

@@ -1,0 +1,266 @@
+// Where the boxes of a tree fall on the screen, and the one walk of a tree by that.
+#pragma once
+
+#include <array>
+
+#include <raypick/bvh/node.hpp>
+#include <raypick/detail/screen/block.hpp>
+#include <raypick/detail/screen/projection.hpp>
+
+namespace raypick::detail {
+
+/// A subtree or a leaf on the screen. It errs on the large side, and on the near side.
+struct Footprint {
+    Rect rect;
+    float nearest = 0;  ///< The least z.
+    Child child{};
+    bool is_unclipped = false;  ///< No clip plane cuts it.
+};
+
+/// The footprints of a node's children.
+class Footprints {
+public:
+    [[nodiscard]] unsigned met() const { return met_; }
+
+    [[nodiscard]] RAYPICK_INLINE Footprint operator[](unsigned slot) const {
+        return {{origin_ + glm::dvec2(lo_[0][slot], lo_[1][slot]),
+                 origin_ + glm::dvec2(hi_[0][slot], hi_[1][slot])},
+                nearest_[slot],
+                children_[slot],
+                (unclipped_ >> slot & 1U) != 0};
+    }
+
+private:
+    friend class BoxProjector;
+    using Row = std::array<float, node_width>;
+
+    alignas(64) std::array<Row, 2> lo_;  ///< From `origin_`, as is `hi_`.
+    alignas(64) std::array<Row, 2> hi_;
+    alignas(64) Row nearest_;
+    std::array<Child, node_width> children_;
+    glm::dvec2 origin_;
+    unsigned met_;        ///< One bit for each child that may show in the area.
+    unsigned unclipped_;  ///< One bit for each child.
+};
+
+/// Projects the boxes of one space, sixteen at a time, and leaves out those that cannot show in an area.
+class BoxProjector {
+public:
+    /// `slack` is as for `Projection::keeps`. It borrows the projection and the transform.
+    BoxProjector(const Projection& projection, const Affine& to_view, double slack, const Rect& area)
+        : projection_(projection),
+          to_view_(to_view),
+          slack_(slack),
+          center_(area.center()),
+          half_size_(area.hi - center_) {
+        const glm::dmat4 matrix = to_view.matrix();
+        d_ = row(matrix, 2);
+        w_ = projection.is_perspective ? d_ : glm::dvec4(0, 0, 0, 1);
+        across_ = {row(matrix, 0) - center_.x * w_, row(matrix, 1) - center_.y * w_};
+    }
+
+    /// `is_unclipped` says that no clip plane cuts the node.
+    template <Scalar Real>
+    void project(const Node<Real>& node, bool is_unclipped, Footprints& out) const {
+        const glm::dvec3 origin(node.planes[0][0], node.planes[2][0], node.planes[4][0]);
+        out.children_ = node.children;
+        if constexpr (std::same_as<Real, float>) {
+            dispatch<float>(Kernel{*this, node.planes, origin, origin, node.used, is_unclipped, out});
+        } else {
+            alignas(64) Planes planes;  // uninitialised: filled below
+            for (unsigned i = 0; i < planes.size(); ++i) {
+                for (unsigned slot = 0; slot < node_width; ++slot) {
+                    planes[i][slot] =
+                        saturated<float>(node.planes[i][slot] - origin[static_cast<int>(i / 2)]);
+                }
+            }
+            dispatch<float>(Kernel{*this, planes, glm::vec3(0), origin, node.used, is_unclipped, out});
+        }
+    }
+
+    /// One box, which is not empty. Its footprint's child means nothing.
+    RAYPICK_LAZY
+    [[nodiscard]] std::optional<Footprint> project(const Aabb<double>& box) const {
+        Node<double> node = Node<double>::empty({});
+        node.set_box(0, box);
+        node.set_count(1);
+        Footprints footprints;  // uninitialised: an output
+        project(node, false, footprints);
+        return footprints.met() != 0 ? std::optional(footprints[0]) : std::nullopt;
+    }
+
+private:
+    using Planes = std::array<Footprints::Row, 6>;
+
+    /// It works in `float`, from a corner of the node and from the centre of the area, so that its rounding
+    /// follows the size of the node however far from the origin that is.
+    struct Kernel {
+        const BoxProjector& self;
+        const Planes& planes;
+        glm::vec3 origin_in_planes;
+        glm::dvec3 origin;
+        unsigned used;
+        bool is_unclipped;
+        Footprints& out;
+
+        /// More than the relative rounding of the few operations that give any one result.
+        static constexpr float padding = 16 * epsilon<float>;
+        /// In pixels: beyond any region.
+        static constexpr float everywhere = 1e20F;
+
+        template <class Lanes>
+        struct Boxes {
+            std::array<Lanes, 3> center;
+            std::array<Lanes, 3> half_size;
+
+            /// The value of a linear function at each box's centre.
+            [[nodiscard]] RAYPICK_INLINE Lanes at_center(const glm::vec4& f) const {
+                return multiply_add(
+                    center[0], Lanes::splat(f.x),
+                    multiply_add(center[1], Lanes::splat(f.y),
+                                 multiply_add(center[2], Lanes::splat(f.z), Lanes::splat(f.w))));
+            }
+            /// The most that a linear function with this gradient strays from that, within each box.
+            [[nodiscard]] RAYPICK_INLINE Lanes spread(const Lanes& x, const Lanes& y, const Lanes& z) const {
+                return multiply_add(half_size[0], magnitude(x),
+                                    multiply_add(half_size[1], magnitude(y), half_size[2] * magnitude(z)));
+            }
+            [[nodiscard]] RAYPICK_INLINE Lanes spread(const glm::vec4& f) const {
+                return spread(Lanes::splat(f.x), Lanes::splat(f.y), Lanes::splat(f.z));
+            }
+        };
+
+        [[nodiscard]] RAYPICK_INLINE glm::vec4 from_origin(const glm::dvec4& f) const {
+            const glm::dvec4 moved(glm::dvec3(f), height_over(f, origin));
+            return {saturated<float>(moved.x), saturated<float>(moved.y), saturated<float>(moved.z),
+                    saturated<float>(moved.w)};
+        }
+
+        template <class Lanes>
+        [[nodiscard]] RAYPICK_INLINE Boxes<Lanes> load(unsigned lane) const {
+            Boxes<Lanes> boxes;  // uninitialised: filled below
+            RAYPICK_UNROLL
+            for (std::size_t axis = 0; axis < 3; ++axis) {
+                const Lanes from = Lanes::splat(coordinate<float>(&origin_in_planes, axis));
+                // Unused slots are given a box of no size, since their own would overflow.
+                const Lanes lo =
+                    rounded(blend(used >> lane, Lanes::load(&planes[2 * axis][lane]), from) - from);
+                const Lanes hi =
+                    rounded(blend(used >> lane, Lanes::load(&planes[2 * axis + 1][lane]), from) - from);
+                boxes.center[axis] = (lo + hi) * Lanes::splat(0.5F);
+                boxes.half_size[axis] = multiply_add(magnitude(lo) + magnitude(hi), Lanes::splat(padding),
+                                                     (hi - lo) * Lanes::splat(0.5F));
+            }
+            return boxes;
+        }
+
+        template <class Lanes>
+        RAYPICK_INLINE void run() const {
+            const std::array<glm::vec4, 2> across{from_origin(self.across_[0]), from_origin(self.across_[1])};
+            const glm::vec4 w = from_origin(self.w_);
+            const glm::vec4 d = from_origin(self.d_);
+            const Lanes zero = Lanes::splat(0);
+            unsigned missed = 0;
+            unsigned clipped = 0;
+            for (unsigned lane = 0; used >> lane != 0; lane += Lanes::width) {
+                const Boxes<Lanes> boxes = load<Lanes>(lane);
+                const Lanes center_w = boxes.at_center(w);
+                const Lanes least_w = center_w - boxes.spread(w);
+                // A box that reaches the level of the eye may show anywhere.
+                const unsigned in_front = is_less(
+                    greater(center_w * Lanes::splat(1.0F / 1024), Lanes::splat(tiny<float>)), least_w);
+                const Lanes over_center_w = Lanes::splat(1) / blend(in_front, center_w, Lanes::splat(1));
+                const Lanes over_least_w = Lanes::splat(1) / blend(in_front, least_w, Lanes::splat(1));
+                RAYPICK_UNROLL
+                for (std::size_t axis = 0; axis < 2; ++axis) {
+                    const glm::vec4& f = across[axis];
+                    const auto half =
+                        static_cast<float>(coordinate<double>(&self.half_size_, axis) * (1 + padding));
+                    const Lanes center = boxes.at_center(f);
+                    const Lanes room = center_w * Lanes::splat(half);
+                    missed |= (is_less(room + center + boxes.spread(half * w + f), zero) |
+                               is_less(room - center + boxes.spread(half * w - f), zero))
+                              << lane;
+                    // The distance on the screen from the box's centre is |f - middle * w| / w.
+                    const Lanes middle = center * over_center_w;
+                    const Lanes spread = boxes.spread(Lanes::splat(f.x) - middle * Lanes::splat(w.x),
+                                                      Lanes::splat(f.y) - middle * Lanes::splat(w.y),
+                                                      Lanes::splat(f.z) - middle * Lanes::splat(w.z));
+                    const Lanes radius =
+                        blend(in_front,
+                              multiply_add(spread, over_least_w, magnitude(middle) * Lanes::splat(padding)),
+                              Lanes::splat(everywhere));
+                    const Lanes at = blend(in_front, middle, zero);
+                    (at - radius).store(&out.lo_[axis][lane]);
+                    (at + radius).store(&out.hi_[axis][lane]);
+                }
+                const Lanes nearest = self.projection_.is_perspective
+                                          ? blend(in_front, zero - over_least_w, Lanes::splat(-everywhere))
+                                          : boxes.at_center(d) - boxes.spread(d);
+                (nearest - magnitude(nearest) * Lanes::splat(padding)).store(&out.nearest_[lane]);
+
+                for (std::size_t i = 0; !is_unclipped && i < self.projection_.clip_planes.size(); ++i) {
+                    const HalfSpace& view = self.projection_.clip_planes[i];
+                    const glm::vec4 plane = from_origin({glm::dvec3(view) * self.to_view_.linear,
+                                                         height_over(view, self.to_view_.translation)});
+                    const Lanes height = boxes.at_center(plane);
+                    const Lanes spread = boxes.spread(plane);
+                    missed |= is_less(height + spread, Lanes::splat(saturated<float>(-self.slack_))) << lane;
+                    clipped |= ~is_less(spread, height) % (1U << Lanes::width) << lane;
+                }
+            }
+            out.origin_ = self.center_;
+            out.met_ = used & ~missed;
+            out.unclipped_ = ~clipped;
+        }
+    };
+
+    const Projection& projection_;
+    const Affine& to_view_;
+    double slack_;
+    glm::dvec2 center_;
+    glm::dvec2 half_size_;
+    // Linear functions of a local point: its D, its w, and its X and Y from the centre of the area.
+    glm::dvec4 d_;
+    glm::dvec4 w_;
+    std::array<glm::dvec4, 2> across_;
+};
+
+/// What a walk does with a footprint.
+enum class Step { skip, descend, stop };
+
+/// Calls `visit(footprint)` for the children of a node that `is_wanted(footprint)`, nearest first, and goes
+/// down into those for which it says so. Returns false if it was stopped. The depth of a tree is bounded, and
+/// so is this recursion.
+template <Scalar Real, class IsWanted, class Visit>
+bool walk_screen(const Node<Real>* nodes, const BoxProjector& projector, const Footprint& node,
+                 IsWanted& is_wanted, Visit& visit) {
+    Footprints children;  // uninitialised: an output
+    projector.project(nodes[node.child.index()], node.is_unclipped, children);
+    struct Entry {
+        float nearest;
+        unsigned slot;
+    };
+    std::array<Entry, node_width> order;  // uninitialised: written before read
+    unsigned count = 0;
+    for (const unsigned slot : SetBits{children.met()}) {
+        if (const Footprint child = children[slot]; is_wanted(child)) {
+            unsigned at = count++;
+            for (; at > 0 && order[at - 1].nearest > child.nearest; --at) {
+                order[at] = order[at - 1];
+            }
+            order[at] = {child.nearest, slot};
+        }
+    }
+    for (unsigned i = 0; i < count; ++i) {
+        const Footprint child = children[order[i].slot];
+        const Step step = visit(child);
+        if (step == Step::stop || (step == Step::descend && !child.child.is_leaf() &&
+                                   !walk_screen(nodes, projector, child, is_wanted, visit))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+}  // namespace raypick::detail

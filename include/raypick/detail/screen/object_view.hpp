@@ -1,0 +1,142 @@
+// One object as a camera sees it, and one leaf of its tree.
+#pragma once
+
+#include <array>
+
+#include <raypick/detail/screen/footprint.hpp>
+#include <raypick/detail/screen/rounding.hpp>
+#include <raypick/scene/scene_data.hpp>
+
+namespace raypick::detail {
+
+struct ObjectView {
+    const ObjectRecord* record = nullptr;
+    std::uint32_t index = 0;  ///< In the scene.
+    ShapeKind kind = ShapeKind::mesh;
+    Cull cull = Cull::none;
+    bool is_pickable = false;
+    bool is_blocker = false;
+    /// Whether the front of a face is the side from which its corners turn from +x towards +y on the screen.
+    bool is_front_positive = false;
+    Winding front_face = Winding::counter_clockwise;
+    Affine to_view = {};          ///< From local space.
+    double translation_step = 0;  ///< One rounding step of its translation, in world units.
+    double clip_slack = 0;        ///< As `Projection::keeps` takes it, for the corner that is furthest out.
+
+    [[nodiscard]] const AnyShape& shape() const { return *record->shape; }
+    [[nodiscard]] const InvertibleAffine& model() const { return record->placement.model; }
+
+    /// The distance in world units within which two of its faces are in the very same place. `corners` is the
+    /// sum of their `Rounding::local`.
+    [[nodiscard]] double coincidence(double corners) const {
+        const double size = corners / shape().precision;
+        const double thickness = record->placement.extent == Extent::flat ? flat_thickness * size : 0;
+        return thickness +
+               arithmetic_steps * epsilon<double> *
+                   (size + largest_magnitude(model().translation) + std::abs(to_view.translation.z));
+    }
+
+    /// Of elements whose local coordinates are all within `size` of zero.
+    [[nodiscard]] RAYPICK_INLINE Rounding rounding_within(const glm::dvec3& size) const {
+        const glm::dmat3& m = model().linear;
+        const double local =
+            shape().precision *
+            largest_magnitude(glm::abs(m[0]) * size.x + glm::abs(m[1]) * size.y + glm::abs(m[2]) * size.z);
+        return {local, local + translation_step};
+    }
+    [[nodiscard]] RAYPICK_INLINE Rounding rounding_within(const Aabb<double>& local) const {
+        return rounding_within(greater(glm::abs(local.lo), glm::abs(local.hi)));
+    }
+};
+
+/// The sixteen vertices of a leaf in local, view and screen space, in double precision.
+class ViewLeaf {
+public:
+    using Rows = std::array<std::array<double, leaf_capacity>, 3>;
+
+    alignas(64) Rows local;
+    alignas(64) Rows view;
+    alignas(64) Rows screen;  ///< Meaningful only if `is_unclipped`.
+    const ObjectView* object;
+    const std::array<std::array<std::uint8_t, leaf_capacity>, 3>* corner_lanes;
+    const std::uint32_t* primitives;
+    unsigned used;  ///< One bit for each element.
+    bool is_unclipped;
+    Rounding rounding;
+    double least_step;     ///< No more than one rounding step of the local coordinates, anywhere in the leaf.
+    double sample_margin;  ///< How far its triangles cover samples outside their edges, in pixels.
+
+    template <Scalar Real>
+    ViewLeaf(const Projection& projection, const ObjectView& owner, const MeshTree<Real>& tree,
+             const Footprint& footprint)
+        : object(&owner), is_unclipped(footprint.is_unclipped) {  // uninitialised: the kernel fills the rows
+        const TriangleLeaf<Real>& leaf = tree.leaves[footprint.child.index()];
+        corner_lanes = &leaf.corners;
+        primitives = leaf.primitives.data();
+        used = leaf.used;
+        const Aabb<double> bounds = box_cast<double>(leaf.bounds());
+        rounding = owner.rounding_within(bounds);
+        least_step =
+            greater(0.0, owner.shape().precision * largest_magnitude(owner.model().linear * bounds.center()) -
+                             owner.rounding_within(bounds.hi - bounds.center()).local);
+        // The second term is for the rounding of the camera's matrices, which may be `float` when the leaf is
+        // not.
+        const double step = rounding.world + rounding.local * (epsilon<float> / owner.shape().precision);
+        const double margin =
+            edge_steps * step * projection.pixels_per_unit * projection.inverse_w_at(footprint.nearest);
+        sample_margin = lesser(most_sample_margin, greater(least_sample_margin, margin));
+        dispatch<float>(Transform<Real>{leaf, *this, projection.is_perspective && is_unclipped});
+    }
+
+    [[nodiscard]] RAYPICK_INLINE static glm::dvec3 at(const Rows& rows, std::size_t vertex) {
+        return {rows[0][vertex], rows[1][vertex], rows[2][vertex]};
+    }
+    [[nodiscard]] RAYPICK_INLINE std::size_t vertex(unsigned element, std::size_t corner) const {
+        return (*corner_lanes)[corner][element];
+    }
+    /// One element's corners, from one of the three sets of rows.
+    [[nodiscard]] RAYPICK_INLINE Simplex simplex(const Rows& rows, unsigned element) const {
+        return {{at(rows, vertex(element, 0)), at(rows, vertex(element, 1)), at(rows, vertex(element, 2))},
+                corner_count(object->kind)};
+    }
+
+private:
+    /// The loops are plain so that the compiler vectorises them, for the instruction set that `dispatch`
+    /// picks.
+    template <Scalar Real>
+    struct Transform {
+        const TriangleLeaf<Real>& leaf;
+        ViewLeaf& out;
+        bool divides;
+
+        template <class Lanes>
+        RAYPICK_INLINE void run() const {
+            ViewLeaf& to = out;
+            const Affine m = to.object->to_view;
+            const auto coordinates = leaf.coordinates;
+            for (std::size_t i = 0; i < leaf_capacity; ++i) {
+                const double x = coordinates[0][i];
+                const double y = coordinates[1][i];
+                const double z = coordinates[2][i];
+                to.local[0][i] = x;
+                to.local[1][i] = y;
+                to.local[2][i] = z;
+                to.view[0][i] = m.linear[0].x * x + m.linear[1].x * y + m.linear[2].x * z + m.translation.x;
+                to.view[1][i] = m.linear[0].y * x + m.linear[1].y * y + m.linear[2].y * z + m.translation.y;
+                to.view[2][i] = m.linear[0].z * x + m.linear[1].z * y + m.linear[2].z * z + m.translation.z;
+            }
+            if (!divides) {
+                to.screen = to.view;
+                return;
+            }
+            for (std::size_t i = 0; i < leaf_capacity; ++i) {
+                const double inverse_w = 1 / to.view[2][i];
+                to.screen[0][i] = to.view[0][i] * inverse_w;
+                to.screen[1][i] = to.view[1][i] * inverse_w;
+                to.screen[2][i] = -inverse_w;
+            }
+        }
+    };
+};
+
+}  // namespace raypick::detail

@@ -1,0 +1,154 @@
+// Points of the screen, grouped so that those behind one rectangle are found quickly.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include <raypick/detail/screen/footprint.hpp>
+
+namespace raypick::detail {
+
+/// Every eight points that follow one another have a box, as do every eight boxes. Nothing is sorted, because
+/// points arrive leaf by leaf and so are near their neighbours in the list. How densely they lie makes no
+/// difference, as it would to a grid.
+class PointTree {
+    static constexpr std::size_t fan = 8;
+    static constexpr std::size_t depth = 5;
+
+public:
+    static constexpr std::size_t capacity = 8192;
+
+    /// `screen_of(i)` is point number `i` in screen space. They are all in one tile.
+    template <class ScreenOf>
+    void build(std::size_t count, ScreenOf screen_of) {
+        origin_ = glm::dvec2(screen_of(0));
+        levels_[0].resize((count + fan - 1) / fan);
+        for (std::size_t i = 0; i < levels_[0].size() * fan; ++i) {
+            const glm::dvec3 point = screen_of(lesser(i, count - 1));
+            const glm::vec2 at(glm::dvec2(point) - origin_);
+            levels_[0][i / fan].set(i % fan,
+                                    {at, at, i < count ? saturated<float>(point.z) : -unbounded<float>});
+        }
+        for (top_ = 0; levels_[top_].size() > 1; ++top_) {
+            const std::vector<Group>& below = levels_[top_];
+            std::vector<Group>& above = levels_[top_ + 1];
+            above.resize((below.size() + fan - 1) / fan);
+            for (std::size_t i = 0; i < above.size() * fan; ++i) {
+                Box box = below[lesser(i, below.size() - 1)].bounds();
+                box.farthest = i < below.size() ? box.farthest : -unbounded<float>;
+                above[i / fan].set(i % fan, box);
+            }
+        }
+        bounds_ = levels_[top_][0].bounds();
+    }
+
+    [[nodiscard]] Rect rect() const {
+        return Rect{origin_ + glm::dvec2(bounds_.lo), origin_ + glm::dvec2(bounds_.hi)}.padded(padding);
+    }
+    [[nodiscard]] float farthest() const { return bounds_.farthest; }
+
+    /// Leaves a point out of later searches.
+    void remove(std::size_t point) { levels_[0][point / fan].farthest[point % fan] = -unbounded<float>; }
+
+    /// Sets `found` to the points that may be within `margin` pixels of a footprint, and behind it.
+    RAYPICK_LAZY
+    void find_behind(const Footprint& footprint, double margin, std::vector<std::uint32_t>& found) const {
+        found.clear();
+        const Rect area = footprint.rect.padded(margin + padding);
+        const auto narrowed = [this](const glm::dvec2& point) {
+            return glm::vec2(saturated<float>(point.x - origin_.x), saturated<float>(point.y - origin_.y));
+        };
+        dispatch<float>(
+            Search{*this,
+                   {narrowed(area.lo), narrowed(area.hi), greater(footprint.nearest, -unbounded<float> / 2)},
+                   found});
+    }
+
+private:
+    /// More than the rounding of a `float` offset within a tile, in pixels.
+    static constexpr double padding = 1e-4;
+
+    struct Box {
+        glm::vec2 lo;
+        glm::vec2 hi;
+        float farthest;
+    };
+
+    struct alignas(32) Group {
+        using Row = std::array<float, fan>;
+        Row lo_x, lo_y, hi_x, hi_y, farthest;
+
+        void set(std::size_t i, const Box& box) {
+            lo_x[i] = box.lo.x;
+            lo_y[i] = box.lo.y;
+            hi_x[i] = box.hi.x;
+            hi_y[i] = box.hi.y;
+            farthest[i] = box.farthest;
+        }
+        [[nodiscard]] Box bounds() const {
+            const auto most = [](const Row& row, float sign) {
+                const BaseLanes by = BaseLanes::splat(sign);
+                return sign * values_of(greatest(greater(by * BaseLanes::load(row.data()),
+                                                         by * BaseLanes::load(&row[4]))))[0];
+            };
+            return {{most(lo_x, -1), most(lo_y, -1)}, {most(hi_x, 1), most(hi_y, 1)}, most(farthest, 1)};
+        }
+    };
+
+    /// It goes through the tree a level at a time, which leaves no branch to mispredict but the loops' own.
+    struct Search {
+        const PointTree& tree;
+        Box area;  ///< Its `farthest` is the nearest z that is wanted.
+        std::vector<std::uint32_t>& found;
+
+        template <class Lanes>
+        RAYPICK_INLINE void run() {
+            std::array<std::array<std::uint32_t, capacity / fan>, 2>
+                lists;  // uninitialised: written before read
+            lists[tree.top_ % 2][0] = 0;
+            std::size_t count = 1;
+            for (std::size_t level = tree.top_; count > 0; --level) {
+                const auto& groups = lists[level % 2];
+                if (level == 0) {
+                    found.resize(count * fan);
+                }
+                std::uint32_t* const next = level == 0 ? found.data() : lists[(level + 1) % 2].data();
+                std::size_t next_count = 0;
+                for (std::size_t i = 0; i < count; ++i) {
+                    const unsigned met = test<Lanes>(tree.levels_[level][groups[i]]);
+                    for (unsigned slot = 0; slot < fan; ++slot) {
+                        next[next_count] = groups[i] * static_cast<std::uint32_t>(fan) + slot;
+                        next_count += met >> slot & 1U;
+                    }
+                }
+                if (level == 0) {
+                    found.resize(next_count);
+                    return;
+                }
+                count = next_count;
+            }
+        }
+
+        template <class Lanes>
+        [[nodiscard]] RAYPICK_INLINE unsigned test(const Group& group) const {
+            unsigned met = 0;
+            for (unsigned i = 0; i < fan; i += Lanes::width) {
+                const Lanes outside = greater(greater(Lanes::load(&group.lo_x[i]) - Lanes::splat(area.hi.x),
+                                                      Lanes::splat(area.lo.x) - Lanes::load(&group.hi_x[i])),
+                                              greater(Lanes::load(&group.lo_y[i]) - Lanes::splat(area.hi.y),
+                                                      Lanes::splat(area.lo.y) - Lanes::load(&group.hi_y[i])));
+                met |= (is_at_most(outside, Lanes::splat(0)) &
+                        is_at_most(Lanes::splat(area.farthest), Lanes::load(&group.farthest[i])))
+                       << i;
+            }
+            return met;
+        }
+    };
+
+    glm::dvec2 origin_{0};
+    std::array<std::vector<Group>, depth> levels_;
+    std::size_t top_ = 0;
+    Box bounds_{};
+};
+
+}  // namespace raypick::detail

@@ -1,0 +1,50 @@
+// How much rounding the screen queries allow for. Each allowance is a number of rounding steps, where a step
+// is the spacing of floating-point numbers at the size of the coordinates that are compared.
+#pragma once
+
+#include <raypick/core/math.hpp>
+
+namespace raypick::detail {
+
+/// A point lies on a surface if it is within this many steps of it. That covers the few operations by which a
+/// modeller puts one thing on another.
+inline constexpr double on_surface_steps = 16;
+
+/// And within this many more at the size of the two elements' corners, whose rounding tilts them.
+inline constexpr double corner_steps = 2;
+
+/// A triangle covers what is within this many steps outside its edges. That closes its boundary, and the
+/// cracks between objects that touch.
+inline constexpr double edge_steps = 4;
+
+/// The limits of that margin at a sample, in pixels. The least is more than the rounding of the SIMD edge
+/// test, and the most is the grid that graphics hardware snaps vertices to.
+inline constexpr double least_sample_margin = 1.0 / 16384;
+inline constexpr double most_sample_margin = 1.0 / 256;
+
+/// The most of that margin at any other point, in pixels. Only a view so close that rounding shows reaches
+/// it.
+inline constexpr double most_point_margin = 1.0 / 16;
+
+/// The angle in radians by which the rounding of `float` matrices can turn a view.
+inline constexpr double view_angle_rounding = 8 * static_cast<double>(epsilon<float>);
+
+/// A triangle that is no wider than its margin is edge-on if it is also within this angle of the line of
+/// sight. At a greater angle it is merely small.
+inline constexpr double edge_on_angle = 1e-3;
+
+/// Two faces of one object come from the same coordinates, so only the rasteriser's own arithmetic is in
+/// doubt between them. That is this many steps of a `double`.
+inline constexpr double arithmetic_steps = 256;
+
+/// A gap that shows at no sample counts as closed to what lies further behind it than this many pixels'
+/// widths. That is what lets a hierarchy of depths skip hidden geometry. What is less deep is tested exactly.
+inline constexpr double closed_gap_depth = 4;
+
+/// How far rounding may have moved the corners of some elements, in world units.
+struct Rounding {
+    double local = 0;  ///< From one another: one step of their own coordinates.
+    double world = 0;  ///< From other objects: that, and one step of their object's translation.
+};
+
+}  // namespace raypick::detail

@@ -1,0 +1,320 @@
+// A scene as one camera sees it through one filter: its objects on the screen, and the rays of its points.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include <raypick/detail/screen/facet.hpp>
+#include <raypick/scene/scene.hpp>
+
+namespace raypick::detail {
+
+/// It borrows the scene and the filter, and is safe to share between threads.
+template <Scalar T>
+class Sight {
+public:
+    const Lens lens;
+    const SceneData<T>& scene;
+    const SceneFilter<T>& filter;
+    const LayerMask blockers;
+    /// In world units. What lies less than this behind a surface is not hidden by it.
+    const double depth_tolerance;
+
+private:
+    const Aabb<double> bounds_;  ///< Around every object that has a box.
+
+public:
+    const Projection projection;
+
+    /// `blocking_layers` stand in for the filter's own.
+    Sight(const Lens& camera, const SceneData<T>& data, const SceneFilter<T>& scene_filter,
+          LayerMask blocking_layers, double tolerance)
+        : lens(camera),
+          scene(data),
+          filter(scene_filter),
+          blockers(blocking_layers),
+          depth_tolerance(is_nan(tolerance) ? 0 : clamped<double>(tolerance, 0, unbounded<float>)),
+          bounds_(data.tree.nodes().empty() ? Aabb<double>{}
+                                            : box_cast<double>(data.tree.nodes()[0].bounds())),
+          projection(camera, bounds_.center(), kept_sides(scene_filter, section_rounding_steps)) {}
+
+    // Objects
+
+    [[nodiscard]] bool is_pickable(std::uint32_t index) const {
+        return takes_part(filter, filter.layers, scene, index);
+    }
+
+    [[nodiscard]] ObjectView view_of(std::uint32_t index) const {
+        const ObjectRecord& record = scene.objects[index];
+        const AnyShape& shape = *record.shape;
+        const InvertibleAffine& model = record.placement.model;
+        ObjectView object{&record,
+                          index,
+                          shape.kind,
+                          cull_of(filter, record),
+                          is_pickable(index),
+                          is_surface(shape.kind) && takes_part(filter, blockers, scene, index)};
+        if (shape.has_tree()) {
+            object.front_face = shape.template with_tree<T>([](const auto& tree) { return tree.front_face; });
+        }
+        // Facing is decided in local space, so a mirror in the transform makes no difference to it.
+        const bool is_mirrored = projection.is_mirrored != (glm::determinant(model.inverse_linear) < 0);
+        object.is_front_positive = is_mirrored == (object.front_face == Winding::counter_clockwise);
+        object.to_view = {projection.world_to_view.linear * model.linear,
+                          projection.world_to_view.apply(model.translation)};
+        object.translation_step = epsilon<T> * largest_magnitude(model.translation);
+        object.clip_slack = section_rounding_steps * object.rounding_within(shape.bounds).world;
+        return object;
+    }
+
+    /// Calls `visit(index, footprint)` for each object whose box may show in `area`, nearest first, until it
+    /// returns false. It passes over any part of the scene whose footprint is not `is_wanted`.
+    template <class IsWanted, class Visit>
+    void walk_objects(const Rect& area, IsWanted is_wanted, Visit visit) const {
+        for (const std::uint32_t index : scene.boundless) {
+            if (!visit(index, Footprint{area, -background, Child::node(0)})) {
+                return;
+            }
+        }
+        if (scene.tree.nodes().empty()) {
+            return;
+        }
+        // Objects' boxes overlap too much for a depth-first order to be near to far, so they wait in a heap.
+        const auto is_farther = [](const Footprint& a, const Footprint& b) { return a.nearest > b.nearest; };
+        const BoxProjector projector(projection, projection.world_to_view, 0, area);
+        std::vector<Footprint> heap{{area, -background, Child::node(0)}};
+        while (!heap.empty()) {
+            std::pop_heap(heap.begin(), heap.end(), is_farther);
+            const Footprint next = heap.back();
+            heap.pop_back();
+            if (!is_wanted(next)) {
+                continue;
+            }
+            if (next.child.is_leaf()) {
+                if (!visit(next.child.index(),
+                           Footprint{next.rect, next.nearest, Child::node(0), next.is_unclipped})) {
+                    return;
+                }
+                continue;
+            }
+            Footprints children;  // uninitialised: an output
+            projector.project(scene.tree.nodes()[next.child.index()], next.is_unclipped, children);
+            for (const unsigned slot : SetBits{children.met()}) {
+                if (const Footprint child = children[slot]; is_wanted(child)) {
+                    heap.push_back(child);
+                    std::push_heap(heap.begin(), heap.end(), is_farther);
+                }
+            }
+        }
+    }
+
+    /// The same, for all of them.
+    template <class Visit>
+    void walk_objects(const Rect& area, Visit visit) const {
+        walk_objects(
+            area, [](const Footprint&) { return true; }, visit);
+    }
+
+    [[nodiscard]] BoxProjector projector(const ObjectView& object, const Rect& area) const {
+        return {projection, object.to_view, object.clip_slack, area};
+    }
+
+    /// Where an object's own bounds fall in `area`. Empty if they do not. Its child is the root of its tree.
+    [[nodiscard]] std::optional<Footprint> footprint_of(const ObjectView& object, const Rect& area) const {
+        if (object.shape().bounds.empty()) {
+            return std::nullopt;
+        }
+        return SceneData<T>::world_box(*object.record)
+                   ? projector(object, area).project(object.shape().bounds)
+                   : Footprint{area, -background, Child::node(0)};
+    }
+
+    /// The part in `area` of the line through the middle of an implicit shape. Empty for a boundless one.
+    [[nodiscard]] Outline skeleton_of(const ObjectView& object, const Rect& area, Outliner& outliner) const {
+        Simplex skeleton = object.shape().skeleton;
+        for (glm::dvec3& corner : skeleton.corners) {
+            corner = object.to_view.apply(corner);
+        }
+        return SceneData<T>::world_box(*object.record) ? outliner.clip(skeleton, 0, area) : Outline{};
+    }
+
+    /// `walk_screen` through the tree of an object that has one, below the node at `start`.
+    template <class IsWanted, class Visit>
+    bool walk_tree(const ObjectView& object, const Rect& area, const Footprint& start, IsWanted is_wanted,
+                   Visit visit) const {
+        return object.shape().template with_tree<T>([&](const auto& tree) {
+            return tree.nodes.empty() ||
+                   walk_screen(tree.nodes.data(), projector(object, area), start, is_wanted, visit);
+        });
+    }
+
+    /// Calls `visit(footprint)` for each leaf at or below `start` that `is_wanted`, until it returns false.
+    template <class IsWanted, class Visit>
+    bool walk_leaves(const ObjectView& object, const Rect& area, const Footprint& start, IsWanted is_wanted,
+                     Visit visit) const {
+        if (start.child.is_leaf()) {
+            return !is_wanted(start) || visit(start);
+        }
+        return walk_tree(object, area, start, is_wanted, [&visit](const Footprint& footprint) {
+            return !footprint.child.is_leaf() || visit(footprint) ? Step::descend : Step::stop;
+        });
+    }
+
+    [[nodiscard]] ViewLeaf leaf_of(const ObjectView& object, const Footprint& footprint) const {
+        return object.shape().template with_tree<T>(
+            [&](const auto& tree) { return ViewLeaf(projection, object, tree, footprint); });
+    }
+
+    // Rays
+
+    /// The first surface of one object under a point of the screen, which may be outside the viewport.
+    [[nodiscard]] std::optional<SceneHit<T>> hit_at(const glm::dvec2& point, std::uint32_t index) const {
+        return cast(point, [&](const Ray<T>& ray, const auto& accept) {
+            return find_on_layers(ray, scene, filter, all_layers, accept, index);
+        });
+    }
+
+    /// The first surface under a point that can be picked, of all objects or of `only` one, unless something
+    /// that is in the way and cannot be picked is in front of it.
+    [[nodiscard]] std::optional<SceneHit<T>> first_pickable(const glm::dvec2& point,
+                                                            std::uint32_t only = no_index) const {
+        return cast(point, [&](Ray<T> ray, const auto& accept) {
+            ray.t_max = reach_before_blockers(ray, scene, filter, accept);
+            return find_on_layers(ray, scene, filter, filter.layers, accept, only);
+        });
+    }
+
+    /// The ray of a point of the screen, from the near plane.
+    [[nodiscard]] std::optional<Ray<double>> ray_at(const glm::dvec2& point) const {
+        return lens.ray(lens.map().to_ndc(lens.map().upright_to_framebuffer(point)));
+    }
+
+    /// Whether a point of the screen is in the viewport, and has a ray.
+    [[nodiscard]] bool is_drawn(const glm::dvec2& point) const {
+        return lens.map().is_drawn(point) && ray_at(point);
+    }
+
+    // Points
+
+    [[nodiscard]] glm::dvec3 to_screen(const glm::dvec3& world) const {
+        return projection.project(projection.world_to_view.apply(world));
+    }
+    [[nodiscard]] glm::dvec3 to_world(const glm::dvec3& screen) const {
+        return projection.world_to_view.undo(projection.unproject(screen));
+    }
+
+    /// How far behind a surface a world point may be and still lie on it, by the rounding of one object's own
+    /// coordinates there.
+    [[nodiscard]] static double local_tolerance(const ObjectView& object, const glm::dvec3& world) {
+        return on_surface_steps * object.shape().precision *
+               largest_magnitude(world - object.model().translation);
+    }
+
+    /// The same, for a point of `object` against a surface of `other`. `object` is null for a point of none.
+    /// `corners` is the sum of the two elements' `Rounding::local`.
+    [[nodiscard]] double tolerance_between(const ObjectView* object, const ObjectView& other,
+                                           const glm::dvec3& world, double corners) const {
+        const double shared = depth_tolerance + local_tolerance(other, world) + corner_steps * corners;
+        if (object != nullptr && object->index == other.index) {
+            return shared;
+        }
+        return shared + on_surface_steps * epsilon<T> * largest_magnitude(world) +
+               (object != nullptr ? local_tolerance(*object, world) : 0);
+    }
+
+    /// At least the share of that which is down to elements with this rounding, wherever on them the point
+    /// is.
+    [[nodiscard]] double most_tolerance(const Rounding& rounding) const {
+        return depth_tolerance + (2 * on_surface_steps + corner_steps) * rounding.world;
+    }
+
+private:
+    static constexpr float background = unbounded<float>;
+
+    /// An orthographic ray starts at the near plane unless that is this many times further from the scene
+    /// than the scene is from the origin. Rounding so distant a start to `T` would blur what the ray meets.
+    static constexpr double distant_start = 16;
+
+    /// Calls `find(ray, accept)`, and gives hits the `t` that they have from the near plane.
+    template <class Find>
+    [[nodiscard]] std::optional<SceneHit<T>> cast(const glm::dvec2& point, Find find) const {
+        const auto ray = ray_at(point);
+        if (!ray) {
+            return std::nullopt;
+        }
+        const double size =
+            bounds_.empty() ? 0 : greater(largest_magnitude(bounds_.lo), largest_magnitude(bounds_.hi));
+        const double start = glm::dot(bounds_.center() - ray->origin, ray->direction) - 2 * size;
+        if (projection.is_perspective || size == 0 || start < distant_start * size) {
+            return find(ray_cast<T>(*ray), filter.accept);
+        }
+        const auto from_near_plane = [start](SceneHit<T> hit) {
+            hit.t = saturated<T>(greater(0.0, start + hit.t));
+            return hit;
+        };
+        std::function<bool(const SceneHit<T>&)> accept;
+        if (filter.accept) {
+            accept = [&](const SceneHit<T>& hit) { return filter.accept(from_near_plane(hit)); };
+        }
+        const auto hit =
+            find(ray_cast<T>(Ray<double>{ray->at(start), ray->direction, scene.boundless.empty() ? 0 : -start,
+                                         ray->t_max - start}),
+                 accept);
+        return hit ? std::optional(from_near_plane(*hit)) : std::nullopt;
+    }
+};
+
+/// Makes hits of the points of one triangle, segment or point, as a ray from the camera would report them.
+template <Scalar T>
+class ElementHits {
+public:
+    /// `side` is the one that a face shows. A line or a point faces the viewer.
+    ElementHits(const Sight<T>& sight, const ViewLeaf& leaf, unsigned element, Side side)
+        : sight_(sight), near_plane_(sight.projection.near_plane), eye_(sight.lens.eye()) {
+        const ObjectView& object = *leaf.object;
+        const Simplex local = leaf.simplex(leaf.local, element);
+        first_ = object.model().apply(local.corners[0]);
+        edges_ = {object.model().linear * (local.corners[1] - local.corners[0]),
+                  object.model().linear * (local.corners[2] - local.corners[0])};
+        has_normal_ = local.has_area();
+        hit_.normal = Vec3<T>((object.front_face == Winding::clockwise ? -1.0 : 1.0) *
+                              unit(local.normal() * object.model().inverse_linear));
+        hit_.primitive = leaf.primitives[element];
+        hit_.front_facing = side != Side::back;
+        hit_.object = sight.scene.objects.id_at(object.index);
+        hit_.user_data = object.record->user_data;
+        eye_height_ = glm::dot(near_plane_, eye_);
+    }
+
+    /// It lasts until the next call. Its `t` is its distance from the near plane, along its own ray.
+    RAYPICK_INLINE const SceneHit<T>& at(const glm::dvec2& barycentric) {
+        const glm::dvec3 world = first_ + barycentric.x * edges_[0] + barycentric.y * edges_[1];
+        const glm::dvec3 from_eye = eye_.w * world - glm::dvec3(eye_);
+        const double height = height_over(near_plane_, world);
+        const double t = glm::length(from_eye) * height / (eye_.w * height - eye_height_);
+        hit_.t = saturated<T>(greater(0.0, t));
+        hit_.position = Vec3<T>(world);
+        hit_.barycentric = Vec2<T>(barycentric);
+        if (!has_normal_) {
+            hit_.normal = Vec3<T>(-unit(from_eye));
+        }
+        return hit_;
+    }
+
+    RAYPICK_INLINE bool is_accepted(const glm::dvec2& barycentric) {
+        return accepts(sight_.filter, at(barycentric));
+    }
+
+private:
+    const Sight<T>& sight_;
+    HalfSpace near_plane_;
+    glm::dvec4 eye_;  ///< Homogeneous.
+    double eye_height_;
+    glm::dvec3 first_;
+    std::array<glm::dvec3, 2> edges_;
+    bool has_normal_;
+    SceneHit<T> hit_;
+};
+
+}  // namespace raypick::detail

@@ -1,0 +1,82 @@
+// Which of two triangles wins a sample at which their depths are too close for the depth buffer to tell.
+//
+// That happens along every edge that two faces share, and wherever surfaces touch. The depths there differ
+// only by rounding, so the triangles' corners decide instead.
+#pragma once
+
+#include <raypick/detail/screen/sight.hpp>
+
+namespace raypick::detail {
+
+class Tie {
+public:
+    /// `point` is the first sample at which the two meet.
+    template <Scalar T>
+    Tie(const Sight<T>& sight, const Facet& challenger, const Facet& holder, const glm::dvec2& point)
+        : challenger_(challenger), holder_(holder) {
+        const glm::dvec3 world = sight.to_world({point, holder.depths.at(point)});
+        const double corners = challenger.rounding.local + holder.rounding.local;
+        const double exact = holder.object->coincidence(corners);
+        const bool are_opposite =
+            challenger.object->index == holder.object->index && challenger.side != holder.side;
+        const double tolerance =
+            are_opposite ? exact : sight.tolerance_between(challenger.object, *holder.object, world, corners);
+        const Interval<double> behind_holder = depths_behind(sight.projection, challenger, holder);
+        const Interval<double> behind_challenger = depths_behind(sight.projection, holder, challenger);
+        const auto lies_on = [tolerance](const Interval<double>& depths) {
+            return -tolerance <= depths.enter && depths.exit <= tolerance;
+        };
+        const bool is_behind = behind_holder.enter >= -tolerance;
+        if (lies_on(behind_holder) || lies_on(behind_challenger)) {
+            // The two sides of a sheet, or of a flattened object, are in one place, and the front is what
+            // shows.
+            outcome_ = !are_opposite ? Outcome::coplanar
+                                     : (challenger.side == Side::front ? Outcome::wins : Outcome::loses);
+        } else if (is_behind != (behind_challenger.enter >= -tolerance)) {
+            outcome_ = is_behind ? Outcome::loses : Outcome::wins;
+        }
+        equal_z_ = exact * sight.projection.z_per_unit_at(holder.depths.at(point));
+    }
+
+    /// Whether the two lie in one plane, so that a renderer may show either and both count as seen.
+    [[nodiscard]] bool is_coplanar() const { return outcome_ == Outcome::coplanar; }
+
+    /// Whether the challenger takes the sample. An exact tie goes to the lowest object and primitive, as it
+    /// does for a ray.
+    [[nodiscard]] bool is_won_at(const glm::dvec2& point) const {
+        if (outcome_ == Outcome::wins || outcome_ == Outcome::loses) {
+            return outcome_ == Outcome::wins;
+        }
+        if (const bool covers = challenger_.covers(point); covers != holder_.covers(point)) {
+            return covers;
+        }
+        if (const double lead = holder_.depths.at(point) - challenger_.depths.at(point);
+            std::abs(lead) > equal_z_) {
+            return lead > 0;
+        }
+        return std::pair(challenger_.object->index, challenger_.primitive) <
+               std::pair(holder_.object->index, holder_.primitive);
+    }
+
+private:
+    enum class Outcome { wins, loses, coplanar, differs_by_sample };
+
+    /// The least and the most that the corners of `facet` are behind the plane of `other`, in world units.
+    static Interval<double> depths_behind(const Projection& projection, const Facet& facet,
+                                          const Facet& other) {
+        const HalfSpace plane = projection.behind(other.depths);
+        Interval<double> depths{unbounded<double>, -unbounded<double>};
+        for (const glm::dvec3& corner : facet.view.corners) {
+            depths = {lesser(depths.enter, height_over(plane, corner)),
+                      greater(depths.exit, height_over(plane, corner))};
+        }
+        return depths;
+    }
+
+    Facet challenger_;
+    Facet holder_;
+    Outcome outcome_ = Outcome::differs_by_sample;
+    double equal_z_ = 0;
+};
+
+}  // namespace raypick::detail

@@ -1,0 +1,71 @@
+// What has been drawn on one rectangle of the screen: the winner of each sample, and the parts of the scene
+// that those winners do not hide.
+#pragma once
+
+#include <vector>
+
+#include <raypick/detail/screen/canvas.hpp>
+#include <raypick/detail/screen/object_view.hpp>
+
+namespace raypick::detail {
+
+/// A tile is at most this many pixels on a side. Its samples then take under a megabyte, and stay in the
+/// cache.
+inline constexpr int tile_side = 248;
+
+/// A leaf, a subtree or an implicit shape of one of a tile's objects.
+struct Patch {
+    Footprint footprint;
+    std::uint32_t object;                ///< Its place in `Tile::objects`.
+    std::uint32_t contender = no_index;  ///< For a leaf, its place in `Tile::contenders` if it has one.
+};
+
+/// A leaf or an implicit shape that has won or tied a sample.
+struct Contender {
+    Patch patch;
+    /// One bit for each element that lies in one plane with another's at some sample. It may be seen there
+    /// without being the winner.
+    unsigned coplanar = 0;
+};
+
+struct Tile {
+    /// The pixels that it answers for. Its canvas has one more on every side, so that every point in these
+    /// has its four surrounding samples.
+    PixelBox pixels;
+    Canvas canvas;
+    std::vector<ObjectView> objects;
+    /// All that may have a point in view, of what can be picked or is in the way, by object and then by leaf.
+    std::vector<Patch> patches;
+    std::vector<Contender> contenders;
+
+    /// Implicit shapes that are in the way, nearest first. Their rays are slow, so they are cast for a block
+    /// only when something asks about it.
+    std::vector<std::uint32_t> implicit_contenders;
+    /// For each block, zero until then, and after that one more than its place in `implicit_primitives`.
+    std::vector<std::uint32_t> traced_blocks;
+    std::vector<std::array<std::uint32_t, block_samples>> implicit_primitives;
+
+    /// The owner that stands for one element of a contender, and back.
+    static Owner owner_of(std::size_t contender, unsigned element) {
+        return static_cast<Owner>((contender + 1) * leaf_capacity + element);
+    }
+    static std::size_t contender_of(Owner owner) { return owner / leaf_capacity - 1; }
+    static unsigned element_of(Owner owner) { return owner % leaf_capacity; }
+
+    [[nodiscard]] const ObjectView& object_of(Owner owner) const {
+        return objects[contenders[contender_of(owner)].patch.object];
+    }
+};
+
+/// What is at `z` counts as hidden where all the samples round it are nearer than this.
+RAYPICK_INLINE float closed_gap_limit(const Projection& projection, double z) {
+    const double depth = closed_gap_depth * projection.pixel_size;
+    return saturated<float>(projection.is_perspective ? z * (1 + depth) : z - depth);
+}
+
+/// Whether the samples drawn so far hide every point of `area` that is no nearer than `z`.
+RAYPICK_INLINE bool samples_hide(const Projection& projection, Canvas& canvas, const Rect& area, double z) {
+    return canvas.hides(canvas.pixels().surrounding(area), closed_gap_limit(projection, z));
+}
+
+}  // namespace raypick::detail

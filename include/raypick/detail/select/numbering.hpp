@@ -1,0 +1,85 @@
+// From the selected parts of leaves to the caller's own numbers for faces, vertices and edges.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include <raypick/detail/select/region_query.hpp>
+
+namespace raypick::detail {
+
+/// Calls `visit(primitive, corners)` for each element with a selected part. `corners` has a bit for each
+/// corner that such a part is at or starts from. `leaves` are of `shape`.
+template <Scalar T, class Visit>
+void each_selected(const AnyShape& shape, std::span<const LeafParts> leaves, Visit visit) {
+    shape.with_tree<T>([&](const auto& tree) {
+        for (std::size_t i = 0; i < leaves.size(); ++i) {
+            // The numbers are on a cache line that nothing else has read.
+            constexpr std::size_t leaves_ahead = 4;
+            prefetch_lines<2>(&tree.leaves[leaves[lesser(i + leaves_ahead, leaves.size() - 1)].leaf].corners);
+            const auto& leaf = tree.leaves[leaves[i].leaf];
+            const PartMask parts = leaves[i].parts;
+            for (const unsigned element :
+                 SetBits{(parts | parts >> leaf_capacity | parts >> (2 * leaf_capacity)) & leaf.used}) {
+                const PartMask own = parts >> element;
+                visit(leaf.primitives[element],
+                      (own & 1U) | (own >> (leaf_capacity - 1) & 2U) | (own >> (2 * leaf_capacity - 2) & 4U));
+            }
+        }
+    });
+}
+
+template <Scalar T>
+std::size_t element_count(const AnyShape& shape) {
+    return shape.with_tree<T>([](const auto& tree) { return tree.triangle_count; });
+}
+
+/// In rising order.
+template <Scalar T>
+std::vector<std::uint32_t> element_numbers(const AnyShape& shape, std::span<const LeafParts> leaves) {
+    NumberSet numbers(leaves.empty() ? 0 : element_count<T>(shape));
+    each_selected<T>(shape, leaves,
+                     [&numbers](std::uint32_t primitive, PartMask) { numbers.insert(primitive); });
+    return numbers.in_order();
+}
+
+/// Calls `visit(vertex, next_vertex)` for each selected corner of a face. False if an index of `mesh` is out
+/// of range.
+template <Scalar T, Scalar Real, class Visit>
+bool each_selected_corner(const AnyShape& shape, std::span<const LeafParts> leaves,
+                          const MeshView<Real>& mesh, Visit visit) {
+    bool is_in_range = true;
+    each_selected<T>(shape, leaves, [&](std::uint32_t primitive, PartMask corners) {
+        const auto vertices = mesh.vertices(primitive);
+        is_in_range = is_in_range && vertices;
+        for (const unsigned corner : SetBits{vertices ? corners : 0}) {
+            visit(static_cast<std::uint32_t>((*vertices)[corner]),
+                  static_cast<std::uint32_t>((*vertices)[corner == 2 ? 0 : corner + 1]));
+        }
+    });
+    return is_in_range;
+}
+
+/// Sorts by `key(value)`, which is below `limit`, in time that follows their number: a radix sort from the
+/// lowest digit up. Equal keys keep their order.
+template <class Value, class Key>
+void sort_by_number(std::vector<Value>& values, std::size_t limit, Key key) {
+    constexpr unsigned digit_bits = 11;
+    constexpr std::size_t digits = std::size_t{1} << digit_bits;
+    std::vector<Value> sorted(values.size());
+    for (unsigned shift = 0; shift < 32 && limit >> shift != 0; shift += digit_bits) {
+        std::vector<std::size_t> starts(digits + 1);
+        for (const Value& value : values) {
+            ++starts[(key(value) >> shift) % digits + 1];
+        }
+        for (std::size_t digit = 1; digit < digits; ++digit) {
+            starts[digit] += starts[digit - 1];
+        }
+        for (const Value& value : values) {
+            sorted[starts[(key(value) >> shift) % digits]++] = value;
+        }
+        values.swap(sorted);
+    }
+}
+
+}  // namespace raypick::detail

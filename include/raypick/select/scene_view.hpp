@@ -1,0 +1,41 @@
+// A scene with what has been drawn of it, for a brush or a growing marquee that asks many times.
+#pragma once
+
+#include <utility>
+
+#include <raypick/detail/select/region_query.hpp>
+#include <raypick/select/select_options.hpp>
+
+namespace raypick {
+
+/// Pass it to any `select_*` call in place of the scene and the options. It draws each part of the screen the
+/// first time that a region touches it, and answers later regions there from what it kept.
+///
+/// Its answers are those of the plain calls, and never stale: it draws afresh whenever the camera differs or
+/// the scene has been edited. It cannot see inside `filter.accept`, so make a new view if that would answer
+/// differently.
+///
+/// It borrows the scene. A query changes it, so only one thread may use it at a time.
+template <Scalar T>
+class SceneView {
+public:
+    template <VectorPolicy Policy>
+    explicit SceneView(const Scene<T, Policy>& scene, SelectOptions<T> options = {})
+        : scene_(&detail_data(scene)), options_(std::move(options)) {}
+
+    template <VectorPolicy Policy>
+    explicit SceneView(const Scene<T, Policy>&&, SelectOptions<T> = {}) = delete;
+
+    [[nodiscard]] const SelectOptions<T>& options() const { return options_; }
+
+private:
+    friend detail::RegionTarget<T> detail_target(SceneView& view) {
+        return {*view.scene_, view.options_, &view.kept_};
+    }
+
+    const detail::SceneData<T>* scene_;
+    SelectOptions<T> options_;
+    detail::KeptTiles kept_;
+};
+
+}  // namespace raypick
