@@ -35,7 +35,12 @@ public:
     void commit() { rtcCommitScene(get()); }
     [[nodiscard]] RTCScene get() const { return scene_.get(); }
 
-    [[nodiscard]] std::optional<float> closest_t(const raypick::Ray<float>& ray) const {
+    struct Hit {
+        float t;
+        std::uint32_t primitive;
+    };
+
+    [[nodiscard]] std::optional<Hit> closest_hit(const raypick::Ray<float>& ray) const {
         RTCRayHit query;
         query.ray = convert(ray);
         query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
@@ -47,7 +52,14 @@ public:
         rtcInitIntersectContext(&context);
         rtcIntersect1(get(), &context, &query);
 #endif
-        return query.hit.geomID == RTC_INVALID_GEOMETRY_ID ? std::nullopt : std::optional(query.ray.tfar);
+        return query.hit.geomID == RTC_INVALID_GEOMETRY_ID
+                   ? std::nullopt
+                   : std::optional(Hit{query.ray.tfar, query.hit.primID});
+    }
+
+    [[nodiscard]] std::optional<float> closest_t(const raypick::Ray<float>& ray) const {
+        const auto hit = closest_hit(ray);
+        return hit ? std::optional(hit->t) : std::nullopt;
     }
 
     [[nodiscard]] bool is_occluded(const raypick::Ray<float>& ray) const {

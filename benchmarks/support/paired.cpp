@@ -34,7 +34,7 @@ public:
             results.passed = results.passed && !has_failed(run);
             const std::string& name = run.run_name.function_name;
             for (const auto& [counter, value] : run.counters) {
-                if (counter == "ratio" || counter == "seconds" || counter == "hit_share" ||
+                if (counter.ends_with("ratio") || counter == "seconds" || counter == "hit_share" ||
                     counter.ends_with("bytes")) {
                     results.figures[name.substr(0, name.find('/')) + " " + counter].emplace(
                         value, name.substr(name.find('/') + 1));

@@ -45,6 +45,20 @@ const std::map<std::string, Target> targets{
     {"lasso_faces_through ratio", {0.1}},
     {"lasso_visible_faces ratio", {0.5}},
     {"lasso_visible_objects ratio", {1, 1}},
+    {"screen_objects ratio", {0.1, 0.25}},
+    {"screen_box_objects ratio", {0.6, 0.6}},
+    {"screen_faces ratio", {0.6, 0.6}},
+    {"screen_vertices ratio", {0.6, 0.6}},
+    {"screen_edges ratio", {0.6, 0.6}},
+    {"screen_draw_ids ratio", {0.6, 0.6}},
+    {"screen_pick p95_ratio", {4, 4}},
+    {"screen_pick worst_ratio", {20, 20}},
+    {"screen_snap p95_ratio", {4, 4}},
+    {"screen_snap worst_ratio", {20, 20}},
+    {"screen_dab_objects ratio", {0.1, 0.1}},
+    {"screen_dab_faces ratio", {0.1, 0.1}},
+    {"screen_dab_vertices ratio", {0.1, 0.1}},
+    {"screen_dab_edges ratio", {0.1, 0.1}},
 };
 
 const std::vector<std::pair<const char*, const char*>> charted{

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <unordered_map>
 
 #include "support/models.hpp"
@@ -78,6 +79,28 @@ Model box(const glm::vec3& lo, const glm::vec3& hi) {
                                      (corner & 4U) != 0 ? hi.z : lo.z);
     }
     return model;
+}
+
+Model tube(const glm::vec3& from, const glm::vec3& to, float radius, std::uint32_t sides) {
+    const glm::vec3 axis = glm::normalize(to - from);
+    const glm::vec3 u =
+        glm::normalize(glm::cross(axis, std::abs(axis.z) < 0.9F ? glm::vec3(0, 0, 1) : glm::vec3(1, 0, 0)));
+    const glm::vec3 v = glm::cross(axis, u);
+    Model model;
+    for (std::uint32_t side = 0; side < sides; ++side) {
+        const double angle = 2 * std::numbers::pi * side / sides;
+        const glm::vec3 out =
+            radius * (static_cast<float>(std::cos(angle)) * u + static_cast<float>(std::sin(angle)) * v);
+        model.positions.insert(model.positions.end(), {from + out, to + out});
+        const std::uint32_t next = 2 * ((side + 1) % sides);
+        model.indices.insert(model.indices.end(),
+                             {2 * side, next, 2 * side + 1, next, next + 1, 2 * side + 1});
+    }
+    return model;
+}
+
+Model quad(const glm::vec3& corner, const glm::vec3& across, const glm::vec3& up) {
+    return {{corner, corner + across, corner + across + up, corner + up}, {0, 1, 2, 0, 2, 3}};
 }
 
 }  // namespace support

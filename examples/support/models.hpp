@@ -31,4 +31,10 @@ Model pebble(int levels);
 /// A closed box of twelve triangles that face outwards.
 Model box(const glm::vec3& lo, const glm::vec3& hi);
 
+/// An open tube of long triangles that face outwards, two for each of its `sides`.
+Model tube(const glm::vec3& from, const glm::vec3& to, float radius, std::uint32_t sides);
+
+/// A rectangle of two triangles. It faces the side from which `across` turns counter-clockwise to `up`.
+Model quad(const glm::vec3& corner, const glm::vec3& across, const glm::vec3& up);
+
 }  // namespace support

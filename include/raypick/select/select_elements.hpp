@@ -105,12 +105,15 @@ template <Scalar T, Scalar Real>
 Result<Selection<Edge>> edges_in(const Lens& lens, const Region& region, const RegionTarget<T>& target,
                                  ObjectId object, const MeshView<Real>& mesh) {
     std::vector<Edge> edges;
-    const auto done = each_corner_in(lens, region, target, object, mesh, PartKind::edges,
-                                     [&edges](std::uint32_t a, std::uint32_t b) {
-                                         if (a != b) {
-                                             edges.push_back({lesser(a, b), greater(a, b)});
-                                         }
-                                     });
+    // Most edges are reported by two faces, one soon after the other. Dropping the second makes less to sort.
+    std::array<Edge, 1024> recent{};
+    const auto done = each_corner_in(
+        lens, region, target, object, mesh, PartKind::edges, [&](std::uint32_t a, std::uint32_t b) {
+            const Edge edge{lesser(a, b), greater(a, b)};
+            if (a != b && std::exchange(recent[(edge.a * 31 + edge.b) % recent.size()], edge) != edge) {
+                edges.push_back(edge);
+            }
+        });
     if (!done) {
         return done.error();
     }

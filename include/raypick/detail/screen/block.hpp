@@ -27,6 +27,11 @@ inline glm::ivec2 pixel_in(const glm::ivec2& block, unsigned sample) {
     return block + glm::ivec2(sample % block_side, sample / block_side);
 }
 
+/// The other way.
+inline unsigned sample_number(const glm::ivec2& pixel) {
+    return static_cast<unsigned>((pixel.y & (block_side - 1)) * block_side + (pixel.x & (block_side - 1)));
+}
+
 /// One bit for each column of a block that lies in `box`. The two must overlap.
 RAYPICK_INLINE unsigned columns_in(const glm::ivec2& block, const PixelBox& box) {
     return (0xFFU << greater(box.first.x - block.x, 0)) &

@@ -99,6 +99,12 @@ public:
         return groups_hide(pixels, z);
     }
 
+    /// The same for one pixel.
+    [[nodiscard]] RAYPICK_INLINE bool hides(const glm::ivec2& pixel, float z) const {
+        const SampleBlock* samples = find(block_of(pixel));
+        return samples != nullptr && samples->tie_limit[sample_number(pixel)] < z;
+    }
+
 private:
     /// A group is a square of blocks, and the second level of the hierarchy.
     static constexpr int group_side = 32;

@@ -65,10 +65,10 @@ private:
 template <class Lanes, Scalar T, class Sink>
 RAYPICK_INLINE bool scan_face(const Sight<T>& sight, const ViewLeaf& leaf, unsigned element,
                               const PixelBox& pixels, Canvas& canvas, Outliner& outliner, Sink& sink) {
-    const TieBand ties{leaf.sample_margin, sight.most_tolerance(leaf.rounding)};
     FacePieces pieces(sight.projection, leaf, element, outliner);
     for (std::size_t i = 0; i < pieces.size(); ++i) {
-        if (!scan_triangle<Lanes>(sight.projection, pieces[i], ties, pixels, canvas, sink)) {
+        if (!scan_triangle<Lanes>(sight.projection, pieces[i], leaf.sample_margin,
+                                  sight.most_tolerance(leaf.rounding), pixels, canvas, sink)) {
             return false;
         }
     }

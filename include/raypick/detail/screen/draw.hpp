@@ -5,6 +5,7 @@
 #include <optional>
 
 #include <raypick/detail/screen/depth_test.hpp>
+#include <raypick/detail/screen/sift.hpp>
 
 namespace raypick::detail {
 
@@ -40,16 +41,32 @@ public:
             sight_.walk_objects(
                 area_, [this](const Footprint& footprint) { return matters(footprint); },
                 [this](std::uint32_t index, const Footprint& footprint) {
+                    draw_waiting(footprint.nearest);
                     add_object(index, footprint);
                     return true;
                 });
         }
+        draw_waiting(unbounded<float>);
         tile_.traced_blocks.assign(tile_.implicit_contenders.empty() ? 0 : tile_.canvas.block_count(), 0);
         // What was listed early may have been covered since.
         std::erase_if(tile_.patches, [this](const Patch& patch) { return !may_be_seen(patch.footprint); });
         // Leaves with neighbouring numbers are neighbours in space, and in memory.
         std::sort(tile_.patches.begin(), tile_.patches.end(),
                   [](const Patch& a, const Patch& b) { return key_of(a) < key_of(b); });
+    }
+
+    /// After `draw`, rules out all that it can of the long leaves. It pays if the tile is asked about many
+    /// times.
+    void sift_thoroughly() {
+        for (Patch& patch : tile_.patches) {
+            if (const ObjectView& object = tile_.objects[patch.object];
+                patch.footprint.child.is_leaf() && is_long(patch.footprint.rect)) {
+                ViewLeaf leaf = sight_.leaf_of(object, patch.footprint);
+                sift(sight_.projection, tile_.canvas, leaf, outliner_, Sifting::thorough);
+                patch.footprint.elements = static_cast<std::uint16_t>(leaf.used);
+            }
+        }
+        std::erase_if(tile_.patches, [](const Patch& patch) { return patch.footprint.elements == 0; });
     }
 
     /// With nothing in the way and no predicate, geometry alone answers every question.
@@ -89,18 +106,16 @@ private:
             return;
         }
         const auto slot = static_cast<std::uint32_t>(tile_.objects.size());
-        const std::size_t before = tile_.patches.size() + tile_.contenders.size();
+        const std::size_t before = tile_.patches.size() + tile_.contenders.size() + waiting_.size();
         const ObjectView& object = tile_.objects.emplace_back(viewed);
         if (object.kind == ShapeKind::implicit) {
             add_implicit(slot);
-        } else if (listing_ == Listing::none) {
-            draw_subtree({root, slot});
         } else if (listing_ == Listing::objects) {
             tile_.patches.push_back({root, slot});
         } else {
-            list_tree({root, slot});
+            add_tree({root, slot}, Order::wait_if_long);
         }
-        if (tile_.patches.size() + tile_.contenders.size() == before) {
+        if (tile_.patches.size() + tile_.contenders.size() + waiting_.size() == before) {
             tile_.objects.pop_back();
         }
     }
@@ -117,50 +132,93 @@ private:
         }
     }
 
-    void list_tree(const Patch& root) {
-        const ObjectView& object = tile_.objects[root.object];
-        const auto visit = [&](const Footprint& footprint) {
-            if (!may_be_seen(footprint)) {
-                return Step::skip;
-            }
-            const glm::dvec2 size = footprint.rect.hi - footprint.rect.lo;
-            if (!footprint.child.is_leaf() &&
-                (listing_ == Listing::leaves || greater(size.x, size.y) > small_subtree)) {
-                return Step::descend;
-            }
-            Patch& patch = tile_.patches.emplace_back(Patch{footprint, root.object});
-            if (!object.is_blocker || !may_win(footprint)) {
-                return Step::skip;
-            }
-            if (footprint.child.is_leaf()) {
-                patch.contender = draw_leaf(patch);
-            } else {
-                draw_subtree(patch);
-            }
-            return Step::skip;
-        };
-        sight_.walk_tree(
-            object, area_, root.footprint, [](const Footprint&) { return true; }, visit);
+    /// Where objects' boxes overlap, one object after another is far from near to far. So the long parts of
+    /// an object wait until all that is nearer has been drawn.
+    enum class Order { wait_if_long, at_once };
+
+    static bool is_farther(const Patch& a, const Patch& b) {
+        return a.footprint.nearest > b.footprint.nearest;
     }
 
+    void draw_waiting(float farthest) {
+        while (!waiting_.empty() && waiting_.front().footprint.nearest <= farthest) {
+            std::pop_heap(waiting_.begin(), waiting_.end(), is_farther);
+            const Patch patch = waiting_.back();
+            waiting_.pop_back();
+            if (add_patch(patch) == Step::descend) {
+                add_tree(patch, Order::at_once);
+            }
+        }
+    }
+
+    /// All that is below a node.
+    void add_tree(const Patch& start, Order order) {
+        const auto has_use = [this](const Footprint& footprint) {
+            return listing_ != Listing::none || !samples_of(footprint).empty();
+        };
+        sight_.walk_tree(tile_.objects[start.object], area_, start.footprint, has_use,
+                         [&](const Footprint& footprint) {
+                             if (order == Order::at_once || !is_long(footprint.rect)) {
+                                 return add_patch({footprint, start.object});
+                             }
+                             waiting_.push_back({footprint, start.object});
+                             std::push_heap(waiting_.begin(), waiting_.end(), is_farther);
+                             return Step::skip;
+                         });
+    }
+
+    /// Lists and draws a leaf or a small subtree, or says to go down into it.
+    Step add_patch(Patch patch) {
+        const Footprint& footprint = patch.footprint;
+        if (!matters(footprint)) {
+            return Step::skip;
+        }
+        const glm::dvec2 size = footprint.rect.hi - footprint.rect.lo;
+        if (!footprint.child.is_leaf() &&
+            (listing_ != Listing::subtrees || greater(size.x, size.y) > small_subtree)) {
+            return Step::descend;
+        }
+        const ObjectView& object = tile_.objects[patch.object];
+        const bool is_drawn = object.is_blocker && (listing_ == Listing::none || may_win(footprint));
+        if (footprint.child.is_leaf() && sight_.blockers != 0 &&
+            (is_drawn || listing_ == Listing::leaves || is_long(footprint.rect))) {
+            ViewLeaf leaf = sight_.leaf_of(object, footprint);
+            if (footprint.is_unclipped && listing_ != Listing::none) {
+                leaf.tighten(patch.footprint);
+            }
+            if (is_long(footprint.rect)) {
+                sift(sight_.projection, tile_.canvas, leaf, outliner_, Sifting::quick);
+                patch.footprint.elements = static_cast<std::uint16_t>(leaf.used);
+            }
+            patch.contender = is_drawn && leaf.used != 0 ? draw_leaf(patch, leaf) : no_index;
+        } else if (is_drawn) {
+            draw_subtree(patch);
+        }
+        if (listing_ != Listing::none && footprint.elements != 0) {
+            tile_.patches.push_back(patch);
+        }
+        return Step::skip;
+    }
+
+    /// Without listing what is in it.
     void draw_subtree(const Patch& start) {
+        const ObjectView& object = tile_.objects[start.object];
         const auto visit = [&](const Footprint& footprint) {
             if (!may_win(footprint)) {
                 return Step::skip;
             }
             if (footprint.child.is_leaf()) {
-                draw_leaf({footprint, start.object});
+                draw_leaf({footprint, start.object}, sight_.leaf_of(object, footprint));
             }
             return Step::descend;
         };
         sight_.walk_tree(
-            tile_.objects[start.object], area_, start.footprint,
+            object, area_, start.footprint,
             [this](const Footprint& footprint) { return !samples_of(footprint).empty(); }, visit);
     }
 
     /// Returns its place among the contenders, if it has become one.
-    RAYPICK_NOINLINE std::uint32_t draw_leaf(const Patch& patch) {
-        const ViewLeaf leaf = sight_.leaf_of(tile_.objects[patch.object], patch.footprint);
+    RAYPICK_NOINLINE std::uint32_t draw_leaf(const Patch& patch, const ViewLeaf& leaf) {
         tile_.contenders.push_back({patch});
         LeafKernel kernel{*this, leaf};
         dispatch<float>(kernel);
@@ -183,7 +241,7 @@ private:
         RAYPICK_INLINE void run() {
             Canvas& canvas = painter.tile_.canvas;
             for (const unsigned next :
-                 SetBits{leaf.is_unclipped ? with_samples(canvas.pixels()) : leaf.used}) {
+                 SetBits{leaf.used & (with_samples(canvas.pixels()) | ~leaf.unclipped)}) {
                 element = next;
                 test.reset();
                 scan_face<Lanes>(painter.sight_, leaf, element, canvas.pixels(), canvas, painter.outliner_,
@@ -269,6 +327,7 @@ private:
     std::uint32_t only_;
     Outliner outliner_;
     Rect area_;
+    std::vector<Patch> waiting_;  ///< A heap, with the nearest on top.
 };
 
 }  // namespace raypick::detail

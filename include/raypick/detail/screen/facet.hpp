@@ -112,8 +112,8 @@ RAYPICK_INLINE std::optional<Side> plain_side(const ViewLeaf& leaf, const Simple
 /// An element's outline, cut by the clip planes but not by the viewport.
 RAYPICK_INLINE Outline outline_of(const ViewLeaf& leaf, unsigned element, Outliner& outliner) {
     const Simplex view = leaf.simplex(leaf.view, element);
-    return leaf.is_unclipped ? outliner.whole(view, leaf.simplex(leaf.screen, element))
-                             : outliner.clip(view, leaf.rounding.world);
+    return leaf.is_unclipped(element) ? outliner.whole(view, leaf.simplex(leaf.screen, element))
+                                      : outliner.clip(view, leaf.rounding.world);
 }
 
 /// The side that an element shows. It may use `outliner`.
@@ -122,8 +122,8 @@ RAYPICK_INLINE Side side_of(const Projection& projection, const ViewLeaf& leaf, 
     if (leaf.object->kind != ShapeKind::mesh) {
         return Side::none;
     }
-    if (const auto side =
-            leaf.is_unclipped ? plain_side(leaf, leaf.simplex(leaf.screen, element)) : std::nullopt) {
+    if (const auto side = leaf.is_unclipped(element) ? plain_side(leaf, leaf.simplex(leaf.screen, element))
+                                                     : std::nullopt) {
         return *side;
     }
     return leaf.simplex(leaf.local, element).has_area()
@@ -149,7 +149,7 @@ public:
         if (triangle_.side == Side::none || is_culled(leaf.object->cull, triangle_.side)) {
             return;
         }
-        if (leaf.is_unclipped) {
+        if (leaf.is_unclipped(element)) {
             const auto [a, b, c] = leaf.simplex(leaf.screen, element).corners;
             const glm::dvec3 normal = glm::cross(b - a, c - a);
             const glm::dvec2 slope = glm::dvec2(normal) * (normal.z != 0 ? -1 / normal.z : 0);
@@ -173,7 +173,7 @@ public:
     }
 
 private:
-    ScreenTriangle triangle_;
+    ScreenTriangle triangle_{};
     Outline fan_;
     std::size_t count_ = 0;
 };
@@ -209,6 +209,13 @@ struct Coverage {
     [[nodiscard]] RAYPICK_INLINE bool contains(const glm::dvec2& point) const {
         return lesser(edges[0].at(point), lesser(edges[1].at(point), edges[2].at(point))) >= 0 &&
                rect.contains(point);
+    }
+
+    /// Whether it covers less than one sample for each pixel of its length.
+    [[nodiscard]] RAYPICK_INLINE bool is_sliver() const {
+        const double twice_area =
+            std::abs(edges[0].slope.x * edges[1].slope.y - edges[0].slope.y * edges[1].slope.x);
+        return twice_area < 2 * greater(rect.hi.x - rect.lo.x, rect.hi.y - rect.lo.y);
     }
 
     /// Those of `pixels` that are in the columns where it may cover a sample.

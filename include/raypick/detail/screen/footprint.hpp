@@ -3,18 +3,20 @@
 
 #include <array>
 
-#include <raypick/bvh/node.hpp>
+#include <raypick/bvh/mesh_tree.hpp>
 #include <raypick/detail/screen/block.hpp>
 #include <raypick/detail/screen/projection.hpp>
 
 namespace raypick::detail {
 
-/// A subtree or a leaf on the screen. It errs on the large side, and on the near side.
+/// A subtree or a leaf on the screen, as far as it is in some area. It errs on the large side, and on the
+/// near side.
 struct Footprint {
     Rect rect;
     float nearest = 0;  ///< The least z.
     Child child{};
-    bool is_unclipped = false;  ///< No clip plane cuts it.
+    bool is_unclipped = false;        ///< No clip plane cuts it.
+    std::uint16_t elements = 0xFFFF;  ///< For a leaf, one bit for each element that has not been ruled out.
 };
 
 /// The footprints of a node's children.
@@ -46,8 +48,10 @@ private:
 /// Projects the boxes of one space, sixteen at a time, and leaves out those that cannot show in an area.
 class BoxProjector {
 public:
-    /// `slack` is as for `Projection::keeps`. It borrows the projection and the transform.
-    BoxProjector(const Projection& projection, const Affine& to_view, double slack, const Rect& area)
+    /// `from_view` is the inverse of `to_view`'s linear part, or zero if that has none. `slack` is as for
+    /// `Projection::keeps`. It borrows the projection and the transform.
+    BoxProjector(const Projection& projection, const Affine& to_view, const glm::dmat3& from_view,
+                 double slack, const Rect& area)
         : projection_(projection),
           to_view_(to_view),
           slack_(slack),
@@ -57,6 +61,22 @@ public:
         d_ = row(matrix, 2);
         w_ = projection.is_perspective ? d_ : glm::dvec4(0, 0, 0, 1);
         across_ = {row(matrix, 0) - center_.x * w_, row(matrix, 1) - center_.y * w_};
+
+        const glm::dvec2 reach = half_size_ + outline_thickness;
+        const glm::dvec3 middle = from_view * glm::dvec3(center_, 0);
+        const glm::dvec3 spread = glm::abs(from_view[0]) * reach.x + glm::abs(from_view[1]) * reach.y;
+        const glm::dvec3 start = -(from_view * to_view.translation);
+        for (std::size_t side = 0; side < 2; ++side) {
+            const glm::dvec3 edge = side == 0 ? middle + spread : middle - spread;
+            beam_starts_[side] = projection.is_perspective ? start : start + edge;
+            const glm::dvec3 direction = projection.is_perspective ? from_view[2] + edge : from_view[2];
+            for (int axis = 0; axis < 3; ++axis) {
+                const double size = std::abs(direction[axis]);
+                beam_rates_[side][axis] = size > least_beam_slope && size < 1 / least_beam_slope
+                                              ? static_cast<float>(1 / direction[axis])
+                                              : 0;
+            }
+        }
     }
 
     /// `is_unclipped` says that no clip plane cuts the node.
@@ -91,6 +111,10 @@ public:
 
 private:
     using Planes = std::array<Footprints::Row, 6>;
+
+    /// A ray that gains less than this along an axis, for each unit of D, counts as square to it. That keeps
+    /// the slab test finite.
+    static constexpr double least_beam_slope = 1e-12;
 
     /// It works in `float`, from a corner of the node and from the centre of the area, so that its rounding
     /// follows the size of the node however far from the origin that is.
@@ -154,6 +178,35 @@ private:
             return boxes;
         }
 
+        /// Narrows a range of D to where the rays of the area may be in each box: the slab test, in interval
+        /// arithmetic. For a box that is much larger than the area, that is far tighter than the box's own
+        /// range.
+        template <class Lanes>
+        RAYPICK_INLINE void narrow_to_beam(const Boxes<Lanes>& boxes, Lanes& enter, Lanes& exit) const {
+            RAYPICK_UNROLL
+            for (std::size_t side = 0; side < 2; ++side) {
+                const float outwards = side == 0 ? -1 : 1;
+                RAYPICK_UNROLL
+                for (std::size_t axis = 0; axis < 3; ++axis) {
+                    const float start = saturated<float>(coordinate<double>(&self.beam_starts_[side], axis) -
+                                                         coordinate<double>(&origin, axis));
+                    const float rate = coordinate<float>(&self.beam_rates_[side], axis);
+                    const Lanes face =
+                        multiply_add(boxes.half_size[axis], Lanes::splat(outwards), boxes.center[axis]);
+                    const Lanes distance =
+                        (face - Lanes::splat(start - outwards * padding * std::abs(start))) *
+                        Lanes::splat(rate);
+                    if (rate * outwards < 0) {
+                        enter = greater(enter, distance);
+                    } else if (rate != 0) {
+                        exit = lesser(exit, distance);
+                    }
+                }
+            }
+            enter = enter - magnitude(enter) * Lanes::splat(padding);
+            exit = exit + magnitude(exit) * Lanes::splat(padding);
+        }
+
         template <class Lanes>
         RAYPICK_INLINE void run() const {
             const std::array<glm::vec4, 2> across{from_origin(self.across_[0]), from_origin(self.across_[1])};
@@ -194,9 +247,15 @@ private:
                     (at - radius).store(&out.lo_[axis][lane]);
                     (at + radius).store(&out.hi_[axis][lane]);
                 }
-                const Lanes nearest = self.projection_.is_perspective
-                                          ? blend(in_front, zero - over_least_w, Lanes::splat(-everywhere))
-                                          : boxes.at_center(d) - boxes.spread(d);
+                Lanes enter = Lanes::splat(-everywhere);
+                Lanes exit = Lanes::splat(everywhere);
+                narrow_to_beam(boxes, enter, exit);
+                missed |= is_less(exit, enter) << lane;
+                const Lanes nearest =
+                    self.projection_.is_perspective
+                        ? Lanes::splat(-1) / greater(greater(enter, Lanes::splat(1 / everywhere)),
+                                                     blend(in_front, least_w, zero))
+                        : greater(enter, boxes.at_center(d) - boxes.spread(d));
                 (nearest - magnitude(nearest) * Lanes::splat(padding)).store(&out.nearest_[lane]);
 
                 for (std::size_t i = 0; !is_unclipped && i < self.projection_.clip_planes.size(); ++i) {
@@ -224,6 +283,10 @@ private:
     glm::dvec4 d_;
     glm::dvec4 w_;
     std::array<glm::dvec4, 2> across_;
+    // The rays of the area in local space, on each axis: the most and then the least of where they are at a D
+    // of zero, and one over the most and the least that they gain for each unit of D.
+    std::array<glm::dvec3, 2> beam_starts_;
+    std::array<glm::vec3, 2> beam_rates_;
 };
 
 /// What a walk does with a footprint.
@@ -233,10 +296,12 @@ enum class Step { skip, descend, stop };
 /// down into those for which it says so. Returns false if it was stopped. The depth of a tree is bounded, and
 /// so is this recursion.
 template <Scalar Real, class IsWanted, class Visit>
-bool walk_screen(const Node<Real>* nodes, const BoxProjector& projector, const Footprint& node,
+bool walk_screen(const MeshTree<Real>& tree, const BoxProjector& projector, const Footprint& node,
                  IsWanted& is_wanted, Visit& visit) {
+    // A leaf of `float`s has this many cache lines.
+    constexpr std::size_t lines_to_prefetch = sizeof(TriangleLeaf<float>) / 64;
     Footprints children;  // uninitialised: an output
-    projector.project(nodes[node.child.index()], node.is_unclipped, children);
+    projector.project(tree.nodes[node.child.index()], node.is_unclipped, children);
     struct Entry {
         float nearest;
         unsigned slot;
@@ -250,13 +315,16 @@ bool walk_screen(const Node<Real>* nodes, const BoxProjector& projector, const F
                 order[at] = order[at - 1];
             }
             order[at] = {child.nearest, slot};
+            prefetch_lines<lines_to_prefetch>(
+                child.child.is_leaf() ? static_cast<const void*>(&tree.leaves[child.child.index()])
+                                      : &tree.nodes[child.child.index()]);
         }
     }
     for (unsigned i = 0; i < count; ++i) {
         const Footprint child = children[order[i].slot];
         const Step step = visit(child);
         if (step == Step::stop || (step == Step::descend && !child.child.is_leaf() &&
-                                   !walk_screen(nodes, projector, child, is_wanted, visit))) {
+                                   !walk_screen(tree, projector, child, is_wanted, visit))) {
             return false;
         }
     }

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include <raypick/detail/scene/participation.hpp>
 #include <raypick/detail/screen/footprint.hpp>
 #include <raypick/detail/screen/rounding.hpp>
 #include <raypick/scene/scene_data.hpp>
@@ -56,12 +57,12 @@ public:
 
     alignas(64) Rows local;
     alignas(64) Rows view;
-    alignas(64) Rows screen;  ///< Meaningful only if `is_unclipped`.
+    alignas(64) Rows screen;  ///< Meaningful only for the elements that are unclipped.
     const ObjectView* object;
     const std::array<std::array<std::uint8_t, leaf_capacity>, 3>* corner_lanes;
     const std::uint32_t* primitives;
-    unsigned used;  ///< One bit for each element.
-    bool is_unclipped;
+    unsigned used;             ///< One bit for each element, but for those that have been ruled out.
+    unsigned unclipped = ~0U;  ///< One bit for each element that no clip plane cuts.
     Rounding rounding;
     double least_step;     ///< No more than one rounding step of the local coordinates, anywhere in the leaf.
     double sample_margin;  ///< How far its triangles cover samples outside their edges, in pixels.
@@ -69,11 +70,11 @@ public:
     template <Scalar Real>
     ViewLeaf(const Projection& projection, const ObjectView& owner, const MeshTree<Real>& tree,
              const Footprint& footprint)
-        : object(&owner), is_unclipped(footprint.is_unclipped) {  // uninitialised: the kernel fills the rows
+        : object(&owner) {  // uninitialised: the kernel fills the rows
         const TriangleLeaf<Real>& leaf = tree.leaves[footprint.child.index()];
         corner_lanes = &leaf.corners;
         primitives = leaf.primitives.data();
-        used = leaf.used;
+        used = leaf.used & footprint.elements;
         const Aabb<double> bounds = box_cast<double>(leaf.bounds());
         rounding = owner.rounding_within(bounds);
         least_step =
@@ -82,10 +83,22 @@ public:
         // The second term is for the rounding of the camera's matrices, which may be `float` when the leaf is
         // not.
         const double step = rounding.world + rounding.local * (epsilon<float> / owner.shape().precision);
-        const double margin =
-            edge_steps * step * projection.pixels_per_unit * projection.inverse_w_at(footprint.nearest);
+        const glm::dvec3 axis(row(owner.to_view.matrix(), 2));
+        const double nearest = glm::dot(axis, bounds.center()) -
+                               glm::dot(glm::abs(axis), bounds.hi - bounds.center()) +
+                               owner.to_view.translation.z;
+        const double margin = edge_steps * step * projection.pixels_per_unit *
+                              projection.inverse_w_at(projection.z_at(nearest));
         sample_margin = lesser(most_sample_margin, greater(least_sample_margin, margin));
-        dispatch<float>(Transform<Real>{leaf, *this, projection.is_perspective && is_unclipped});
+        dispatch<float>(Transform<Real>{leaf, *this, projection.is_perspective});
+        if (!footprint.is_unclipped) {
+            find_clipped(projection);
+        }
+    }
+
+    [[nodiscard]] RAYPICK_INLINE bool is_unclipped() const { return (used & ~unclipped) == 0; }
+    [[nodiscard]] RAYPICK_INLINE bool is_unclipped(unsigned element) const {
+        return (unclipped >> element & 1U) != 0;
     }
 
     [[nodiscard]] RAYPICK_INLINE static glm::dvec3 at(const Rows& rows, std::size_t vertex) {
@@ -94,6 +107,33 @@ public:
     [[nodiscard]] RAYPICK_INLINE std::size_t vertex(unsigned element, std::size_t corner) const {
         return (*corner_lanes)[corner][element];
     }
+    /// Shrinks a footprint, which is that of its box, to fit its vertices. They are all unclipped.
+    RAYPICK_INLINE void tighten(Footprint& footprint) const {
+        const auto range_of = [](const std::array<double, leaf_capacity>& row) {
+            glm::dvec4 least(row[0], row[1], row[2], row[3]);
+            glm::dvec4 most = least;
+            RAYPICK_UNROLL
+            for (std::size_t i = 4; i < leaf_capacity; i += 4) {
+                for (int lane = 0; lane < 4; ++lane) {
+                    least[lane] = lesser(least[lane], row[i + static_cast<std::size_t>(lane)]);
+                    most[lane] = greater(most[lane], row[i + static_cast<std::size_t>(lane)]);
+                }
+            }
+            return glm::dvec2(lesser(lesser(least.x, least.y), lesser(least.z, least.w)),
+                              greater(greater(most.x, most.y), greater(most.z, most.w)));
+        };
+        const glm::dvec2 x = range_of(screen[0]);
+        const glm::dvec2 y = range_of(screen[1]);
+        const double z = range_of(screen[2]).x;
+        footprint.rect = {{x[0], y[0]}, {x[1], y[1]}};
+        footprint.nearest =
+            greater(footprint.nearest, saturated<float>(z - 2 * epsilon<float> * std::abs(z)));
+    }
+
+    /// One bit for each of an element's vertices.
+    [[nodiscard]] RAYPICK_INLINE unsigned vertices_of(unsigned element) const {
+        return 1U << vertex(element, 0) | 1U << vertex(element, 1) | 1U << vertex(element, 2);
+    }
     /// One element's corners, from one of the three sets of rows.
     [[nodiscard]] RAYPICK_INLINE Simplex simplex(const Rows& rows, unsigned element) const {
         return {{at(rows, vertex(element, 0)), at(rows, vertex(element, 1)), at(rows, vertex(element, 2))},
@@ -101,6 +141,24 @@ public:
     }
 
 private:
+    /// Also rules out the elements that are wholly cut away.
+    RAYPICK_NOINLINE void find_clipped(const Projection& projection) {
+        for (std::size_t i = 0; i < projection.clip_planes.size(); ++i) {
+            const double slack = projection.slack_at(i, section_rounding_steps * rounding.world);
+            unsigned outside = 0;
+            for (unsigned vertex = 0; vertex < leaf_capacity; ++vertex) {
+                const glm::dvec3 point = at(view, vertex);
+                outside |= unsigned{height_over(projection.clip_planes[i], point) < -slack ||
+                                    (i == 0 && projection.w_of(point) <= 0)}
+                           << vertex;
+            }
+            for (const unsigned element : SetBits{outside != 0 ? used : 0}) {
+                unclipped &= ~(unsigned{(vertices_of(element) & outside) != 0} << element);
+                used &= ~(unsigned{(vertices_of(element) & ~outside) == 0} << element);
+            }
+        }
+    }
+
     /// The loops are plain so that the compiler vectorises them, for the instruction set that `dispatch`
     /// picks.
     template <Scalar Real>
@@ -130,7 +188,7 @@ private:
                 return;
             }
             for (std::size_t i = 0; i < leaf_capacity; ++i) {
-                const double inverse_w = 1 / to.view[2][i];
+                const double inverse_w = 1 / greater<double>(tiny<float>, to.view[2][i]);
                 to.screen[0][i] = to.view[0][i] * inverse_w;
                 to.screen[1][i] = to.view[1][i] * inverse_w;
                 to.screen[2][i] = -inverse_w;

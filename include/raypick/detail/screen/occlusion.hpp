@@ -11,6 +11,7 @@
 #include <raypick/detail/screen/implicit.hpp>
 #include <raypick/detail/screen/occluders.hpp>
 #include <raypick/detail/screen/point_tree.hpp>
+#include <raypick/detail/screen/sift.hpp>
 
 namespace raypick::detail {
 
@@ -45,7 +46,10 @@ public:
             return false;
         }
         const Rect point{glm::dvec2(screen), glm::dvec2(screen)};
-        return samples_hide(sight_.projection, tile.canvas, point, screen.z) ||
+        // The sample of its own pixel is one of the four, and mostly settles it.
+        const glm::ivec2 pixel = tile.canvas.pixels().touched_by(point).first;
+        return (tile.canvas.hides(pixel, closed_gap_limit(sight_.projection, screen.z)) &&
+                samples_hide(sight_.projection, tile.canvas, point, screen.z)) ||
                (!tile.implicit_contenders.empty() && is_behind_implicit_samples(tile, screen));
     }
 
@@ -65,6 +69,10 @@ public:
         const auto may_hide_any = [&](const Footprint& footprint) {
             if (!footprint.rect.meets(area) || footprint.nearest > tree_.farthest()) {
                 return false;
+            }
+            // A long leaf is searched for by its strip, once that is known.
+            if (footprint.child.is_leaf() && is_long(footprint.rect)) {
+                return true;
             }
             tree_.find_behind(footprint, most_point_margin, found_);
             return !found_.empty();
@@ -129,9 +137,17 @@ private:
                           (edge_steps * rounding * projection.inverse_w_at(surface_z) + swing));
     }
 
-    /// For the points in `found_`.
+    /// For the points in `found_`, unless the leaf is long.
     RAYPICK_NOINLINE void hide_behind_leaf(const ObjectView& object, const Footprint& footprint) {
         const ViewLeaf leaf = sight_.leaf_of(object, footprint);
+        if (is_long(footprint.rect)) {
+            const auto strip =
+                leaf.used != 0 && leaf.is_unclipped() ? std::optional(strip_of(leaf)) : std::nullopt;
+            tree_.find_behind(footprint, most_point_margin, found_, strip ? &*strip : nullptr);
+            if (found_.empty()) {
+                return;
+            }
+        }
         const double margin =
             margin_for(leaf.rounding.world + most_rounding_, footprint.nearest, tree_.farthest());
         Filter filter{*this, leaf, static_cast<float>(margin + least_sample_margin),
@@ -140,7 +156,7 @@ private:
         const glm::dvec3 origin = points_[found_[0]].screen;
         occluders_.clear(origin);
         for (const unsigned element : SetBits{leaf.used}) {
-            if (leaf.is_unclipped) {
+            if (leaf.is_unclipped(element)) {
                 occluders_.add(leaf.simplex(leaf.screen, element).corners, element);
                 continue;
             }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <raypick/detail/screen/footprint.hpp>
+#include <raypick/detail/screen/strip.hpp>
 
 namespace raypick::detail {
 
@@ -50,23 +51,44 @@ public:
     /// Leaves a point out of later searches.
     void remove(std::size_t point) { levels_[0][point / fan].farthest[point % fan] = -unbounded<float>; }
 
-    /// Sets `found` to the points that may be within `margin` pixels of a footprint, and behind it.
+    /// Sets `found` to the points that may be within `margin` pixels of a footprint, and behind it. A `strip`
+    /// narrows the search.
     RAYPICK_LAZY
-    void find_behind(const Footprint& footprint, double margin, std::vector<std::uint32_t>& found) const {
+    void find_behind(const Footprint& footprint, double margin, std::vector<std::uint32_t>& found,
+                     const Strip* strip = nullptr) const {
         found.clear();
         const Rect area = footprint.rect.padded(margin + padding);
         const auto narrowed = [this](const glm::dvec2& point) {
             return glm::vec2(saturated<float>(point.x - origin_.x), saturated<float>(point.y - origin_.y));
         };
-        dispatch<float>(
-            Search{*this,
-                   {narrowed(area.lo), narrowed(area.hi), greater(footprint.nearest, -unbounded<float> / 2)},
-                   found});
+        Search search{
+            *this,
+            {narrowed(area.lo), narrowed(area.hi), greater(footprint.nearest, -unbounded<float> / 2)},
+            found};
+        if (strip != nullptr) {
+            const glm::dvec3 line = strip->middle_line();
+            // The line's slope is at most one, so a margin on each axis is at most twice that across it.
+            search.strip =
+                glm::vec4(line.x, line.y, saturated<float>(glm::dot(line, glm::dvec3(origin_, 1))),
+                          saturated<float>(strip->width() * (0.5 + epsilon<float>)+2 * margin + 8 * padding));
+        }
+        dispatch<float>(search);
     }
 
 private:
     /// More than the rounding of a `float` offset within a tile, in pixels.
     static constexpr double padding = 1e-4;
+
+    /// For each byte, the numbers of its set bits.
+    static constexpr auto set_bits = [] {
+        std::array<std::array<std::uint8_t, fan>, 1U << fan> table{};
+        for (unsigned byte = 0; byte < table.size(); ++byte) {
+            for (unsigned bits = byte, nth = 0; bits != 0; bits &= bits - 1) {
+                table[byte][nth++] = static_cast<std::uint8_t>(std::countr_zero(bits));
+            }
+        }
+        return table;
+    }();
 
     struct Box {
         glm::vec2 lo;
@@ -100,10 +122,12 @@ private:
         const PointTree& tree;
         Box area;  ///< Its `farthest` is the nearest z that is wanted.
         std::vector<std::uint32_t>& found;
+        /// A linear function of (x, y, 1), and then the most that its size may be.
+        std::optional<glm::vec4> strip = {};
 
         template <class Lanes>
         RAYPICK_INLINE void run() {
-            std::array<std::array<std::uint32_t, capacity / fan>, 2>
+            std::array<std::array<std::uint32_t, capacity / fan + fan>, 2>
                 lists;  // uninitialised: written before read
             lists[tree.top_ % 2][0] = 0;
             std::size_t count = 1;
@@ -116,10 +140,12 @@ private:
                 std::size_t next_count = 0;
                 for (std::size_t i = 0; i < count; ++i) {
                     const unsigned met = test<Lanes>(tree.levels_[level][groups[i]]);
-                    for (unsigned slot = 0; slot < fan; ++slot) {
-                        next[next_count] = groups[i] * static_cast<std::uint32_t>(fan) + slot;
-                        next_count += met >> slot & 1U;
+                    const std::uint32_t first = groups[i] * static_cast<std::uint32_t>(fan);
+                    const std::array<std::uint8_t, fan> slots = set_bits[met];
+                    for (std::size_t nth = 0; nth < fan; ++nth) {
+                        next[next_count + nth] = first + slots[nth];
                     }
+                    next_count += static_cast<std::size_t>(std::popcount(met));
                 }
                 if (level == 0) {
                     found.resize(next_count);
@@ -133,10 +159,21 @@ private:
         [[nodiscard]] RAYPICK_INLINE unsigned test(const Group& group) const {
             unsigned met = 0;
             for (unsigned i = 0; i < fan; i += Lanes::width) {
-                const Lanes outside = greater(greater(Lanes::load(&group.lo_x[i]) - Lanes::splat(area.hi.x),
-                                                      Lanes::splat(area.lo.x) - Lanes::load(&group.hi_x[i])),
-                                              greater(Lanes::load(&group.lo_y[i]) - Lanes::splat(area.hi.y),
-                                                      Lanes::splat(area.lo.y) - Lanes::load(&group.hi_y[i])));
+                Lanes outside = greater(greater(Lanes::load(&group.lo_x[i]) - Lanes::splat(area.hi.x),
+                                                Lanes::splat(area.lo.x) - Lanes::load(&group.hi_x[i])),
+                                        greater(Lanes::load(&group.lo_y[i]) - Lanes::splat(area.hi.y),
+                                                Lanes::splat(area.lo.y) - Lanes::load(&group.hi_y[i])));
+                if (strip) {
+                    const Lanes a = Lanes::splat(strip->x);
+                    const Lanes b = Lanes::splat(strip->y);
+                    const Lanes x0 = a * Lanes::load(&group.lo_x[i]);
+                    const Lanes x1 = a * Lanes::load(&group.hi_x[i]);
+                    const Lanes y0 = multiply_add(b, Lanes::load(&group.lo_y[i]), Lanes::splat(strip->z));
+                    const Lanes y1 = multiply_add(b, Lanes::load(&group.hi_y[i]), Lanes::splat(strip->z));
+                    const Lanes size = greater(lesser(x0, x1) + lesser(y0, y1),
+                                               Lanes::splat(0) - greater(x0, x1) - greater(y0, y1));
+                    outside = greater(outside, size - Lanes::splat(strip->w));
+                }
                 met |= (is_at_most(outside, Lanes::splat(0)) &
                         is_at_most(Lanes::splat(area.farthest), Lanes::load(&group.farthest[i])))
                        << i;

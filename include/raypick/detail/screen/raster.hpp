@@ -11,17 +11,27 @@ namespace raypick::detail {
 
 /// How far a fragment's z may be from another's and still tie with it. It errs on the wide side, since a tie
 /// is then settled in double precision.
-struct TieBand {
-    double margin;     ///< The triangle's, in pixels. Its plane is extended that far.
-    double tolerance;  ///< In world units, across the plane.
-
-    /// For a plane of that steepness, no nearer than `z`.
-    [[nodiscard]] RAYPICK_INLINE double at(const Projection& projection, double steepness, double z) const {
+class TieBand {
+public:
+    /// `margin` is the triangle's, in pixels, and its plane is extended that far. `tolerance` is in world
+    /// units, across the plane.
+    RAYPICK_INLINE TieBand(const Projection& projection, const DepthPlane& depths, double margin,
+                           double tolerance) {
         constexpr double float_rounding = 4 * static_cast<double>(epsilon<float>);
-        const double sideways = margin + block_side * float_rounding +
-                                tolerance * projection.pixels_per_unit * projection.inverse_w_at(z);
-        return steepness * sideways + tolerance * projection.z_per_unit_at(z) + float_rounding * std::abs(z);
+        const double for_margin = depths.steepness() * (margin + block_side * float_rounding);
+        const double sideways = depths.steepness() * tolerance * projection.pixels_per_unit;
+        terms_ = projection.is_perspective ? glm::dvec3(for_margin, sideways + float_rounding, tolerance)
+                                           : glm::dvec3(for_margin + sideways + tolerance, float_rounding, 0);
     }
+
+    /// For fragments that are no nearer than `z`.
+    [[nodiscard]] RAYPICK_INLINE float at(double z) const {
+        const double band = terms_.x + std::abs(z) * (terms_.y + std::abs(z) * terms_.z);
+        return static_cast<float>(lesser(band, static_cast<double>(background_z) / 4));
+    }
+
+private:
+    glm::dvec3 terms_;  ///< Of a polynomial in the size of z.
 };
 
 /// The fragments of one triangle in one block.
@@ -51,17 +61,18 @@ struct Fragments {
     }
 };
 
+alignas(32) inline constexpr std::array<float, block_side> lane_numbers{0, 1, 2, 3, 4, 5, 6, 7};
+
 /// Finds the fragments in the rows and columns of a block that `pixels` covers.
 template <class Lanes>
 RAYPICK_INLINE void scan_block(const Coverage& coverage, const DepthPlane& depths, const PixelBox& pixels,
                                const SampleBlock& samples, Fragments& out) {
-    alignas(32) static constexpr std::array<float, block_side> columns{0, 1, 2, 3, 4, 5, 6, 7};
     const int first_row = pixels.first.y - out.block.y;
     const glm::dvec2 start = sample_of({out.block.x, pixels.first.y});
     const Lanes band = Lanes::splat(out.band);
     for (unsigned column = 0; column < block_side; column += Lanes::width) {
         const unsigned wanted = (columns_in(out.block, pixels) >> column) % (1U << Lanes::width);
-        const Lanes across = Lanes::load(&columns[column]);
+        const Lanes across = Lanes::load(&lane_numbers[column]);
         std::array<Lanes, 3> edges;  // uninitialised: filled below
         RAYPICK_UNROLL
         for (std::size_t i = 0; i < 3; ++i) {
@@ -93,21 +104,106 @@ RAYPICK_INLINE void scan_block(const Coverage& coverage, const DepthPlane& depth
     }
 }
 
-/// Calls `sink.take<Lanes>(fragments, samples)` for each block in which a triangle has fragments at `pixels`
-/// that are not clearly behind the winners, until that returns false.
+/// As `scan_triangle`, for one pixel.
 template <class Lanes, class Sink>
-RAYPICK_INLINE bool scan_triangle(const Projection& projection, const ScreenTriangle& triangle,
-                                  const TieBand& ties, const PixelBox& pixels, Canvas& canvas, Sink& sink) {
-    const Coverage coverage(triangle.corners, ties.margin);
+RAYPICK_INLINE bool scan_sample(const Coverage& coverage, const DepthPlane& depths, const TieBand& ties,
+                                const glm::ivec2& pixel, Canvas& canvas, Sink& sink) {
+    Fragments fragments(block_of(pixel));
+    const unsigned i = sample_number(pixel);
+    SampleBlock& samples = canvas.open(fragments.block);
+    const double exact_z = depths.at(sample_of(pixel));
+    const auto z = static_cast<float>(exact_z);
+    fragments.band = ties.at(exact_z);
+    if (z - fragments.band > samples.tie_limit[i] || !coverage.contains(sample_of(pixel))) {
+        return true;
+    }
+    const bool is_clear = z + fragments.band < samples.z[i] - (samples.tie_limit[i] - samples.z[i]);
+    fragments.in_front = SampleMask{is_clear} << i;
+    fragments.tied = SampleMask{!is_clear} << i;
+    Lanes::splat(z).store(&fragments.z[i - i % Lanes::width]);
+    return sink.template take<Lanes>(fragments, samples);
+}
+
+/// As `scan_triangle`, for a triangle that covers few of the samples in the blocks that it crosses. It goes
+/// along the triangle, finding the samples between its sides on many lines at once, and tests those one by
+/// one.
+template <class Lanes, class Sink>
+RAYPICK_INLINE bool scan_sliver(const Coverage& coverage, const DepthPlane& depths, const TieBand& ties,
+                                const PixelBox& bounds, Canvas& canvas, Sink& sink) {
+    const glm::dvec2 size = coverage.rect.hi - coverage.rect.lo;
+    const int along = size.y > size.x ? 1 : 0;
+    const int across = 1 - along;
+    const auto lines = static_cast<unsigned>(bounds.size()[along]);
+    // Where each edge crosses the lines, in pixels from the first sample. Those below the triangle come
+    // first.
+    std::array<std::array<glm::vec2, 2>, 2> sides;  // uninitialised: filled below
+    sides[0].fill({0, 0});
+    sides[1].fill({bounds.size()[across] - 1, 0});
+    std::array<std::size_t, 2> counts{};
+    for (const EdgeFunction& edge : coverage.edges) {
+        // An edge that runs across the lines is the short one, and `bounds` will do in its place.
+        if (2 * std::abs(edge.slope[across]) > std::abs(edge.slope[along])) {
+            const std::size_t side = edge.slope[across] > 0 ? 0 : 1;
+            sides[side][counts[side]++ % 2] =
+                glm::dvec2(edge.at(sample_of(bounds.first)), edge.slope[along]) / -edge.slope[across];
+        }
+    }
+    // More than the rounding of those, in pixels.
+    const Lanes padding = Lanes::splat(1.0F / 1024);
+    const Lanes to_whole = Lanes::splat(1.5F / epsilon<float>);
+    for (unsigned first_line = 0; first_line < lines; first_line += Lanes::width) {
+        const Lanes line = Lanes::load(lane_numbers.data()) + Lanes::splat(static_cast<float>(first_line));
+        std::array<Lanes, 4> at;  // uninitialised: filled below
+        RAYPICK_UNROLL
+        for (std::size_t i = 0; i < 4; ++i) {
+            at[i] =
+                multiply_add(line, Lanes::splat(sides[i / 2][i % 2].y), Lanes::splat(sides[i / 2][i % 2].x));
+        }
+        const Lanes low = greater(greater(at[0], at[1]), Lanes::splat(0)) - padding;
+        const Lanes high =
+            lesser(lesser(at[2], at[3]), Lanes::splat(static_cast<float>(bounds.size()[across] - 1))) +
+            padding;
+        const Lanes first = rounded(rounded(rounded(low + Lanes::splat(0.5F)) + to_whole) - to_whole);
+        const unsigned with_samples =
+            is_at_most(first, high) & is_less(line, Lanes::splat(static_cast<float>(lines)));
+        alignas(32) std::array<std::array<float, Lanes::width>, 2> spans;  // uninitialised: filled below
+        first.store(spans[0].data());
+        high.store(spans[1].data());
+        for (const unsigned lane : SetBits{with_samples}) {
+            for (auto nth = static_cast<int>(spans[0][lane]); nth <= static_cast<int>(spans[1][lane]);
+                 ++nth) {
+                const auto on_line = static_cast<int>(first_line + lane);
+                const glm::ivec2 pixel =
+                    bounds.first + (along == 0 ? glm::ivec2(on_line, nth) : glm::ivec2(nth, on_line));
+                if (!scan_sample<Lanes>(coverage, depths, ties, pixel, canvas, sink)) {
+                    return false;
+                }
+            }
+        }
+    }
+    return true;
+}
+
+/// Calls `sink.take<Lanes>(fragments, samples)` for each block in which a triangle has fragments at `pixels`
+/// that are not clearly behind the winners, until that returns false. `margin` and `tolerance` are as for
+/// `TieBand`.
+template <class Lanes, class Sink>
+RAYPICK_INLINE bool scan_triangle(const Projection& projection, const ScreenTriangle& triangle, double margin,
+                                  double tolerance, const PixelBox& pixels, Canvas& canvas, Sink& sink) {
+    const Coverage coverage(triangle.corners, margin);
     const PixelBox bounds = pixels.sampled_in(coverage.rect);
     if (bounds.empty()) {
         return true;
     }
     const DepthPlane& depths = triangle.depths;
+    const TieBand ties(projection, depths, margin, tolerance);
     // Narrowing each row of blocks, and asking the hierarchy about each block, pay only for a triangle that
     // is wider or taller than a block.
     const bool is_wide = bounds.size().x > block_side;
     const bool is_large = is_wide || bounds.size().y > block_side;
+    if (is_large && coverage.is_sliver()) {
+        return scan_sliver<Lanes>(coverage, depths, ties, bounds, canvas, sink);
+    }
     for (int y = block_of(bounds.first).y; y <= bounds.last.y; y += block_side) {
         PixelBox band = bounds.within({{bounds.first.x, y}, {bounds.last.x, y + block_side - 1}});
         band = is_wide ? coverage.narrowed(band) : band;
@@ -116,11 +212,12 @@ RAYPICK_INLINE bool scan_triangle(const Projection& projection, const ScreenTria
             const double nearest = depths.at(sample_of(
                 {depths.slope.x > 0 ? greater(x, band.first.x) : lesser(x + block_side - 1, band.last.x),
                  depths.slope.y > 0 ? band.first.y : band.last.y}));
-            const double tie_band = ties.at(projection, depths.steepness(), nearest);
-            if (is_large && nearest - tie_band > static_cast<double>(canvas.farthest_in(fragments.block))) {
+            fragments.band = ties.at(nearest);
+            if (is_large &&
+                nearest - fragments.band > static_cast<double>(canvas.farthest_in(fragments.block))) {
                 continue;
             }
-            fragments.band = static_cast<float>(lesser(tie_band, static_cast<double>(background_z) / 4));
+
             SampleBlock& samples = canvas.open(fragments.block);
             scan_block<Lanes>(coverage, depths, band, samples, fragments);
             if ((fragments.in_front | fragments.tied) != 0 &&

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <raypick/detail/screen/facet.hpp>
+#include <raypick/detail/screen/object_queue.hpp>
 #include <raypick/scene/scene.hpp>
 
 namespace raypick::detail {
@@ -77,33 +78,14 @@ public:
                 return;
             }
         }
-        if (scene.tree.nodes().empty()) {
-            return;
-        }
-        // Objects' boxes overlap too much for a depth-first order to be near to far, so they wait in a heap.
-        const auto is_farther = [](const Footprint& a, const Footprint& b) { return a.nearest > b.nearest; };
-        const BoxProjector projector(projection, projection.world_to_view, 0, area);
-        std::vector<Footprint> heap{{area, -background, Child::node(0)}};
-        while (!heap.empty()) {
-            std::pop_heap(heap.begin(), heap.end(), is_farther);
-            const Footprint next = heap.back();
-            heap.pop_back();
-            if (!is_wanted(next)) {
-                continue;
-            }
-            if (next.child.is_leaf()) {
-                if (!visit(next.child.index(),
+
+        ObjectQueue<T> queue(projection, scene, area);
+        for (std::span<const Footprint> batch; !(batch = queue.next(is_wanted)).empty();) {
+            for (const Footprint& next : batch) {
+                if (is_wanted(next) &&
+                    !visit(next.child.index(),
                            Footprint{next.rect, next.nearest, Child::node(0), next.is_unclipped})) {
                     return;
-                }
-                continue;
-            }
-            Footprints children;  // uninitialised: an output
-            projector.project(scene.tree.nodes()[next.child.index()], next.is_unclipped, children);
-            for (const unsigned slot : SetBits{children.met()}) {
-                if (const Footprint child = children[slot]; is_wanted(child)) {
-                    heap.push_back(child);
-                    std::push_heap(heap.begin(), heap.end(), is_farther);
                 }
             }
         }
@@ -117,7 +99,12 @@ public:
     }
 
     [[nodiscard]] BoxProjector projector(const ObjectView& object, const Rect& area) const {
-        return {projection, object.to_view, object.clip_slack, area};
+        const bool has_inverse =
+            object.record->placement.extent == Extent::solid && !object.record->placement.is_squashed;
+        return {projection, object.to_view,
+                has_inverse ? object.model().inverse_linear * projection.world_to_view.inverse_linear
+                            : glm::dmat3(0),
+                object.clip_slack, area};
     }
 
     /// Where an object's own bounds fall in `area`. Empty if they do not. Its child is the root of its tree.
@@ -144,8 +131,7 @@ public:
     bool walk_tree(const ObjectView& object, const Rect& area, const Footprint& start, IsWanted is_wanted,
                    Visit visit) const {
         return object.shape().template with_tree<T>([&](const auto& tree) {
-            return tree.nodes.empty() ||
-                   walk_screen(tree.nodes.data(), projector(object, area), start, is_wanted, visit);
+            return tree.nodes.empty() || walk_screen(tree, projector(object, area), start, is_wanted, visit);
         });
     }
 

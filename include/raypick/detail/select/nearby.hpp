@@ -60,15 +60,10 @@ public:
           occlusion_(sight),
           outliner_(sight.projection) {
         sight.walk_objects(area_, [this](std::uint32_t index, const Footprint& footprint) {
-            if (sight_.is_pickable(index)) {
-                objects_.emplace_back(index, footprint.rect);
-            }
-            return true;
+            objects_.emplace_back(index, footprint.rect);
+            return objects_.size() <= most_listed_objects;
         });
     }
-
-    /// The pickable objects whose boxes come near the cursor, with their rectangles.
-    [[nodiscard]] const std::vector<std::pair<std::uint32_t, Rect>>& objects() const { return objects_; }
 
     /// The nearest point of each object that `is_wanted(index)`, in no order, as far as `judge(pick)` lets
     /// the search go. That hears of each object once.
@@ -78,10 +73,7 @@ public:
         judge_ = &judge;
         limit_ = radius_;
         found_.clear();
-        Rect wanted_area;
-        for (const auto& [index, rect] : objects_) {
-            wanted_area.grow(is_wanted(index) ? rect : Rect{});
-        }
+        const Rect wanted_area = area_of(is_wanted);
         const PixelBox pixels = all_pixels().touched_by(area_);
         const Tiling tiling(pixels, all_pixels().touched_by(wanted_area));
         // The tile under the cursor goes first, and most likely leaves the others out of reach.
@@ -107,10 +99,16 @@ public:
         return nearest_of(find(feature, is_wanted, [](const Pick<T>&) { return Finding::ends_search; }));
     }
 
-    /// Whether any of `objects` is wanted.
-    [[nodiscard]] bool has_any(const std::function<bool(std::uint32_t)>& is_wanted) const {
-        return std::any_of(objects_.begin(), objects_.end(),
-                           [&](const auto& object) { return is_wanted(object.first); });
+    /// Around the objects near the cursor that are wanted. It errs on the large side.
+    [[nodiscard]] Rect area_of(const std::function<bool(std::uint32_t)>& is_wanted) const {
+        if (objects_.size() > most_listed_objects) {
+            return area_;
+        }
+        Rect area;
+        for (const auto& [index, rect] : objects_) {
+            area.grow(is_wanted(index) && sight_.is_pickable(index) ? rect : Rect{});
+        }
+        return area;
     }
 
     /// Whether a world point of no object is drawn within the radius, and in view.
@@ -139,6 +137,9 @@ public:
     }
 
 private:
+    /// With no more objects than this near the cursor, a search that wants none of them draws nothing. In a
+    /// crowd, drawing is the quicker way to find out.
+    static constexpr std::size_t most_listed_objects = 32;
     /// Points are tested a few at a time, since the first is most often in view, and then ever more.
     static constexpr std::size_t first_batch = 2;
     /// An edge whose nearest point is hidden is tried at steps of this many of the cursor's units, or for a
@@ -293,7 +294,10 @@ private:
 
     void open_leaf(const Patch& patch) {
         const ObjectView& object = tile_.objects[patch.object];
-        const ViewLeaf leaf = sight_.leaf_of(object, patch.footprint);
+        ViewLeaf leaf = sight_.leaf_of(object, patch.footprint);
+        if (sight_.blockers != 0 && is_long(patch.footprint.rect)) {
+            sift(sight_.projection, tile_.canvas, leaf, outliner_, Sifting::thorough);
+        }
         const unsigned corners = corner_count(object.kind);
         Candidate candidate{patch.object, test_point_on(sight_, leaf), std::nullopt, patch.footprint};
         // For each vertex, one bit for each that it has been paired with. A predicate is asked for every
@@ -350,7 +354,7 @@ private:
     }
 
     Outline outline_in_viewport(const ViewLeaf& leaf, const Simplex& view) {
-        if (leaf.is_unclipped) {
+        if (leaf.is_unclipped()) {
             const auto& [a, b, c] = view.corners;
             const Projection& projection = sight_.projection;
             const Outline whole = outliner_.whole(

@@ -48,8 +48,9 @@ struct Part {
 
     /// Cut by the clip planes, but not by the viewport. It lasts until `outliner` is next used.
     [[nodiscard]] RAYPICK_INLINE Outline outline(const ViewLeaf& leaf, Outliner& outliner) const {
-        return leaf.is_unclipped ? outliner.whole(simplex(leaf, leaf.view), simplex(leaf, leaf.screen))
-                                 : outliner.clip(simplex(leaf, leaf.view), leaf.rounding.world);
+        return leaf.is_unclipped(element)
+                   ? outliner.whole(simplex(leaf, leaf.view), simplex(leaf, leaf.screen))
+                   : outliner.clip(simplex(leaf, leaf.view), leaf.rounding.world);
     }
 
     /// Barycentric coordinates in the part, as those in its element.

@@ -45,7 +45,8 @@ public:
         // A surface under the cursor wins over its neighbours, or the radius would steal clicks along every
         // edge. The exception is a neighbour that is too thin to aim at, unless what is under the cursor is
         // thin too.
-        if (!search.has_any(is_other_surface) || !covers_more_than(most_spokes_when_aimed_at, *direct)) {
+        if (search.area_of(is_other_surface).empty() ||
+            !covers_more_than(most_spokes_when_aimed_at, *direct)) {
             return direct;
         }
         const auto judge = [this](const Pick<T>& found) {
@@ -62,21 +63,22 @@ public:
         if (!sight_.is_drawn(cursor_)) {
             return picks;
         }
-        NearbySearch<T> search(sight_, cursor_, radius_);
         std::vector<std::uint32_t> under;
-        for (const auto& [index, rect] : search.objects()) {
+        sight_.walk_objects(Rect{cursor_, cursor_}.padded(1), [&](std::uint32_t index, const Footprint&) {
             if (const auto direct = under_cursor(index)) {
                 picks.push_back(*direct);
                 under.push_back(index);
             }
-        }
+            return true;
+        });
         if (radius_ > 0) {
             std::sort(under.begin(), under.end());
             const auto is_beside = [&under](std::uint32_t index) {
                 return !std::binary_search(under.begin(), under.end(), index);
             };
             for (const Pick<T>& beside :
-                 search.find(Feature::anywhere, is_beside, [](const Pick<T>&) { return Finding::is_kept; })) {
+                 NearbySearch<T>(sight_, cursor_, radius_)
+                     .find(Feature::anywhere, is_beside, [](const Pick<T>&) { return Finding::is_kept; })) {
                 picks.push_back(beside);
             }
         }

@@ -155,7 +155,9 @@ private:
                            if (kept == nullptr) {
                                TilePainter<T>(sight_, scratch, listing, only).draw(pixels);
                            } else if (!kept->is_drawn) {
-                               TilePainter<T>(sight_, kept->tile, Listing::leaves).draw(pixels);
+                               TilePainter<T> painter(sight_, kept->tile, Listing::leaves);
+                               painter.draw(pixels);
+                               painter.sift_thoroughly();
                                kept->is_drawn = true;
                            }
                            visit(task, sweep, kept != nullptr ? kept->tile : scratch, kept);

@@ -68,6 +68,13 @@ private:
         PartMask parts;
     };
 
+    /// A target, and the place in `points_` of a point that would show it.
+    struct Waiting {
+        std::uint32_t patch;
+        std::uint32_t point;
+        PartMask parts;
+    };
+
     struct Segment {
         Target target;
         Footprint leaf;
@@ -373,9 +380,15 @@ private:
             mark(target);
             return;
         }
-        points_.push_back(point);
-        targets_.push_back(target);
-        if (points_.size() >= batch_size_) {
+        // Neighbouring leaves share vertices and edges. A point that is waiting already is not tested again.
+        std::uint16_t& recent = recent_points_[hash_of(point.screen) % recent_points_.size()];
+        if (point.side != Side::none || recent >= points_.size() || points_[recent].screen != point.screen ||
+            points_[recent].object != point.object || points_[recent].side != Side::none) {
+            recent = static_cast<std::uint16_t>(points_.size());
+            points_.push_back(point);
+        }
+        waiting_.push_back({target.patch, recent, target.parts});
+        if (points_.size() >= batch_size_ || waiting_.size() >= 4 * PointTree::capacity) {
             finish_points();
             batch_size_ = lesser(2 * batch_size_, PointTree::capacity);
         }
@@ -386,11 +399,17 @@ private:
 
     RAYPICK_NOINLINE void finish_points() {
         occlusion_.run(*tile_, points_);
-        for (std::size_t i = 0; i < points_.size(); ++i) {
-            mark({targets_[i].patch, points_[i].is_hidden ? 0 : targets_[i].parts});
+        for (const Waiting& waiting : waiting_) {
+            mark({waiting.patch, points_[waiting.point].is_hidden ? 0 : waiting.parts});
         }
         points_.clear();
-        targets_.clear();
+        waiting_.clear();
+    }
+
+    RAYPICK_INLINE static std::size_t hash_of(const glm::dvec3& screen) {
+        constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;  // Fibonacci hashing
+        return static_cast<std::size_t>(
+            (magnitude_bits(screen.x) + 3 * magnitude_bits(screen.y)) * golden_ratio >> 48U);
     }
 
     static constexpr unsigned all_elements = (1U << leaf_capacity) - 1;
@@ -413,7 +432,8 @@ private:
 
     std::vector<unsigned> unseen_;
     std::vector<TestPoint> points_;
-    std::vector<Target> targets_;  ///< One for each of `points_`.
+    std::vector<Waiting> waiting_;
+    std::array<std::uint16_t, 2048> recent_points_{};  ///< Places in `points_`, by their hash.
     std::size_t batch_size_ = 0;
     std::vector<Segment> segments_;
     /// For each pair of a leaf's vertices, the parts that join them. All zero between leaves.
