@@ -1,4 +1,4 @@
-// Picking with rays, against the props' triangles and the terrain's field.
+// Picking on the CPU, against the props' triangles and the terrain's field.
 #include "editor/picker.hpp"
 
 namespace editor {
@@ -6,7 +6,8 @@ namespace {
 
 class CpuPicker final : public Picker {
 public:
-    explicit CpuPicker(const World& world) : scene_(world.scene()) {}
+    explicit CpuPicker(const World& world)
+        : scene_(world.scene()), drawn_(scene_, {.filter = filter(prop_layer)}) {}
 
     std::optional<Target> pick(const View& view, rp::WindowPoint cursor, rp::LayerMask layer) override {
         const auto picked = rp::pick(view.camera, cursor, scene_, {radius(view, layer), filter(layer)});
@@ -21,6 +22,9 @@ public:
     }
 
     Selection select(const View& view, const rp::Region& region, rp::Visibility visibility) override {
+        if (visibility == rp::Visibility::visible_only) {
+            return or_throw(rp::select_objects(view.camera, region, drawn_));
+        }
         return or_throw(rp::select_objects(view.camera, region, scene_,
                                            {.visibility = visibility, .filter = filter(prop_layer)}));
     }
@@ -37,6 +41,9 @@ private:
     }
 
     const rp::Scene<float>& scene_;
+    /// A growing marquee asks at every frame. This keeps what it has drawn until the camera or the scene
+    /// changes.
+    rp::SceneView<float> drawn_;
     std::optional<Target> hovered_;
 };
 

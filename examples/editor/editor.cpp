@@ -51,6 +51,10 @@ bool Editor::update(const WindowSize& size, const std::vector<Event>& events, bo
     const bool has_changed =
         std::exchange(last_settings_, settings) != settings || has_new_meshes || !events.empty();
     is_hover_stale_ = is_hover_stale_ || has_changed;
+    // Once for each frame, however many times the cursor moved.
+    if (has_changed && gesture_ && gesture_->kind == Gesture::Kind::sweep) {
+        gesture_->outcome = sweep_outcome();
+    }
     return update_hover(is_over_ui) || has_changed;
 }
 
@@ -152,14 +156,19 @@ void Editor::on_release() {
         selection_.apply(combine, prop ? Selection{*prop} : Selection{});
         last_clicked_ = combine == rp::Combine::replace && prop ? *prop : rp::ObjectId{};
     } else if (gesture.kind == Gesture::Kind::sweep) {
-        const rp::Region region = settings.tool == Tool::box
-                                      ? rp::Region::rectangle(gesture.path.front(), gesture.path.back())
-                                      : rp::Region::lasso(gesture.path);
-        const auto visibility =
-            settings.visible_only ? rp::Visibility::visible_only : rp::Visibility::through;
-        selection_.apply(combine, picker().select(view, region, visibility));
+        selection_ = sweep_outcome();
         last_clicked_ = {};
     }
+}
+
+Selection Editor::sweep_outcome() const {
+    const std::vector<rp::WindowPoint>& path = gesture_->path;
+    const rp::Region region = settings.tool == Tool::box ? rp::Region::rectangle(path.front(), path.back())
+                                                         : rp::Region::lasso(path);
+    const auto visibility = settings.visible_only ? rp::Visibility::visible_only : rp::Visibility::through;
+    Selection outcome = selection_;
+    outcome.apply(combine_for(gesture_->press), picker().select(views_[gesture_->view], region, visibility));
+    return outcome;
 }
 
 void Editor::dab(rp::WindowPoint cursor) {

@@ -35,6 +35,7 @@ struct Gesture {
     std::optional<GizmoDrag> move = {};
     std::optional<rp::Drag<float>> pan = {};
     Orbit orbit_at_press = {};
+    std::optional<Selection> outcome = {};  ///< Of a sweep: the selection, if it were let go now.
 };
 
 class Editor {
@@ -50,6 +51,10 @@ public:
     [[nodiscard]] const World& world() const { return world_; }
     [[nodiscard]] const std::vector<View>& views() const { return views_; }
     [[nodiscard]] const Selection& selection() const { return selection_; }
+    /// What to highlight. During a sweep, that is what it would leave selected.
+    [[nodiscard]] const Selection& shown_selection() const {
+        return gesture_ && gesture_->outcome ? *gesture_->outcome : selection_;
+    }
     [[nodiscard]] const std::optional<Gesture>& gesture() const { return gesture_; }
     /// A prop, or for the brush the ground.
     [[nodiscard]] const std::optional<Target>& hovered() const { return hovered_; }
@@ -64,6 +69,7 @@ private:
     void on_move(rp::WindowPoint cursor);
     void on_release();
     void dab(rp::WindowPoint cursor);
+    [[nodiscard]] Selection sweep_outcome() const;
     bool update_hover(bool is_over_ui);
 
     [[nodiscard]] std::size_t view_at(rp::WindowPoint cursor) const;

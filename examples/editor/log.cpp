@@ -18,14 +18,19 @@ void Log::write(std::ostream& out, const Editor& editor, const Renderer& rendere
     const auto point = [&out](const std::string& name, const glm::vec3& at) {
         out << ' ' << name << '=' << at.x << ',' << at.y << ',' << at.z;
     };
+    const auto names = [&](const std::string& name, const Selection& props) {
+        out << ' ' << name << '=';
+        const char* comma = "";
+        for (const rp::ObjectId prop : props) {
+            out << std::exchange(comma, ",") << editor.world().body(prop).name;
+        }
+    };
     const rp::Size window = editor.views()[0].camera.screen().window;
     out << "inputs=" << inputs_ << " cursor=" << cursor_.x << ',' << cursor_.y << " window=" << window.width
         << ',' << window.height << " device=" << (editor.settings.device == Device::cpu ? "cpu" : "gpu")
-        << " id_passes=" << renderer.id_passes() << " selected=";
-    const char* comma = "";
-    for (const rp::ObjectId prop : editor.selection()) {
-        out << std::exchange(comma, ",") << editor.world().body(prop).name;
-    }
+        << " id_passes=" << renderer.id_passes();
+    names("selected", editor.selection());
+    names("shown", editor.shown_selection());
     if (const auto& hovered = editor.hovered()) {
         out << " hovered=" << editor.world().body(hovered->object).name;
         point("hovered_at", hovered->position);

@@ -21,7 +21,7 @@ struct Arguments {
 };
 
 Highlights highlights_of(const Editor& editor) {
-    Highlights highlights{editor.selection()};
+    Highlights highlights{editor.shown_selection()};
     if (const auto& hovered = editor.hovered(); hovered && editor.settings.tool == Tool::sculpt) {
         highlights.brush = {hovered->position, editor.settings.brush_radius};
     } else if (hovered && !editor.hot_handle()) {

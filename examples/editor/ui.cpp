@@ -110,7 +110,7 @@ void draw_help(const Editor& editor, float scale) {
         ImGui::SameLine(glm::max(start, ImGui::GetItemRectMax().x + 24 * scale));
         ImGui::TextColored(ImColor(color), "%s", status.c_str());
     };
-    row(tool_help, std::to_string(editor.selection().size()) + " selected", text_color);
+    row(tool_help, std::to_string(editor.shown_selection().size()) + " selected", text_color);
     row(view_help, editor.hovered() ? editor.world().body(editor.hovered()->object).name : "", faint_color);
     ImGui::End();
     ImGui::PopStyleVar();

@@ -27,6 +27,7 @@ int main() {
     use_scene<double>();
     use_picks();
     use_regions();
+    use_scene_views();
     use_id_images();
     use_drags();
     use_functions();

@@ -121,3 +121,20 @@ inline void use_drags() {
         std::acos(0.0)));
     EXPECT(fails(rp::Drag<float>::along(draw.camera, {0, 0}, {}), rp::ErrorCode::invalid_argument));
 }
+
+inline void use_scene_views() {
+    const TwoQuads world;
+    const rp::Region corner = rp::Region::circle({140, 100}, 3);
+    const rp::Executor in_turn = [](rp::TaskView tasks) {
+        for (std::size_t i = 0; i < tasks.size(); ++i) {
+            tasks.run(i);
+        }
+    };
+    rp::SceneView<float> view(world.scene, {.containment = rp::Containment::touching, .executor = in_turn});
+    EXPECT(view.options().visibility == rp::Visibility::visible_only);
+    EXPECT(rp::select_objects(world.camera, corner, view)->contains(world.front));
+    EXPECT(rp::select_elements(world.camera, corner, view, world.front)->contains(0));
+    EXPECT(rp::select_all_elements(world.camera, corner, view)->contains({world.front, 0}));
+    EXPECT(rp::select_vertices(world.camera, corner, view, world.front, world.quad.view())->contains(1));
+    EXPECT(rp::select_edges(world.camera, corner, view, world.front, world.quad.view())->contains({1, 2}));
+}

@@ -74,6 +74,17 @@ void Run::click() {
 }
 
 void Run::sweep() {
+    // The box shows what it holds as it grows and shrinks, and Esc leaves the selection as it was.
+    desktop.hold({view(crate) - 6, view(crate) + 6});
+    desktop.point(view(ball) + 6);
+    CHECK((desktop["shown"] == "crate,ball" && desktop["selected"].empty()));
+    CHECK(test::Desktop::shows(view(ball), [](glm::ivec3 color) { return color.r < 2 * color.g; }));
+    desktop.point(view(crate) + 7);
+    CHECK(desktop["shown"] == "crate");
+    desktop.key("Escape");
+    desktop.release();
+    CHECK((desktop["shown"].empty() && desktop["selected"].empty()));
+
     box(crate);
     CHECK(desktop["selected"] == "crate");
     box(ball, "shift");

@@ -13,10 +13,23 @@ struct Stage {
     double depth_tolerance = 0;
 };
 
+/// A query's time follows the pixels that it covers, and a wild screen has up to 2^48.
+bool is_quick(const rp::PixelRect& rect) {
+    return static_cast<double>(rect.width) * rect.height <= 1e5;
+}
+
+bool is_quick(const Stage& stage, rp::WindowPoint cursor, double radius) {
+    return !(radius > 0) ||
+           is_quick(rp::pixels_for(stage.camera, rp::Region::circle(cursor, std::min(radius, 1e9))));
+}
+
 void click(Input& in, const Stage& stage) {
     const auto& [camera, scene, filter, depth_tolerance] = stage;
     const rp::WindowPoint cursor = read_cursor(in, camera.screen());
     const rp::PickOptions<float> options{read_radius(in), filter, depth_tolerance};
+    if (!is_quick(stage, cursor, options.radius)) {
+        return;
+    }
     std::vector<rp::Pick<float>> picks = rp::pick_all(camera, cursor, scene, options);
     const auto best = rp::pick(camera, cursor, scene, options);
     if (best) {
@@ -40,6 +53,9 @@ void snap_near(Input& in, const Stage& stage) {
         rp::SnapGrid<float>{in.vec3<float>(), in.vec3<float>(), in.vec3<float>()},
         stage.filter,
         stage.depth_tolerance};
+    if (!is_quick(stage, cursor, options.radius)) {
+        return;
+    }
     if (const auto found = rp::snap(stage.camera, cursor, stage.scene, options)) {
         MUST(!has_nan(found->position) && !has_nan(found->distance));
         MUST(!found->hit || (!has_nan(*found->hit) && stage.scene.contains(found->hit->object)));
@@ -51,8 +67,14 @@ bool is_within(const Selected& part, const Selected& whole) {
     return part ? whole && std::includes(whole->begin(), whole->end(), part->begin(), part->end()) : !whole;
 }
 
-/// What is selected where it is visible is also selected through everything. That can fail for a wild
-/// triangle, whose rounding errors are wider than the view.
+void run_backwards(rp::TaskView tasks) {
+    for (std::size_t i = tasks.size(); i > 0; --i) {
+        tasks.run(i - 1);
+    }
+}
+
+/// What is selected where it is visible is also selected through everything, and a kept view agrees. Those
+/// can fail for a wild triangle, whose rounding errors are wider than the view.
 void sweep(Input& in, const Stage& stage, rp::ObjectId object, const rp::MeshView<float>& mesh) {
     const rp::Region region = read_region(in, stage.camera.screen());
     const rp::SelectOptions<float> visible{.containment = in.up_to(rp::Containment::center),
@@ -60,28 +82,53 @@ void sweep(Input& in, const Stage& stage, rp::ObjectId object, const rp::MeshVie
                                            .depth_tolerance = stage.depth_tolerance};
     rp::SelectOptions<float> through = visible;
     through.visibility = rp::Visibility::through;
+    through.executor = run_backwards;
+    // `select` takes a scene and its options, or a view.
     const auto check = [&](auto select) {
-        const auto part = select(stage.camera, region, stage.scene, visible);
-        const auto whole = select(stage.camera, region, stage.scene, through);
+        if (!is_quick(rp::pixels_for(stage.camera, region))) {
+            return;
+        }
+        const auto part = select(stage.scene, visible);
+        const auto whole = select(stage.scene, through);
         MUST(!in.is_tame() || is_within(part, whole));
+        rp::SceneView view(stage.scene, visible);
+        const auto kept = select(view);
+        MUST(!in.is_tame() || (is_within(part, kept) && is_within(kept, part)));
     };
+    const rp::Camera<double>& camera = stage.camera;
     switch (in.below(5)) {
         case 0:
-            return check([](const auto&... all) { return rp::select_objects(all...); });
+            return check([&](auto& target, auto&... options) {
+                return rp::select_objects(camera, region, target, options...);
+            });
         case 1:
-            return check([](const auto&... all) { return rp::select_all_elements(all...); });
+            return check([&](auto& target, auto&... options) {
+                return rp::select_all_elements(camera, region, target, options...);
+            });
         case 2:
-            return check([&](auto& camera, auto& area, auto& scene, auto& options) {
-                return rp::select_elements(camera, area, scene, object, options);
+            return check([&](auto& target, auto&... options) {
+                return rp::select_elements(camera, region, target, object, options...);
             });
         case 3:
-            return check([&](auto& camera, auto& area, auto& scene, auto& options) {
-                return rp::select_vertices(camera, area, scene, object, mesh, options);
+            return check([&](auto& target, auto&... options) {
+                return rp::select_vertices(camera, region, target, object, mesh, options...);
             });
         default:
-            return check([&](auto& camera, auto& area, auto& scene, auto& options) {
-                return rp::select_edges(camera, area, scene, object, mesh, options);
+            return check([&](auto& target, auto&... options) {
+                return rp::select_edges(camera, region, target, object, mesh, options...);
             });
+    }
+}
+
+/// Whatever wins a pixel is selected.
+void sweep_what_is_drawn(const Stage& stage) {
+    rp::SceneFilter<float> filter = stage.filter;
+    filter.blockers.reset();
+    const auto everywhere = rp::Region::rectangle({-1e6, -1e6}, {1e6, 1e6});
+    const auto objects = *rp::select_objects(stage.camera, everywhere, stage.scene, {.filter = filter});
+    const rp::IdImage image = *rp::draw_ids(stage.camera, stage.scene, {.filter = filter});
+    for (const rp::IdTexel& texel : image.texels) {
+        MUST(texel.id == 0 || objects.contains(*rp::object_of(texel.id, stage.scene)));
     }
 }
 
@@ -122,12 +169,15 @@ void selections(Input& in) {
     first.buffers.spoil_index(in);
     sweep(in, stage, last_of_first, first.buffers.view());
     draw_corner(in, stage);
-    // With this many pixels, what is in the way is rasterised.
-    draw.screen.framebuffer = {96, 96};
+    // This is wider than one tile.
+    draw.screen.framebuffer = {260, 40};
     draw.screen.viewport.reset();
     if (const auto finer = draw.camera(); finer && in.one_in(8)) {
         stage.camera = *finer;
         sweep(in, stage, last_of_first, first.buffers.view());
+        if (in.is_tame()) {
+            sweep_what_is_drawn(stage);
+        }
     }
 }
 

@@ -3,13 +3,12 @@
 #include <raypick/select/select_elements.hpp>
 #include <raypick/select/select_objects.hpp>
 
-#include "support/cameras.hpp"
-#include "support/scenes.hpp"
+#include "support/flat_view.hpp"
 
 namespace {
 
-using Objects = rp::Selection<rp::ObjectId>;
-using Numbers = rp::Selection<std::uint32_t>;
+using test::Numbers;
+using test::Objects;
 
 /// One unit at distance d covers 100 / d units of the window.
 struct Selecting {

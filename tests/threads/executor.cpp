@@ -31,6 +31,34 @@ TEST_CASE("Builds, batches and ID images are the same on any number of threads")
           100);
 }
 
+TEST_CASE("Regions are the same on any number of threads") {
+    test::Random random(63);
+    const support::Model model = support::pebble(2);
+    rp::Scene<float> scene;
+    rp::ObjectId last = test::put(scene, rp::Sphere<float>{{0, 0, -4}, 0.1F});
+    for (int i = 0; i < 12; ++i) {
+        last = test::put(scene, test::tree_of(model),
+                         test::moved(0, 0, -20) * glm::mat4(test::any_transform(random, 5)));
+    }
+    const auto camera = test::square_camera(0.1, 500);
+    const auto lasso = rp::Region::lasso({{100, 130}, {420, 90}, {260, 280}, {400, 430}, {90, 380}});
+    const rp::SelectOptions<float> alone{.visibility =
+                                             GENERATE(rp::Visibility::visible_only, rp::Visibility::through)};
+    rp::SelectOptions<float> together = alone;
+    together.executor = rp::thread_executor(3);
+    rp::SceneView view(scene, together);
+
+    const auto objects = *rp::select_objects(camera, lasso, scene, alone);
+    const auto faces = *rp::select_all_elements(camera, lasso, scene, alone);
+    CHECK(faces.size() > 300);
+    CHECK(*rp::select_objects(camera, lasso, scene, together) == objects);
+    CHECK(*rp::select_objects(camera, lasso, view) == objects);
+    CHECK(*rp::select_all_elements(camera, lasso, scene, together) == faces);
+    CHECK(*rp::select_all_elements(camera, lasso, view) == faces);
+    CHECK(*rp::select_edges(camera, lasso, scene, last, model.view(), together) ==
+          *rp::select_edges(camera, lasso, scene, last, model.view(), alone));
+}
+
 TEST_CASE("The ready executor runs tasks at the same time") {
     // Each waits for all, so this would hang on fewer threads.
     std::atomic<int> arrived = 0;

@@ -45,7 +45,7 @@ public:
         if (!hits_) {
             hits_.emplace(sight_, leaf_, element_, facet().side);
         }
-        return hits_->is_accepted(facet_->barycentric_within(point));
+        return hits_->is_accepted(facet_->barycentric_within(sight_.projection, point));
     }
 
     const Facet& facet() { return facet_ ? *facet_ : facet_.emplace(sight_.projection, leaf_, element_); }

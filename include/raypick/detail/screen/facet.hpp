@@ -61,18 +61,16 @@ public:
                (1 / glm::dot(ray, weights_[2]));
     }
 
-    /// The same, for a point that only its margin may cover.
-    [[nodiscard]] RAYPICK_INLINE glm::dvec2 barycentric_within(const glm::dvec2& point) const {
+    /// The same, for a point that only its margin may cover: that takes those of the triangle's nearest
+    /// point.
+    [[nodiscard]] RAYPICK_INLINE glm::dvec2 barycentric_within(const Projection& projection,
+                                                               const glm::dvec2& point) const {
         const glm::dvec2 uv = barycentric_at(point);
-        const double u = lesser(1.0, greater(0.0, uv.x));
-        return {u, lesser(1 - u, greater(0.0, uv.y))};
+        return is_inside(uv) ? uv : nearest_on_edges(projection, point);
     }
 
     /// Whether it covers a point of the screen without the help of its margin.
-    [[nodiscard]] bool covers(const glm::dvec2& point) const {
-        const glm::dvec2 uv = barycentric_at(point);
-        return uv.x >= 0 && uv.y >= 0 && uv.x + uv.y <= 1;
-    }
+    [[nodiscard]] bool covers(const glm::dvec2& point) const { return is_inside(barycentric_at(point)); }
 
     /// `side`, or `none` if only rounding gives its outline any area. `margin` is in pixels.
     [[nodiscard]] Side side_shown(const Projection& projection, Outline outline, double margin) const {
@@ -93,6 +91,30 @@ public:
     }
 
 private:
+    RAYPICK_INLINE static bool is_inside(const glm::dvec2& uv) {
+        return uv.x >= 0 && uv.y >= 0 && uv.x + uv.y <= 1;
+    }
+
+    /// Clamping the coordinates would not do, since on a sliver that moves a point far along its length.
+    [[nodiscard]] RAYPICK_NOINLINE glm::dvec2 nearest_on_edges(const Projection& projection,
+                                                               const glm::dvec2& point) const {
+        // Each corner's offset from the point, times its w, is linear along an edge.
+        const auto offset = [&](std::size_t i) {
+            return glm::dvec2(view.corners[i]) - point * projection.w_of(view.corners[i]);
+        };
+        glm::dvec2 nearest(0);
+        double least = unbounded<double>;
+        for (std::size_t from = 0, to = 2; from < 3; to = from++) {
+            const double part = closest_part(glm::dvec2(0), offset(from), offset(to));
+            if (const double distance = glm::length(glm::mix(offset(from), offset(to), part));
+                distance < least) {
+                least = distance;
+                nearest = glm::mix(glm::dvec2(from == 1, from == 2), glm::dvec2(to == 1, to == 2), part);
+            }
+        }
+        return nearest;
+    }
+
     /// Linear functions of (x, y, 1): the numerators of u and of v, and their denominator.
     std::array<glm::dvec3, 3> weights_{};
 };

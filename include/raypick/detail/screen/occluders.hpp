@@ -141,8 +141,8 @@ private:
     // Linear functions: the terms in x, in y, in neither, and for the plane in z.
     alignas(64) std::array<std::array<Row, 3>, 3> edges_{};
     alignas(64) std::array<Row, 4> plane_{};
-    alignas(
-        64) std::array<Row, 3> allowance_{};  ///< For each `Side`, what a point's allowance is multiplied by.
+    /// For each `Side`, what a point's allowance is multiplied by.
+    alignas(64) std::array<Row, 3> allowance_{};
     std::array<std::uint8_t, capacity> elements_{};
     glm::dvec3 origin_{0};
     unsigned count_ = 0;

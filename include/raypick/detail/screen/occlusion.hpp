@@ -155,20 +155,24 @@ private:
                                        sight_.projection.z_per_unit_at(footprint.nearest))};
         const glm::dvec3 origin = points_[found_[0]].screen;
         occluders_.clear(origin);
+        // A clipped face may be several triangles, so one leaf can fill more than one batch.
+        const auto add = [&](const std::array<glm::dvec3, 3>& corners, unsigned element) {
+            if (occluders_.size() == Occluders::capacity) {
+                dispatch<float>(filter);
+                occluders_.clear(origin);
+            }
+            occluders_.add(corners, element);
+        };
         for (const unsigned element : SetBits{leaf.used}) {
             if (leaf.is_unclipped(element)) {
-                occluders_.add(leaf.simplex(leaf.screen, element).corners, element);
+                add(leaf.simplex(leaf.screen, element).corners, element);
                 continue;
             }
             // Cutting it down to the points' rectangle keeps its coordinates small.
             const Outline outline =
                 outliner_.clip(leaf.simplex(leaf.view, element), leaf.rounding.world, tree_.rect().padded(1));
             for (std::size_t i = 2; i < outline.size(); ++i) {
-                if (occluders_.size() == Occluders::capacity) {
-                    dispatch<float>(filter);
-                    occluders_.clear(origin);
-                }
-                occluders_.add({outline[0].screen(), outline[i - 1].screen(), outline[i].screen()}, element);
+                add({outline[0].screen(), outline[i - 1].screen(), outline[i].screen()}, element);
             }
         }
         dispatch<float>(filter);
@@ -262,7 +266,7 @@ private:
         for (std::size_t i = 2; i < outline.size(); ++i) {
             if (Coverage({outline[0].point, outline[i - 1].point, outline[i].point}, margin).contains(at)) {
                 return !sight_.filter.accept || ElementHits<T>(sight_, leaf, element, facet.side)
-                                                    .is_accepted(facet.barycentric_within(at));
+                                                    .is_accepted(facet.barycentric_within(projection, at));
             }
         }
         return false;
@@ -324,8 +328,8 @@ private:
 
     const Sight<T>& sight_;
     Outliner outliner_;
-    Outliner exact_outliner_{
-        sight_.projection};  ///< The exact test runs while an outline of the other is in use.
+    /// The exact test runs while an outline of the other is in use.
+    Outliner exact_outliner_{sight_.projection};
     std::span<TestPoint> points_;
     double most_rounding_ = 0;  ///< The greatest `world_rounding` of the points.
     PointTree tree_;

@@ -141,9 +141,9 @@ private:
                 for (std::size_t i = 0; i < count; ++i) {
                     const unsigned met = test<Lanes>(tree.levels_[level][groups[i]]);
                     const std::uint32_t first = groups[i] * static_cast<std::uint32_t>(fan);
-                    const std::array<std::uint8_t, fan> slots = set_bits[met];
+                    const std::array<std::uint8_t, fan> members = set_bits[met];
                     for (std::size_t nth = 0; nth < fan; ++nth) {
-                        next[next_count + nth] = first + slots[nth];
+                        next[next_count + nth] = first + members[nth];
                     }
                     next_count += static_cast<std::size_t>(std::popcount(met));
                 }
