@@ -1,5 +1,6 @@
 // Many rays in one call, beside the best of Embree's packet calls; and an ID image, beside a loop.
 #include <algorithm>
+#include <numeric>
 
 #include <raypick/select/draw_ids.hpp>
 
@@ -150,9 +151,12 @@ void draw_id_image(benchmark::State& state) {
     compare(
         state, 960 * 540, [&] { return seconds([&] { drawn = (*rp::draw_ids(camera, scene)).texels; }); },
         [&] { return seconds(loop); });
-    if (!std::equal(drawn.begin(), drawn.end(), looped.begin(), [](const auto& a, const auto& b) {
-            return a.id == b.id && a.primitive == b.primitive;
-        })) {
+    // A sample on an edge may go to either face.
+    const auto differences = std::inner_product(
+        drawn.begin(), drawn.end(), looped.begin(), std::size_t{0}, std::plus(),
+        [](const auto& a, const auto& b) { return std::size_t{a.id != b.id || a.primitive != b.primitive}; });
+    state.counters["differences"] = static_cast<double>(differences);
+    if (differences > drawn.size() / 10'000) {
         state.SkipWithError("the images differ");
     }
 }

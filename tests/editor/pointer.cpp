@@ -75,12 +75,13 @@ void Run::click() {
 
 void Run::sweep() {
     // The box shows what it holds as it grows and shrinks, and Esc leaves the selection as it was.
-    desktop.hold({view(crate) - 6, view(crate) + 6});
-    desktop.point(view(ball) + 6);
-    CHECK((desktop["shown"] == "crate,ball" && desktop["selected"].empty()));
-    CHECK(test::Desktop::shows(view(ball), [](glm::ivec3 color) { return color.r < 2 * color.g; }));
-    desktop.point(view(crate) + 7);
-    CHECK(desktop["shown"] == "crate");
+    desktop.hold({view(ball) - 6, view(ball) + 6});
+    desktop.point(view(ring));
+    CHECK((desktop["shown"] == "ball,ring" && desktop["selected"].empty()));
+    const glm::ivec2 on_outline = view(ball) - glm::ivec2(test::ball_radius * view.scale(ball) + 2, 0);
+    CHECK(test::Desktop::shows(on_outline, [](glm::ivec3 color) { return color.r > 240 && color.b < 60; }));
+    desktop.point(view(ball) + 7);
+    CHECK(desktop["shown"] == "ball");
     desktop.key("Escape");
     desktop.release();
     CHECK((desktop["shown"].empty() && desktop["selected"].empty()));

@@ -28,10 +28,14 @@ public:
 
     /// In any order, with repeats or not.
     explicit Selection(std::vector<Id> ids) : ids_(std::move(ids)) {
-        if (!std::is_sorted(ids_.begin(), ids_.end())) {
-            std::sort(ids_.begin(), ids_.end());
+        const auto is_not_rising = [](const Id& a, const Id& b) { return !(a < b); };
+        if (const auto fault = std::adjacent_find(ids_.begin(), ids_.end(), is_not_rising);
+            fault != ids_.end()) {
+            if (!std::is_sorted(fault, ids_.end())) {
+                std::sort(ids_.begin(), ids_.end());
+            }
+            ids_.erase(std::unique(ids_.begin(), ids_.end()), ids_.end());
         }
-        ids_.erase(std::unique(ids_.begin(), ids_.end()), ids_.end());
     }
 
     [[nodiscard]] bool contains(const Id& id) const {

@@ -58,7 +58,7 @@ std::optional<Snap<T>> snap_to_grid(const Sight<T>& sight, const glm::dvec2& cur
     for (int nth = 0; nth < 9; ++nth) {
         const glm::dvec3 point = glm::dvec3(grid.origin) +
                                  axes * glm::dvec3(closest + glm::dvec2(glm::ivec2(nth % 3, nth / 3) - 1), 0);
-        const double distance = search.distance_to(glm::dvec2(sight.to_screen(point)));
+        const double distance = search.aim().distance_to(glm::dvec2(sight.to_screen(point)));
         if ((!best || distance <= best->distance) && search.is_in_view(point)) {
             best = Snap<T>{SnapTo::grid, Vec3<T>(point), distance};
         }

@@ -30,6 +30,21 @@ struct alignas(64) SampleBlock {
         return std::bit_cast<Owner>(owner_bits[sample]) - first_normal;
     }
 
+    /// Whether a fragment at `depth`, give or take `band`, is clearly behind a sample's winner, or clearly in
+    /// front.
+    [[nodiscard]] RAYPICK_INLINE bool hides(unsigned sample, float depth, float band) const {
+        return depth - band > tie_limit[sample];
+    }
+    [[nodiscard]] RAYPICK_INLINE bool loses_to(unsigned sample, float depth, float band) const {
+        return depth + band < z[sample] - (tie_limit[sample] - z[sample]);
+    }
+
+    RAYPICK_INLINE void set_winner(unsigned sample, Owner winner, float depth, float band) {
+        z[sample] = depth;
+        tie_limit[sample] = depth + band;
+        owner_bits[sample] = bits_of(winner);
+    }
+
 private:
     static constexpr Owner first_normal = std::bit_cast<Owner>(tiny<float>);
 };

@@ -61,14 +61,19 @@ private:
     std::optional<ElementHits<T>> hits_;
 };
 
+template <Scalar T>
+RAYPICK_INLINE TieBand ties_of(const Sight<T>& sight, const ViewLeaf& leaf) {
+    return {sight.projection, leaf.sample_margin, sight.most_tolerance(leaf.rounding)};
+}
+
 /// Runs `scan_triangle` on each piece of a face. Mark all between `dispatch` and this RAYPICK_INLINE.
 template <class Lanes, Scalar T, class Sink>
 RAYPICK_INLINE bool scan_face(const Sight<T>& sight, const ViewLeaf& leaf, unsigned element,
                               const PixelBox& pixels, Canvas& canvas, Outliner& outliner, Sink& sink) {
     FacePieces pieces(sight.projection, leaf, element, outliner);
     for (std::size_t i = 0; i < pieces.size(); ++i) {
-        if (!scan_triangle<Lanes>(sight.projection, pieces[i], leaf.sample_margin,
-                                  sight.most_tolerance(leaf.rounding), pixels, canvas, sink)) {
+        if (!scan_triangle<Lanes>(pieces[i], leaf.sample_margin, ties_of(sight, leaf), pixels, canvas,
+                                  sink)) {
             return false;
         }
     }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <algorithm>
-#include <optional>
+#include <vector>
 
-#include <raypick/detail/screen/depth_test.hpp>
+#include <raypick/detail/screen/draw_leaf.hpp>
 #include <raypick/detail/screen/sift.hpp>
 
 namespace raypick::detail {
@@ -29,6 +29,7 @@ public:
         tile_.objects.clear();
         tile_.patches.clear();
         tile_.contenders.clear();
+        tile_.coplanar_contenders.clear();
         tile_.implicit_contenders.clear();
         tile_.implicit_primitives.clear();
         if (needs_canvas(sight_)) {
@@ -53,6 +54,7 @@ public:
         // Leaves with neighbouring numbers are neighbours in space, and in memory.
         std::sort(tile_.patches.begin(), tile_.patches.end(),
                   [](const Patch& a, const Patch& b) { return key_of(a) < key_of(b); });
+        tile_.index_patches();
     }
 
     /// After `draw`, rules out all that it can of the long leaves. It pays if the tile is asked about many
@@ -67,6 +69,7 @@ public:
             }
         }
         std::erase_if(tile_.patches, [](const Patch& patch) { return patch.footprint.elements == 0; });
+        tile_.index_patches();
     }
 
     /// With nothing in the way and no predicate, geometry alone answers every question.
@@ -190,7 +193,8 @@ private:
                 sift(sight_.projection, tile_.canvas, leaf, outliner_, Sifting::quick);
                 patch.footprint.elements = static_cast<std::uint16_t>(leaf.used);
             }
-            patch.contender = is_drawn && leaf.used != 0 ? draw_leaf(patch, leaf) : no_index;
+            patch.contender =
+                is_drawn && leaf.used != 0 ? draw_leaf(sight_, tile_, patch, leaf, outliner_) : no_index;
         } else if (is_drawn) {
             draw_subtree(patch);
         }
@@ -208,7 +212,8 @@ private:
                 return Step::skip;
             }
             if (footprint.child.is_leaf()) {
-                draw_leaf({footprint, start.object}, sight_.leaf_of(object, footprint));
+                draw_leaf(sight_, tile_, {footprint, start.object}, sight_.leaf_of(object, footprint),
+                          outliner_);
             }
             return Step::descend;
         };
@@ -216,110 +221,6 @@ private:
             object, area_, start.footprint,
             [this](const Footprint& footprint) { return !samples_of(footprint).empty(); }, visit);
     }
-
-    /// Returns its place among the contenders, if it has become one.
-    RAYPICK_NOINLINE std::uint32_t draw_leaf(const Patch& patch, const ViewLeaf& leaf) {
-        tile_.contenders.push_back({patch});
-        LeafKernel kernel{*this, leaf};
-        dispatch<float>(kernel);
-        if (!kernel.has_won && tile_.contenders.back().coplanar == 0) {
-            tile_.contenders.pop_back();
-            return no_index;
-        }
-        return static_cast<std::uint32_t>(tile_.contenders.size() - 1);
-    }
-
-    /// Draws the last of the tile's contenders.
-    struct LeafKernel {
-        TilePainter& painter;
-        const ViewLeaf& leaf;
-        bool has_won = false;
-        unsigned element = 0;
-        std::optional<DepthTest<T>> test = {};
-
-        template <class Lanes>
-        RAYPICK_INLINE void run() {
-            Canvas& canvas = painter.tile_.canvas;
-            for (const unsigned next :
-                 SetBits{leaf.used & (with_samples(canvas.pixels()) | ~leaf.unclipped)}) {
-                element = next;
-                test.reset();
-                scan_face<Lanes>(painter.sight_, leaf, element, canvas.pixels(), canvas, painter.outliner_,
-                                 *this);
-            }
-        }
-
-        /// One bit for each face whose rectangle holds a sample. Most faces of a dense mesh have none.
-        [[nodiscard]] RAYPICK_INLINE unsigned with_samples(const PixelBox& pixels) const {
-            // For each vertex, the first sample at or after it and the last at or before it, on each axis.
-            // They count from two before the canvas, so that a cast rounds down.
-            alignas(64) std::array<std::array<int, leaf_capacity>, 2> first;  // uninitialised: filled below
-            alignas(64) std::array<std::array<int, leaf_capacity>, 2> last;
-            for (std::size_t axis = 0; axis < 2; ++axis) {
-                const double start = (axis == 0 ? pixels.first.x : pixels.first.y) - 1.5;
-                const double end = (axis == 0 ? pixels.size().x : pixels.size().y) + 1.5;
-                const double margin = leaf.sample_margin;
-                for (std::size_t i = 0; i < leaf_capacity; ++i) {
-                    const double at = lesser(end, greater(1.5, leaf.screen[axis][i] - start));
-                    first[axis][i] = static_cast<int>(at - margin) + 1;
-                    last[axis][i] = static_cast<int>(at + margin);
-                }
-            }
-            unsigned faces = 0;
-            for (unsigned face = 0, count = static_cast<unsigned>(std::bit_width(leaf.used)); face < count;
-                 ++face) {
-                const std::size_t a = leaf.vertex(face, 0);
-                const std::size_t b = leaf.vertex(face, 1);
-                const std::size_t c = leaf.vertex(face, 2);
-                const auto extra = [&](std::size_t axis) {
-                    return greater(last[axis][a], greater(last[axis][b], last[axis][c])) -
-                           lesser(first[axis][a], lesser(first[axis][b], first[axis][c]));
-                };
-                faces |= unsigned{(extra(0) | extra(1)) >= 0} << face;
-            }
-            return faces;
-        }
-
-        template <class Lanes>
-        RAYPICK_INLINE bool take(const Fragments& fragments, SampleBlock& samples) {
-            Tile& tile = painter.tile_;
-            const SampleMask won = fragments.tied != 0 || painter.sight_.filter.accept
-                                       ? decide(fragments, samples)
-                                       : fragments.in_front;
-            if (won != 0) {
-                fragments.write<Lanes>(won, Tile::owner_of(tile.contenders.size() - 1, element), samples);
-                tile.canvas.mark_changed(fragments.block);
-                has_won = true;
-            }
-            return true;
-        }
-
-        RAYPICK_NOINLINE SampleMask decide(const Fragments& fragments, const SampleBlock& samples) {
-            Tile& tile = painter.tile_;
-            if (!test) {
-                test.emplace(painter.sight_, tile, leaf, element);
-            }
-            SampleMask candidates = fragments.in_front;
-            for (const unsigned i : SetBits{fragments.tied}) {
-                const Owner holder = samples.owner(i);
-                // The pieces of a clipped face overlap by their margins.
-                if (holder == 0 || holder == Tile::owner_of(tile.contenders.size() - 1, element)) {
-                    continue;
-                }
-                const auto verdict = test->settle(sample_of(pixel_in(fragments.block, i)), holder);
-                if (verdict.is_coplanar) {
-                    tile.contenders.back().coplanar |= 1U << element;
-                    tile.contenders[Tile::contender_of(holder)].coplanar |= 1U << Tile::element_of(holder);
-                }
-                candidates |= SampleMask{verdict.wins} << i;
-            }
-            SampleMask won = 0;
-            for (const unsigned i : SetBits{candidates}) {
-                won |= SampleMask{test->is_accepted(sample_of(pixel_in(fragments.block, i)))} << i;
-            }
-            return won;
-        }
-    };
 
     const Sight<T>& sight_;
     Tile& tile_;

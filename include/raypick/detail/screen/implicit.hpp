@@ -96,13 +96,11 @@ void trace_block(const Sight<T>& sight, Tile& tile, const glm::ivec2& block) {
             if (const Owner holder = samples.owner(i);
                 holder != 0 && std::abs(fragment->z - samples.z[i]) <=
                                    fragment->band + (samples.tie_limit[i] - samples.z[i])) {
-                tile.contenders[contender].coplanar = 1;
-                tile.contenders[Tile::contender_of(holder)].coplanar |= 1U << Tile::element_of(holder);
+                tile.mark_coplanar(Tile::owner_of(contender, 0));
+                tile.mark_coplanar(holder);
             }
             if (fragment->z < samples.z[i]) {
-                samples.z[i] = fragment->z;
-                samples.tie_limit[i] = fragment->z + fragment->band;
-                samples.owner_bits[i] = SampleBlock::bits_of(Tile::owner_of(contender, 0));
+                samples.set_winner(i, Tile::owner_of(contender, 0), fragment->z, fragment->band);
                 primitives[i] = fragment->hit.primitive;
             }
         }

@@ -77,10 +77,11 @@ public:
             tree_.find_behind(footprint, most_point_margin, found_);
             return !found_.empty();
         };
-        for (const Patch& patch : tile.patches) {
+        tile.each_patch_in(area, [&](std::uint32_t place) {
+            const Patch& patch = tile.patches[place];
             const ObjectView& object = tile.objects[patch.object];
-            if (!patch.footprint.rect.meets(area) || !object.is_blocker || !may_hide_any(patch.footprint)) {
-                continue;
+            if (!object.is_blocker || !may_hide_any(patch.footprint)) {
+                return true;
             }
             if (object.kind == ShapeKind::implicit) {
                 hide_behind_implicit(tile, patch);
@@ -94,7 +95,8 @@ public:
                     return true;
                 });
             }
-        }
+            return true;
+        });
     }
 
 private:

@@ -13,25 +13,34 @@ namespace raypick::detail {
 /// is then settled in double precision.
 class TieBand {
 public:
-    /// `margin` is the triangle's, in pixels, and its plane is extended that far. `tolerance` is in world
-    /// units, across the plane.
-    RAYPICK_INLINE TieBand(const Projection& projection, const DepthPlane& depths, double margin,
-                           double tolerance) {
+    /// `margin` is that of a leaf's triangles, in pixels, and their planes are extended that far. `tolerance`
+    /// is in world units, across a plane.
+    RAYPICK_INLINE TieBand(const Projection& projection, double margin, double tolerance) {
         constexpr double float_rounding = 4 * static_cast<double>(epsilon<float>);
-        const double for_margin = depths.steepness() * (margin + block_side * float_rounding);
-        const double sideways = depths.steepness() * tolerance * projection.pixels_per_unit;
-        terms_ = projection.is_perspective ? glm::dvec3(for_margin, sideways + float_rounding, tolerance)
-                                           : glm::dvec3(for_margin + sideways + tolerance, float_rounding, 0);
+        const double reach = margin + block_side * float_rounding;
+        const double sideways = tolerance * projection.pixels_per_unit;
+        level_ = projection.is_perspective ? glm::dvec3(0, float_rounding, tolerance)
+                                           : glm::dvec3(tolerance, float_rounding, 0);
+        sloped_ = projection.is_perspective ? glm::dvec2(reach, sideways) : glm::dvec2(reach + sideways, 0);
     }
 
-    /// For fragments that are no nearer than `z`.
-    [[nodiscard]] RAYPICK_INLINE float at(double z) const {
-        const double band = terms_.x + std::abs(z) * (terms_.y + std::abs(z) * terms_.z);
-        return static_cast<float>(lesser(band, static_cast<double>(background_z) / 4));
+    /// For fragments that are no nearer than `z`: the band of a plane that faces the eye, and what each unit
+    /// of `DepthPlane::steepness` adds to it.
+    [[nodiscard]] RAYPICK_INLINE glm::dvec2 by_steepness(double z) const {
+        return {level_.x + std::abs(z) * (level_.y + std::abs(z) * level_.z),
+                sloped_.x + std::abs(z) * sloped_.y};
+    }
+
+    [[nodiscard]] RAYPICK_INLINE float at(double z, const DepthPlane& depths) const {
+        const glm::dvec2 band = by_steepness(z);
+        return static_cast<float>(
+            lesser(band.x + band.y * depths.steepness(), static_cast<double>(background_z) / 4));
     }
 
 private:
-    glm::dvec3 terms_;  ///< Of a polynomial in the size of z.
+    // Polynomials in the size of z.
+    glm::dvec3 level_;
+    glm::dvec2 sloped_;
 };
 
 /// The fragments of one triangle in one block.
@@ -62,6 +71,14 @@ struct Fragments {
 };
 
 alignas(32) inline constexpr std::array<float, block_side> lane_numbers{0, 1, 2, 3, 4, 5, 6, 7};
+
+/// To a whole number, for values of some thousands at most. One that is whole already may go up by one,
+/// unless it is even.
+template <class Lanes>
+RAYPICK_INLINE Lanes rounded_up(const Lanes& value) {
+    const Lanes to_whole = Lanes::splat(1.5F / epsilon<float>);
+    return rounded(rounded(rounded(value + Lanes::splat(0.5F)) + to_whole) - to_whole);
+}
 
 /// Finds the fragments in the rows and columns of a block that `pixels` covers.
 template <class Lanes>
@@ -113,11 +130,11 @@ RAYPICK_INLINE bool scan_sample(const Coverage& coverage, const DepthPlane& dept
     SampleBlock& samples = canvas.open(fragments.block);
     const double exact_z = depths.at(sample_of(pixel));
     const auto z = static_cast<float>(exact_z);
-    fragments.band = ties.at(exact_z);
-    if (z - fragments.band > samples.tie_limit[i] || !coverage.contains(sample_of(pixel))) {
+    fragments.band = ties.at(exact_z, depths);
+    if (samples.hides(i, z, fragments.band) || !coverage.contains(sample_of(pixel))) {
         return true;
     }
-    const bool is_clear = z + fragments.band < samples.z[i] - (samples.tie_limit[i] - samples.z[i]);
+    const bool is_clear = samples.loses_to(i, z, fragments.band);
     fragments.in_front = SampleMask{is_clear} << i;
     fragments.tied = SampleMask{!is_clear} << i;
     Lanes::splat(z).store(&fragments.z[i - i % Lanes::width]);
@@ -150,7 +167,7 @@ RAYPICK_INLINE bool scan_sliver(const Coverage& coverage, const DepthPlane& dept
     }
     // More than the rounding of those, in pixels.
     const Lanes padding = Lanes::splat(1.0F / 1024);
-    const Lanes to_whole = Lanes::splat(1.5F / epsilon<float>);
+
     for (unsigned first_line = 0; first_line < lines; first_line += Lanes::width) {
         const Lanes line = Lanes::load(lane_numbers.data()) + Lanes::splat(static_cast<float>(first_line));
         std::array<Lanes, 4> at;  // uninitialised: filled below
@@ -163,7 +180,7 @@ RAYPICK_INLINE bool scan_sliver(const Coverage& coverage, const DepthPlane& dept
         const Lanes high =
             lesser(lesser(at[2], at[3]), Lanes::splat(static_cast<float>(bounds.size()[across] - 1))) +
             padding;
-        const Lanes first = rounded(rounded(rounded(low + Lanes::splat(0.5F)) + to_whole) - to_whole);
+        const Lanes first = rounded_up(low);
         const unsigned with_samples =
             is_at_most(first, high) & is_less(line, Lanes::splat(static_cast<float>(lines)));
         alignas(32) std::array<std::array<float, Lanes::width>, 2> spans;  // uninitialised: filled below
@@ -185,18 +202,17 @@ RAYPICK_INLINE bool scan_sliver(const Coverage& coverage, const DepthPlane& dept
 }
 
 /// Calls `sink.take<Lanes>(fragments, samples)` for each block in which a triangle has fragments at `pixels`
-/// that are not clearly behind the winners, until that returns false. `margin` and `tolerance` are as for
-/// `TieBand`.
+/// that are not clearly behind the winners, until that returns false. `margin` is in pixels.
 template <class Lanes, class Sink>
-RAYPICK_INLINE bool scan_triangle(const Projection& projection, const ScreenTriangle& triangle, double margin,
-                                  double tolerance, const PixelBox& pixels, Canvas& canvas, Sink& sink) {
+RAYPICK_INLINE bool scan_triangle(const ScreenTriangle& triangle, double margin, const TieBand& ties,
+                                  const PixelBox& pixels, Canvas& canvas, Sink& sink) {
     const Coverage coverage(triangle.corners, margin);
     const PixelBox bounds = pixels.sampled_in(coverage.rect);
     if (bounds.empty()) {
         return true;
     }
     const DepthPlane& depths = triangle.depths;
-    const TieBand ties(projection, depths, margin, tolerance);
+
     // Narrowing each row of blocks, and asking the hierarchy about each block, pay only for a triangle that
     // is wider or taller than a block.
     const bool is_wide = bounds.size().x > block_side;
@@ -212,7 +228,7 @@ RAYPICK_INLINE bool scan_triangle(const Projection& projection, const ScreenTria
             const double nearest = depths.at(sample_of(
                 {depths.slope.x > 0 ? greater(x, band.first.x) : lesser(x + block_side - 1, band.last.x),
                  depths.slope.y > 0 ? band.first.y : band.last.y}));
-            fragments.band = ties.at(nearest);
+            fragments.band = ties.at(nearest, depths);
             if (is_large &&
                 nearest - fragments.band > static_cast<double>(canvas.farthest_in(fragments.block))) {
                 continue;

@@ -42,7 +42,7 @@ struct ShownSamplesKernel {
         for (const unsigned i : SetBits{asked}) {
             const glm::dvec2 point = sample_of(pixel_in(fragments.block, i));
             // An implicit shape may have taken the sample just now.
-            if (fragments.z[i] - fragments.band > samples.tie_limit[i]) {
+            if (samples.hides(i, fragments.z[i], fragments.band)) {
                 continue;
             }
             if ((fragments.tied >> i & 1U) != 0 && samples.owner(i) != 0) {

@@ -37,6 +37,7 @@ struct Tile {
     /// All that may have a point in view, of what can be picked or is in the way, by object and then by leaf.
     std::vector<Patch> patches;
     std::vector<Contender> contenders;
+    std::vector<std::uint32_t> coplanar_contenders;  ///< The places of those whose `coplanar` is not zero.
 
     /// Implicit shapes that are in the way, nearest first. Their rays are slow, so they are cast for a block
     /// only when something asks about it.
@@ -55,6 +56,41 @@ struct Tile {
     [[nodiscard]] const ObjectView& object_of(Owner owner) const {
         return objects[contenders[contender_of(owner)].patch.object];
     }
+
+    void mark_coplanar(Owner owner) {
+        unsigned& elements = contenders[contender_of(owner)].coplanar;
+        if (elements == 0) {
+            coplanar_contenders.push_back(static_cast<std::uint32_t>(contender_of(owner)));
+        }
+        elements |= 1U << element_of(owner);
+    }
+
+    /// Call it whenever `patches` has changed.
+    void index_patches() {
+        run_rects_.assign((patches.size() + run_length - 1) / run_length, {});
+        for (std::size_t i = 0; i < patches.size(); ++i) {
+            run_rects_[i / run_length].grow(patches[i].footprint.rect);
+        }
+    }
+
+    /// Calls `visit(place)` for each patch that meets `area`, until that returns false.
+    template <class Visit>
+    void each_patch_in(const Rect& area, Visit visit) const {
+        for (std::uint32_t run = 0; run < run_rects_.size(); ++run) {
+            const std::size_t end =
+                run_rects_[run].meets(area) ? lesser<std::size_t>((run + 1) * run_length, patches.size()) : 0;
+            for (std::uint32_t place = run * run_length; place < end; ++place) {
+                if (patches[place].footprint.rect.meets(area) && !visit(place)) {
+                    return;
+                }
+            }
+        }
+    }
+
+private:
+    /// Patches that follow one another are near one another, so each run of this many has a rectangle.
+    static constexpr std::uint32_t run_length = 32;
+    std::vector<Rect> run_rects_;
 };
 
 /// What is at `z` counts as hidden where all the samples round it are nearer than this.

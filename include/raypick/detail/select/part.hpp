@@ -15,6 +15,8 @@ enum class PartKind { elements, vertices, edges, objects };
 /// it belongs to: that face's lane, plus `leaf_capacity` times the corner that it is at or starts from.
 using PartMask = std::uint64_t;
 
+inline constexpr unsigned all_elements = (1U << leaf_capacity) - 1;
+
 /// All the parts of these elements.
 inline PartMask parts_of(PartKind kind, unsigned elements) {
     const PartMask mask = elements;

@@ -26,6 +26,18 @@ struct LeafParts {
     PartMask parts;  ///< It may have bits for lanes that the leaf does not use.
 };
 
+template <Scalar Real, class Visit>
+void each_leaf_below(const MeshTree<Real>& tree, Child top, const Visit& visit) {
+    if (top.is_leaf()) {
+        visit(top.index());
+        return;
+    }
+    const Node<Real>& node = tree.nodes[top.index()];
+    for (const unsigned slot : SetBits{node.used}) {
+        each_leaf_below(tree, node.children[slot], visit);
+    }
+}
+
 template <Scalar T>
 class RegionQuery {
 public:
@@ -65,9 +77,9 @@ public:
             const Listing listing = sight_.blockers == 0 ? Listing::objects : Listing::subtrees;
             sweep_tiles(tiling, PartKind::objects, no_index, listing,
                         [&](std::size_t task, Sweep<T>& sweep, Tile& tile, KeptTile*) {
-                            std::swap(sweep.seen_objects, seen_by_task[task]);
+                            std::swap(sweep.seen.objects, seen_by_task[task]);
                             sweep.run(tile, region_);
-                            std::swap(sweep.seen_objects, seen_by_task[task]);
+                            std::swap(sweep.seen.objects, seen_by_task[task]);
                         });
             for (const NumberSet& part : seen_by_task) {
                 seen.insert_all(part);
@@ -92,21 +104,26 @@ public:
         }
         const Tiling tiling = tiles_over(area);
         std::vector<std::vector<LeafParts>> by_task(tiling.task_count(options_.executor));
-        sweep_tiles(tiling, kind, only, Listing::leaves,
-                    [&](std::size_t task, Sweep<T>& sweep, Tile& tile, KeptTile* kept) {
-                        sweep.run(tile, region_,
-                                  kept != nullptr ? seen_anywhere(*kept, sweep, kind, only)
-                                                  : std::span<const PartMask>());
-                        ContainmentTest<T> containment(sight_, region_, options_.containment);
-                        for (std::size_t i = 0; i < tile.patches.size(); ++i) {
-                            if (const Patch& patch = tile.patches[i]; sweep.seen_parts[i] != 0) {
-                                const ObjectView& object = tile.objects[patch.object];
-                                by_task[task].push_back({object.index, patch.footprint.child.index(),
-                                                         containment.contained(object, patch.footprint, kind,
-                                                                               sweep.seen_parts[i])});
-                            }
-                        }
-                    });
+        sweep_tiles(
+            tiling, kind, only, sight_.blockers == 0 ? Listing::objects : Listing::leaves,
+            [&](std::size_t task, Sweep<T>& sweep, Tile& tile, KeptTile* kept) {
+                if (sight_.blockers == 0) {
+                    open_objects(tile, kind, by_task[task]);
+                }
+                sweep.run(
+                    tile, region_,
+                    kept != nullptr ? seen_anywhere(*kept, sweep, kind, only) : std::span<const PartMask>());
+                ContainmentTest<T> containment(sight_, region_, options_.containment);
+                tile.each_patch_in(area_, [&](std::uint32_t place) {
+                    if (const PartMask seen = sweep.seen.parts[place]; seen != 0) {
+                        const Patch& patch = tile.patches[place];
+                        const ObjectView& object = tile.objects[patch.object];
+                        by_task[task].push_back({object.index, patch.footprint.child.index(),
+                                                 containment.contained(object, patch.footprint, kind, seen)});
+                    }
+                    return true;
+                });
+            });
         for (std::size_t task = 1; task < by_task.size(); ++task) {
             by_task[0].insert(by_task[0].end(), by_task[task].begin(), by_task[task].end());
         }
@@ -165,6 +182,38 @@ private:
                    }});
     }
 
+    /// With nothing in the way, replaces a tile's objects by those of their leaves that need a closer look.
+    /// Where the region holds all of a subtree and the filter takes nothing from it, its leaves go straight
+    /// to `selected`.
+    void open_objects(Tile& tile, PartKind kind, std::vector<LeafParts>& selected) const {
+        const Rect area = tile.pixels.padded(1).rect();
+        for (const Patch& root : std::exchange(tile.patches, {})) {
+            const ObjectView& object = tile.objects[root.object];
+            const auto visit = [&](const Footprint& footprint) {
+                const Overlap overlap = region_.overlap(footprint.rect);
+                if (overlap == Overlap::inside && footprint.is_unclipped &&
+                    area.within(area_).contains(footprint.rect) && object.cull == Cull::none &&
+                    !sight_.filter.accept) {
+                    object.shape().template with_tree<T>([&](const auto& tree) {
+                        each_leaf_below(tree, footprint.child, [&](std::uint32_t leaf) {
+                            selected.push_back({object.index, leaf, parts_of(kind, all_elements)});
+                        });
+                    });
+                    return Step::skip;
+                }
+                if (overlap != Overlap::outside && footprint.child.is_leaf()) {
+                    tile.patches.push_back({footprint, root.object});
+                }
+                return overlap == Overlap::outside ? Step::skip : Step::descend;
+            };
+            if (object.kind != ShapeKind::implicit) {
+                sight_.walk_tree(
+                    object, area, root.footprint, [](const Footprint&) { return true; }, visit);
+            }
+        }
+        tile.index_patches();
+    }
+
     /// What a kept tile shows to a region that holds everything, worked out the first time that it is asked
     /// for.
     static std::span<const PartMask> seen_anywhere(KeptTile& kept, Sweep<T>& sweep, PartKind kind,
@@ -173,9 +222,9 @@ private:
         if (std::none_of(seen.objects.begin(), seen.objects.end(),
                          [only](std::uint32_t known) { return known == only || known == no_index; })) {
             sweep.run(kept.tile, RegionTest::everywhere());
-            seen.parts.resize(sweep.seen_parts.size());
+            seen.parts.resize(sweep.seen.parts.size());
             for (std::size_t i = 0; i < seen.parts.size(); ++i) {
-                seen.parts[i] |= sweep.seen_parts[i];
+                seen.parts[i] |= sweep.seen.parts[i];
             }
             seen.objects.push_back(only);
         }

@@ -5,9 +5,7 @@
 #include <vector>
 
 #include <raypick/detail/screen/draw.hpp>
-#include <raypick/detail/screen/occlusion.hpp>
-#include <raypick/detail/select/number_set.hpp>
-#include <raypick/detail/select/part.hpp>
+#include <raypick/detail/select/point_queue.hpp>
 #include <raypick/detail/select/winners.hpp>
 
 namespace raypick::detail {
@@ -16,22 +14,19 @@ namespace raypick::detail {
 template <Scalar T>
 class Sweep {
 public:
-    /// For `PartKind::objects`, the indices in the scene of those seen so far. They are not looked for again.
-    NumberSet seen_objects;
-    /// For the other kinds, the parts that the last tile shows of each of its patches, which are leaves.
-    std::vector<PartMask> seen_parts;
+    Sightings seen;
 
     /// With `only`, it looks at no other object.
     Sweep(const Sight<T>& sight, PartKind kind, std::uint32_t only)
-        : sight_(sight),
+        : seen(kind, only),
+          sight_(sight),
           kind_(kind),
-          only_(only),
           viewport_(viewport_rect(sight.lens.map())),
           drawn_(drawn_pixels(sight.lens.map())),
-          occlusion_(sight),
+          queue_(sight, seen),
           outliner_(sight.projection) {}
 
-    /// `anywhere` may be the `seen_parts` of this tile for a region that holds everything. It then answers
+    /// `anywhere` may be the `seen.parts` of this tile for a region that holds everything. It then answers
     /// for all that is wholly inside this one.
     void run(Tile& tile, const RegionTest& region, std::span<const PartMask> anywhere = {}) {
         tile_ = &tile;
@@ -40,70 +35,26 @@ public:
         area_ = region.bounds().within(viewport_);
         reach_ = area_.within(tile.pixels.rect());
         samples_ = tile.pixels.within(drawn_).sampled_in(area_);
-        batch_size_ = kind_ == PartKind::objects ? first_batch_of_objects : PointTree::capacity;
-        seen_parts.assign(kind_ == PartKind::objects ? 0 : tile.patches.size(), 0);
+        seen.start(tile);
+        if (seen.is_complete()) {
+            return;
+        }
+        queue_.start(tile, region, area_, kind_);
         if (sight_.blockers != 0 && (kind_ == PartKind::objects || kind_ == PartKind::elements)) {
             sweep_winners();
         }
-        for (std::uint32_t index = 0; index < tile.patches.size(); ++index) {
-            const Patch& patch = tile.patches[index];
-            if (patch.footprint.rect.meets(reach_) && is_wanted(tile.objects[patch.object])) {
-                sweep_patch(index);
+        tile.each_patch_in(reach_, [this](std::uint32_t place) {
+            if (seen.is_wanted(object_of(place))) {
+                sweep_patch(place);
             }
-        }
-        finish_segments();
+            return !seen.is_complete();
+        });
+        queue_.finish();
     }
 
 private:
-    /// One visible point settles an object, so its points are tested in small batches at first.
-    static constexpr std::size_t first_batch_of_objects = 32;
-    /// Segments whose middles prove hidden wait, this many at a time, to be tried at every few pixels and
-    /// then at every one.
-    static constexpr std::size_t most_waiting_segments = 1024;
-    static constexpr std::array<int, 2> segment_strides{16, 1};
-
-    /// What is seen if some point is.
-    struct Target {
-        std::uint32_t patch;
-        PartMask parts;
-    };
-
-    /// A target, and the place in `points_` of a point that would show it.
-    struct Waiting {
-        std::uint32_t patch;
-        std::uint32_t point;
-        PartMask parts;
-    };
-
-    struct Segment {
-        Target target;
-        Footprint leaf;
-        Part part;
-        Side side;
-        ScreenCorner from;
-        ScreenCorner to;
-        TestPoint point;
-    };
-
     [[nodiscard]] const ObjectView& object_of(std::uint32_t patch) const {
         return tile_->objects[tile_->patches[patch].object];
-    }
-
-    [[nodiscard]] RAYPICK_INLINE bool is_wanted(const ObjectView& object) const {
-        return object.is_pickable &&
-               (kind_ == PartKind::objects ? !seen_objects.contains(object.index)
-                                           : only_ == no_index || only_ == object.index);
-    }
-    [[nodiscard]] RAYPICK_INLINE bool is_seen(const Target& target) const {
-        return kind_ == PartKind::objects ? seen_objects.contains(object_of(target.patch).index)
-                                          : (target.parts & ~seen_parts[target.patch]) == 0;
-    }
-    RAYPICK_INLINE void mark(const Target& target) {
-        if (kind_ != PartKind::objects) {
-            seen_parts[target.patch] |= target.parts;
-        } else if (target.parts != 0) {
-            seen_objects.insert(object_of(target.patch).index);
-        }
     }
 
     /// The samples of a block that count.
@@ -118,7 +69,7 @@ private:
         unseen_.resize(tile.contenders.size());
         for (std::size_t i = 0; i < unseen_.size(); ++i) {
             const ObjectView& object = tile.objects[tile.contenders[i].patch.object];
-            unseen_[i] = object.kind == ShapeKind::mesh && is_wanted(object) ? all_elements : 0;
+            unseen_[i] = object.kind == ShapeKind::mesh && seen.is_wanted(object) ? all_elements : 0;
         }
         const auto is_unseen = [this](Owner owner) {
             return (unseen_[Tile::contender_of(owner)] >> Tile::element_of(owner) & 1U) != 0;
@@ -126,13 +77,15 @@ private:
         find_winners(
             sight_, tile, *region_, samples_, outliner_,
             [&](Owner owner) {
-                return is_unseen(owner) && (kind_ != PartKind::objects || is_wanted(tile.object_of(owner)));
+                return is_unseen(owner) &&
+                       (kind_ != PartKind::objects || seen.is_wanted(tile.object_of(owner)));
             },
             [&](Owner owner) {
                 unseen_[Tile::contender_of(owner)] &= ~(1U << Tile::element_of(owner));
                 if (kind_ == PartKind::objects) {
-                    seen_objects.insert(tile.object_of(owner).index);
+                    seen.mark(tile.object_of(owner));
                 }
+                return !seen.is_complete();
             });
     }
 
@@ -146,7 +99,7 @@ private:
             return;
         }
         if (kind_ == PartKind::elements && patch.contender != no_index) {
-            mark({index, all_elements & ~unseen_[patch.contender]});
+            seen.mark({index, all_elements & ~unseen_[patch.contender]});
         }
         if (patch.footprint.child.is_leaf()) {
             sweep_leaf(index, patch.footprint);
@@ -159,7 +112,7 @@ private:
         };
         sight_.walk_leaves(object, reach_, patch.footprint, may_show, [&](const Footprint& leaf) {
             sweep_leaf(index, leaf);
-            return is_wanted(object);
+            return seen.is_wanted(object);
         });
     }
 
@@ -173,7 +126,7 @@ private:
             if (const auto hit = is_ours(point) && region_->contains(point)
                                      ? sight_.hit_at(point, object.index)
                                      : std::nullopt) {
-                test({{point, sight_.to_screen(glm::dvec3(hit->position)).z}, &object}, target);
+                queue_.add({{point, sight_.to_screen(glm::dvec3(hit->position)).z}, &object}, target);
             }
         };
         if (const auto footprint = sight_.footprint_of(object, area_)) {
@@ -183,9 +136,9 @@ private:
         if (const auto middle = skeleton.empty() ? std::nullopt : region_->middle_in(skeleton)) {
             try_at(*middle);
         }
-        if (!is_seen(target) &&
+        if (!seen.is_seen(target) &&
             !each_shown_sample(sight_, *tile_, patch, samples_, in_region(), stop_at_first)) {
-            mark(target);
+            seen.mark(target);
         }
     }
 
@@ -203,20 +156,16 @@ private:
             return;
         }
         if (overlap == Overlap::inside && !anywhere_.empty()) {
-            mark({patch, anywhere_[patch]});
+            seen.mark({patch, anywhere_[patch]});
             return;
         }
-        if (is_whole && kind_ != PartKind::objects && sight_.blockers == 0 && object.cull == Cull::none &&
-            !sight_.filter.accept) {
-            mark({patch, parts_of(kind_, all_elements)});
-            return;
-        }
+
         const ViewLeaf leaf = sight_.leaf_of(object, footprint);
         LeafSweep sweep{leaf, footprint, patch, is_whole, test_point_on(sight_, leaf)};
         const bool has_faces =
             object.kind == ShapeKind::mesh && kind_ != PartKind::vertices && kind_ != PartKind::edges;
         unsigned elements =
-            leaf.used & ~static_cast<unsigned>(kind_ == PartKind::elements ? seen_parts[patch] : 0);
+            leaf.used & ~static_cast<unsigned>(kind_ == PartKind::elements ? seen.parts[patch] : 0);
         for (const unsigned element :
              SetBits{has_faces || object.cull != Cull::none || sight_.filter.accept ? elements : 0}) {
             const Side side = sweep.sides[element] = side_of(sight_.projection, leaf, element, outliner_);
@@ -232,7 +181,7 @@ private:
             return;
         }
         for (const unsigned element : SetBits{elements}) {
-            if (kind_ != PartKind::objects || is_wanted(object)) {
+            if (kind_ != PartKind::objects || seen.is_wanted(object)) {
                 sweep_part(sweep, element, PartMask{1} << element);
             }
         }
@@ -288,7 +237,7 @@ private:
         const auto [a, b, c] = part.simplex(sweep.leaf, sweep.leaf.screen).corners;
         sweep.point.screen = part.corners == 3 ? (a + b + c) * (1.0 / 3) : (a + b) * 0.5;
         if (is_ours(glm::dvec2(sweep.point.screen))) {
-            test(sweep.point, target);
+            queue_.add(sweep.point, target);
         }
         if (part.corners == 2 && greater(std::abs(a.x - b.x), std::abs(a.y - b.y)) >= 1) {
             add_segment(sweep, part, target);
@@ -305,7 +254,7 @@ private:
             return;
         }
         if (overlap == Overlap::inside && !anywhere_.empty()) {
-            mark({target.patch, target.parts & anywhere_[target.patch]});
+            seen.mark({target.patch, target.parts & anywhere_[target.patch]});
             return;
         }
         if (!area_.contains(rect)) {
@@ -315,7 +264,7 @@ private:
         if (middle && is_ours(*middle)) {
             const ScreenCorner at = point_in(outline, *middle);
             sweep.point.screen = at.screen();
-            test(sweep.point, target, [&] {
+            queue_.add(sweep.point, target, [&] {
                 return ElementHits<T>(sight_, leaf, part.element, sweep.sides[part.element])
                     .is_accepted(part.in_element(at.barycentric));
             });
@@ -323,103 +272,27 @@ private:
         if (middle && part.corners == 2) {
             add_segment(sweep, part, target);
         }
-        if (middle && needs_samples && !is_seen(target) &&
+        if (middle && needs_samples && !seen.is_seen(target) &&
             !each_shown_sample(sight_, *tile_, leaf, part.element, samples_, outliner_, in_region(),
                                stop_at_first)) {
-            mark(target);
+            seen.mark(target);
         }
     }
 
     RAYPICK_NOINLINE void add_segment(const LeafSweep& sweep, const Part& part, const Target& target) {
-        if (const Outline ends = is_seen(target) ? Outline{} : part.outline(sweep.leaf, outliner_);
+        if (const Outline ends = seen.is_seen(target) ? Outline{} : part.outline(sweep.leaf, outliner_);
             ends.size() == 2) {
-            segments_.push_back(
+            queue_.add(
                 {target, sweep.footprint, part, sweep.sides[part.element], ends[0], ends[1], sweep.point});
         }
-        if (segments_.size() == most_waiting_segments) {
-            finish_segments();
-        }
     }
-
-    RAYPICK_NOINLINE void finish_segments() {
-        const PixelBox pixels = tile_->pixels.touched_by(area_);
-        for (const int stride : segment_strides) {
-            finish_points();
-            for (Segment& segment : segments_) {
-                std::optional<ElementHits<T>> hits;
-                const auto try_point = [&](const ScreenCorner& at) {
-                    segment.point.screen = at.screen();
-                    if (area_.contains(at.point) && region_->contains(at.point)) {
-                        test(segment.point, segment.target, [&] {
-                            if (!hits) {
-                                hits.emplace(sight_, sight_.leaf_of(*segment.point.object, segment.leaf),
-                                             segment.part.element, segment.side);
-                            }
-                            return hits->is_accepted(segment.part.in_element(at.barycentric));
-                        });
-                    }
-                    return !is_seen(segment.target);
-                };
-                if (!is_seen(segment.target)) {
-                    each_point_along(segment.from, segment.to, pixels, stride, try_point);
-                }
-            }
-        }
-        finish_points();
-        segments_.clear();
-    }
-
-    /// Marks `target` if `point` is not hidden and the filter has no predicate or `is_accepted()`: now, or by
-    /// the next `finish_points`.
-    template <class IsAccepted>
-    RAYPICK_INLINE void test(const TestPoint& point, const Target& target, IsAccepted is_accepted) {
-        if (occlusion_.is_behind_samples(*tile_, point.screen) || (sight_.filter.accept && !is_accepted())) {
-            return;
-        }
-        if (sight_.blockers == 0) {
-            mark(target);
-            return;
-        }
-        // Neighbouring leaves share vertices and edges. A point that is waiting already is not tested again.
-        std::uint16_t& recent = recent_points_[hash_of(point.screen) % recent_points_.size()];
-        if (point.side != Side::none || recent >= points_.size() || points_[recent].screen != point.screen ||
-            points_[recent].object != point.object || points_[recent].side != Side::none) {
-            recent = static_cast<std::uint16_t>(points_.size());
-            points_.push_back(point);
-        }
-        waiting_.push_back({target.patch, recent, target.parts});
-        if (points_.size() >= batch_size_ || waiting_.size() >= 4 * PointTree::capacity) {
-            finish_points();
-            batch_size_ = lesser(2 * batch_size_, PointTree::capacity);
-        }
-    }
-    RAYPICK_INLINE void test(const TestPoint& point, const Target& target) {
-        test(point, target, [] { return true; });
-    }
-
-    RAYPICK_NOINLINE void finish_points() {
-        occlusion_.run(*tile_, points_);
-        for (const Waiting& waiting : waiting_) {
-            mark({waiting.patch, points_[waiting.point].is_hidden ? 0 : waiting.parts});
-        }
-        points_.clear();
-        waiting_.clear();
-    }
-
-    RAYPICK_INLINE static std::size_t hash_of(const glm::dvec3& screen) {
-        constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;  // Fibonacci hashing
-        return static_cast<std::size_t>(
-            (magnitude_bits(screen.x) + 3 * magnitude_bits(screen.y)) * golden_ratio >> 48U);
-    }
-
-    static constexpr unsigned all_elements = (1U << leaf_capacity) - 1;
 
     const Sight<T>& sight_;
     PartKind kind_;
-    std::uint32_t only_;
+
     Rect viewport_;
     PixelBox drawn_;
-    OcclusionTest<T> occlusion_;
+    PointQueue<T> queue_;
     Outliner outliner_;
 
     // Of the current run.
@@ -431,11 +304,6 @@ private:
     PixelBox samples_;  ///< The drawn samples in `reach_`.
 
     std::vector<unsigned> unseen_;
-    std::vector<TestPoint> points_;
-    std::vector<Waiting> waiting_;
-    std::array<std::uint16_t, 2048> recent_points_{};  ///< Places in `points_`, by their hash.
-    std::size_t batch_size_ = 0;
-    std::vector<Segment> segments_;
     /// For each pair of a leaf's vertices, the parts that join them. All zero between leaves.
     std::array<PartMask, leaf_capacity * leaf_capacity> sharers_{};
 };

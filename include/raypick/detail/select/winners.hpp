@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstring>
-#include <vector>
+#include <utility>
 
 #include <raypick/detail/screen/region_test.hpp>
 #include <raypick/detail/screen/shown.hpp>
@@ -10,8 +10,8 @@
 namespace raypick::detail {
 
 /// Calls `mark(owner)` for the owners that win any of `pixels` in the region, or share one with a winner in
-/// their own plane, and that `is_wanted(owner)`. It is a question of only the faces on a tile; implicit
-/// shapes have `each_shown_sample`.
+/// their own plane, and that `is_wanted(owner)`, until that call returns false. It is a question of only the
+/// faces on a tile; implicit shapes have `each_shown_sample`.
 template <Scalar T, class IsWanted, class Mark>
 void find_winners(const Sight<T>& sight, Tile& tile, const RegionTest& region, const PixelBox& pixels,
                   Outliner& outliner, IsWanted is_wanted, Mark mark) {
@@ -30,7 +30,7 @@ void find_winners(const Sight<T>& sight, Tile& tile, const RegionTest& region, c
     const auto in_region = [&](const glm::ivec2& block) {
         return samples_in(block, pixels) & region.samples_in(block);
     };
-    any_block(pixels, [&](const glm::ivec2& block) {
+    const bool is_stopped = any_block(pixels, [&](const glm::ivec2& block) {
         const SampleBlock* samples = tile.canvas.find(block);
         SampleMask wanted = samples != nullptr ? wanted_in(*samples) : 0;
         wanted = wanted != 0 ? wanted & in_region(block) : 0;
@@ -40,14 +40,16 @@ void find_winners(const Sight<T>& sight, Tile& tile, const RegionTest& region, c
         }
         Owner last = 0;
         for (const unsigned i : SetBits{wanted}) {
-            if (samples->owner(i) != last) {
-                mark(last = samples->owner(i));
+            if (std::exchange(last, samples->owner(i)) != samples->owner(i) && !mark(last)) {
+                return true;
             }
         }
         return false;
     });
     const Rect area = pixels.rect();
-    for (std::size_t contender = 0; contender < tile.contenders.size(); ++contender) {
+    // The list may grow meanwhile, as blocks are traced.
+    for (std::size_t i = 0; i < tile.coplanar_contenders.size() && !is_stopped; ++i) {
+        const std::uint32_t contender = tile.coplanar_contenders[i];
         const Patch& patch = tile.contenders[contender].patch;
         for (const unsigned element :
              SetBits{patch.footprint.rect.meets(area) ? tile.contenders[contender].coplanar : 0}) {
@@ -55,8 +57,9 @@ void find_winners(const Sight<T>& sight, Tile& tile, const RegionTest& region, c
             if (is_wanted(owner) &&
                 !each_shown_sample(sight, tile, sight.leaf_of(tile.objects[patch.object], patch.footprint),
                                    element, pixels, outliner, in_region,
-                                   [](const glm::dvec2&) { return false; })) {
-                mark(owner);
+                                   [](const glm::dvec2&) { return false; }) &&
+                !mark(owner)) {
+                return;
             }
         }
     }
