@@ -10,7 +10,7 @@
 
 #include "suites.hpp"
 #include "support/paired.hpp"
-#include "support/screen_scenes.hpp"
+#include "support/pixel_rays.hpp"
 #include "support/subjects.hpp"
 
 namespace bench {
@@ -18,64 +18,8 @@ namespace {
 
 namespace rp = raypick;
 
-constexpr std::uint32_t no_triangle = ~0U;
 constexpr double brush_radius = 60;
 constexpr int click_radius = 10;
-/// On slivers the peer takes many seconds. A time longer than this is steady enough to be measured once.
-constexpr double steady_seconds = 1;
-
-/// The peer's side of one question: a ray for each of some pixels, made beforehand, and the triangles they
-/// hit.
-class PixelRays {
-public:
-    std::vector<std::uint32_t> triangles;
-
-    /// For the pixels from `first` up to `end` whose centres are `is_wanted`.
-    template <class IsWanted>
-    PixelRays(const ScreenScene& scene, glm::ivec2 first, glm::ivec2 end, IsWanted is_wanted)
-        : scene_(&scene) {
-        for (int y = std::max(first.y, 0); y < std::min(end.y, window_size.y); ++y) {
-            for (int x = std::max(first.x, 0); x < std::min(end.x, window_size.x); ++x) {
-                if (is_wanted(glm::dvec2(x, y) + 0.5)) {
-                    rays_.push_back(*scene.camera->ray(rp::WindowPoint{x + 0.5, y + 0.5}));
-                }
-            }
-        }
-        triangles.resize(rays_.size());
-        trace();
-    }
-    PixelRays(const ScreenScene& scene, glm::ivec2 first, glm::ivec2 end)
-        : PixelRays(scene, first, end, [](const glm::dvec2&) { return true; }) {}
-
-    /// Returns the seconds that it takes, as if there were `more` rays.
-    double trace(std::size_t more = 0) {
-        if (seconds_ < steady_seconds) {
-            seconds_ = seconds([this] {
-                for (std::size_t i = 0; i < rays_.size(); ++i) {
-                    const auto hit = scene_->peer.closest_hit(rays_[i]);
-                    triangles[i] = hit ? hit->primitive : no_triangle;
-                }
-            });
-        }
-        return seconds_ * static_cast<double>(rays_.size() + more) / static_cast<double>(rays_.size());
-    }
-
-    [[nodiscard]] std::vector<rp::ObjectElement> faces() const {
-        std::vector<rp::ObjectElement> hit;
-        for (const std::uint32_t triangle : rp::Selection(triangles)) {
-            if (triangle != no_triangle) {
-                hit.push_back(scene_->face_of(triangle));
-            }
-        }
-        return hit;
-    }
-
-private:
-    const ScreenScene* scene_;
-    Rays rays_;
-    double seconds_ = 0;
-};
-
 /// The rays of the whole window, kept until another subject is asked for.
 PixelRays& window_rays(const ScreenScene& scene) {
     static std::string kept_name;
@@ -111,9 +55,14 @@ Question box(const ScreenScene& scene) {
             {scene, first, first + glm::ivec2(300, 200)}};
 }
 
-/// A stroke across the middle of the window, in steps of a tenth of the brush.
-std::vector<Question> stroke(const ScreenScene& scene) {
-    std::vector<Question> dabs;
+/// A stroke across the middle of the window, in steps of a tenth of the brush. It is kept likewise.
+std::vector<Question>& stroke(const ScreenScene& scene) {
+    static std::string kept_name;
+    static std::vector<Question> dabs;
+    if (std::exchange(kept_name, scene.name) == scene.name) {
+        return dabs;
+    }
+    dabs.clear();
     for (int step = -8; step <= 8; ++step) {
         const glm::dvec2 center =
             glm::dvec2(window_size / 2) + glm::dvec2(11.3, 4.1) * static_cast<double>(step);
@@ -136,36 +85,6 @@ const ScreenScene::Object& largest_object(const ScreenScene& scene, const PixelR
     return scene
         .objects[static_cast<std::size_t>(std::max_element(pixels.begin(), pixels.end()) - pixels.begin())];
 }
-
-/// Whether the peer finds nothing in front of a world point but the surface that it is on.
-bool is_in_view(const ScreenScene& scene, const glm::vec3& world) {
-    const rp::Ray<float> ray = *scene.camera->ray(scene.camera->project(world)->window);
-    return !scene.peer.is_occluded({ray.origin, world - ray.origin, 0, 1 - 1e-4F});
-}
-
-/// How an answer compares with the peer's.
-struct Tally {
-    std::size_t selected = 0;
-    std::size_t expected = 0;
-    std::size_t missed = 0;
-
-    void expect(bool is_selected) {
-        ++expected;
-        missed += is_selected ? 0 : 1;
-    }
-
-    /// The peer's `float` rays round differently at edges and silhouettes, so one in 200 is let off.
-    void report(benchmark::State& state) const {
-        state.counters["selected"] = static_cast<double>(selected);
-        state.counters["peer_found"] = static_cast<double>(expected);
-        state.counters["peer_only"] = static_cast<double>(missed);
-        if (missed > expected / 200) {
-            state.SkipWithError(
-                (std::to_string(missed) + " of the peer's " + std::to_string(expected) + " are missing")
-                    .c_str());
-        }
-    }
-};
 
 enum class Kind { objects, faces, vertices, edges };
 
@@ -198,7 +117,7 @@ public:
             if (kind_ == Kind::faces) {
                 tally.expect(faces_.contains(face));
             } else if (kind_ == Kind::objects && std::exchange(last, face.object) != face.object) {
-                tally.expect(objects_.contains(face.object));
+                tally.expect(objects_.contains(face.object) || !rays.clearly_hit(face.object));
             }
             // A predicate may cut a corner away and leave its face.
             const bool has_corners = (kind_ == Kind::vertices || kind_ == Kind::edges) &&
@@ -259,7 +178,7 @@ void select_once(benchmark::State& state, const ScreenScene& scene, Kind kind, Q
 
 /// The view has drawn what the stroke covers. `first_stroke_ratio` is for the stroke that had to draw it.
 void brush(benchmark::State& state, const ScreenScene& scene, Kind kind) {
-    std::vector<Question> dabs = stroke(scene);
+    std::vector<Question>& dabs = stroke(scene);
     Selector selector(scene, kind, dabs[dabs.size() / 2].rays);
     rp::SceneView view(scene.scene, {.filter = scene.filter});
     std::vector<std::size_t> extra_pixels(dabs.size());

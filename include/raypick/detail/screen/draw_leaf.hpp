@@ -51,6 +51,10 @@ struct LeafKernel {
         return true;
     }
 
+    RAYPICK_INLINE bool take_sample(const glm::ivec2& pixel, float z, float band) {
+        return take_sample(element, pixel, z, band);
+    }
+
     template <class Lanes>
     RAYPICK_INLINE bool take(const Fragments& fragments, SampleBlock& samples) {
         const SampleMask won =

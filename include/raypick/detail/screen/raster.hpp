@@ -121,22 +121,23 @@ RAYPICK_INLINE void scan_block(const Coverage& coverage, const DepthPlane& depth
     }
 }
 
-/// As `scan_triangle`, for one pixel.
+/// As `scan_triangle`, for one pixel. `sink.take_sample(pixel, z, band)` is asked first, and says whether it
+/// has dealt with the fragment.
 template <class Lanes, class Sink>
 RAYPICK_INLINE bool scan_sample(const Coverage& coverage, const DepthPlane& depths, const TieBand& ties,
                                 const glm::ivec2& pixel, Canvas& canvas, Sink& sink) {
-    Fragments fragments(block_of(pixel));
-    const unsigned i = sample_number(pixel);
-    SampleBlock& samples = canvas.open(fragments.block);
     const double exact_z = depths.at(sample_of(pixel));
     const auto z = static_cast<float>(exact_z);
-    fragments.band = ties.at(exact_z, depths);
-    if (samples.hides(i, z, fragments.band) || !coverage.contains(sample_of(pixel))) {
+    const float band = ties.at(exact_z, depths);
+    const unsigned i = sample_number(pixel);
+    SampleBlock& samples = canvas.open(block_of(pixel));
+    if (samples.hides(i, z, band) || !coverage.contains(sample_of(pixel)) ||
+        sink.take_sample(pixel, z, band)) {
         return true;
     }
-    const bool is_clear = samples.loses_to(i, z, fragments.band);
-    fragments.in_front = SampleMask{is_clear} << i;
-    fragments.tied = SampleMask{!is_clear} << i;
+    Fragments fragments(block_of(pixel));
+    fragments.band = band;
+    (samples.loses_to(i, z, band) ? fragments.in_front : fragments.tied) = SampleMask{1} << i;
     Lanes::splat(z).store(&fragments.z[i - i % Lanes::width]);
     return sink.template take<Lanes>(fragments, samples);
 }

@@ -34,6 +34,8 @@ struct ShownSamplesKernel {
         return !is_stopped;
     }
 
+    static bool take_sample(const glm::ivec2& /*pixel*/, float /*z*/, float /*band*/) { return false; }
+
     RAYPICK_NOINLINE bool visit_block(const Fragments& fragments, const SampleBlock& samples) {
         const SampleMask asked = (fragments.in_front | fragments.tied) & wanted(fragments.block);
         if (asked != 0) {
