@@ -1,6 +1,7 @@
 #include <raypick/select/pick.hpp>
 
 #include "support/cameras.hpp"
+#include "support/flat_view.hpp"
 #include "support/reference.hpp"
 #include "support/scenes.hpp"
 
@@ -234,4 +235,22 @@ TEST_CASE("A point under the ground of a planet is hidden") {
                                   glm::translate(glm::dmat4(1), {0, 0, -6.4e6 - 2}));
     test::put(scene, test::points({{0, 0, -2.1F}}));
     CHECK(rp::pick(test::square_camera(), {500, 500}, scene, {.radius = 4}).value().object == planet);
+}
+
+TEST_CASE("A thin object under the cursor is not robbed by a thin neighbour") {
+    test::FlatView view(200, 200);
+    const bool is_analytic = GENERATE(false, true);
+    const auto rod = [&](float x) {
+        return is_analytic
+                   ? test::put(view.scene, rp::Capsule<float>{{x, 20, 0}, {x, 180, 0}, 1})
+                   : test::put(view.scene, test::tree_of(support::tube({x, 20, 0}, {x, 180, 0}, 1, 16)));
+    };
+    const std::array rods{rod(100), rod(104)};
+    view.card({0, 0}, {200, 200}, -20);
+    for (const double offset : {-0.9, 0.0, 0.9}) {
+        CHECK(rp::pick(view.camera, {100 + offset, 77}, view.scene, {.radius = 6})->object == rods[0]);
+        CHECK(rp::pick(view.camera, {104 + offset, 77}, view.scene, {.radius = 6})->object == rods[1]);
+    }
+    // Either still wins over the wall behind it.
+    CHECK(rp::pick(view.camera, {108, 77}, view.scene, {.radius = 6})->object == rods[1]);
 }

@@ -166,3 +166,16 @@ TEST_CASE_METHOD(Selecting,
     CHECK(objects(rp::Region::lasso({{180, 90}, {195, 90}, {195, 110}, {195, 100}, {195, 90}, {185, 90}}))
               .empty());
 }
+
+TEST_CASE("Shapes without triangles hide meshes and are hidden by them") {
+    test::FlatView view(300, 100);
+    const auto ball = test::put(view.scene, rp::Sphere<float>{{50, 50, 0}, 30});
+    view.card({40, 40}, {60, 60}, -40);
+    const auto wall = view.card({150, 0}, {300, 100}, 40);
+    test::put(view.scene, rp::Sphere<float>{{250, 50, 0}, 30});
+    const auto peeping = test::put(view.scene, rp::Sphere<float>{{178, 50, 0}, 30});
+    const auto cloud =
+        test::put(view.scene, test::points({{50, 50, 30}, {50, 50, 29}, {20, 50, -9}, {19.9F, 50, -9}}));
+    CHECK(view.objects(view.whole) == Objects{ball, wall, peeping, cloud});
+    CHECK(view.faces(cloud, view.whole) == Numbers{0, 3});
+}

@@ -378,34 +378,3 @@ TEST_CASE("Rule 7: through includes all that is visible") {
     }
     CHECK(hidden > 500);
 }
-
-TEST_CASE("Shapes without triangles hide meshes and are hidden by them") {
-    FlatView view(300, 100);
-    const auto ball = test::put(view.scene, rp::Sphere<float>{{50, 50, 0}, 30});
-    view.card({40, 40}, {60, 60}, -40);
-    const auto wall = view.card({150, 0}, {300, 100}, 40);
-    test::put(view.scene, rp::Sphere<float>{{250, 50, 0}, 30});
-    const auto peeping = test::put(view.scene, rp::Sphere<float>{{178, 50, 0}, 30});
-    const auto cloud =
-        test::put(view.scene, test::points({{50, 50, 30}, {50, 50, 29}, {20, 50, -9}, {19.9F, 50, -9}}));
-    CHECK(view.objects(view.whole) == Objects{ball, wall, peeping, cloud});
-    CHECK(view.faces(cloud, view.whole) == Numbers{0, 3});
-}
-
-TEST_CASE("A thin object under the cursor is not robbed by a thin neighbour") {
-    FlatView view(200, 200);
-    const bool is_analytic = GENERATE(false, true);
-    const auto rod = [&](float x) {
-        return is_analytic
-                   ? test::put(view.scene, rp::Capsule<float>{{x, 20, 0}, {x, 180, 0}, 1})
-                   : test::put(view.scene, test::tree_of(support::tube({x, 20, 0}, {x, 180, 0}, 1, 16)));
-    };
-    const std::array rods{rod(100), rod(104)};
-    view.card({0, 0}, {200, 200}, -20);
-    for (const double offset : {-0.9, 0.0, 0.9}) {
-        CHECK(rp::pick(view.camera, {100 + offset, 77}, view.scene, {.radius = 6})->object == rods[0]);
-        CHECK(rp::pick(view.camera, {104 + offset, 77}, view.scene, {.radius = 6})->object == rods[1]);
-    }
-    // Either still wins over the wall behind it.
-    CHECK(rp::pick(view.camera, {108, 77}, view.scene, {.radius = 6})->object == rods[1]);
-}
