@@ -18,6 +18,17 @@ target_compile_definitions(benchmarks PRIVATE
 add_library(benchmark_compiled OBJECT EXCLUDE_FROM_ALL compiled/pick.cpp)  # so that lint sees it
 target_link_libraries(benchmark_compiled PRIVATE raypick::raypick)
 
+foreach(way optimised debug debug_separate)
+  add_executable(frame_${way} compiled/frame.cpp)
+  target_link_libraries(frame_${way} PRIVATE raypick_models)
+  add_dependencies(benchmarks frame_${way})
+endforeach()
+target_compile_options(frame_debug PRIVATE -O0)
+target_compile_options(frame_debug_separate PRIVATE -O0)
+target_link_libraries(frame_debug_separate PRIVATE raypick::compiled)
+set_target_properties(frame_debug frame_optimised PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # lint it once
+target_compile_definitions(benchmarks PRIVATE PROGRAMS="${CMAKE_CURRENT_BINARY_DIR}")
+
 # An Embree from a Conda environment needs that environment's C++ library, which lies beside it.
 cmake_path(ABSOLUTE_PATH embree_DIR OUTPUT_VARIABLE embree_config)
 if(EXISTS ${embree_config}/../../libstdc++.so.6)

@@ -21,6 +21,11 @@ foreach(folder core view shapes mesh bvh fields scene select gpu threads)
   add_dependencies(suites test_${folder})
 endforeach()
 
+# These would each compile most of the library, so they share one copy of it. The rest use it header-only.
+foreach(folder fields scene select)
+  target_link_libraries(test_${folder} PRIVATE raypick::compiled)
+endforeach()
+
 add_library(raypick_test_allocations OBJECT support/allocations.cpp)
 target_link_libraries(raypick_test_allocations PRIVATE raypick_test_main)
 target_link_libraries(test_bvh PRIVATE raypick_test_allocations)
@@ -68,7 +73,7 @@ endfunction()
 # drivers/ runs on real OpenGL and Vulkan drivers.
 if(TARGET raypick_gpu)
   raypick_test(drivers drivers)
-  target_link_libraries(test_drivers PRIVATE raypick_gpu raypick_files)
+  target_link_libraries(test_drivers PRIVATE raypick::compiled raypick_gpu raypick_files)
   set_tests_properties(drivers PROPERTIES LABELS gpu SKIP_RETURN_CODE 77 COST 100)
 else()
   raypick_skipped_test(drivers gpu "libepoxy, Vulkan or glslangValidator")
@@ -88,11 +93,21 @@ elseif(RAYPICK_BUILD_EXAMPLES)
 endif()
 
 add_subdirectory(api)
+add_test(NAME layout
+  COMMAND ${CMAKE_COMMAND} -DINCLUDE=${PROJECT_SOURCE_DIR}/include -P ${CMAKE_CURRENT_SOURCE_DIR}/layout/check.cmake)
+add_test(NAME layout_faults
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/layout_faults -P ${CMAKE_CURRENT_SOURCE_DIR}/layout/faults.cmake)
 if(RAYPICK_TEST_FLAGS AND NOT MSVC AND NOT CMAKE_CROSSCOMPILING)
   set(includes $<TARGET_PROPERTY:raypick,INTERFACE_INCLUDE_DIRECTORIES>)
   add_test(NAME misuse COMMAND ${CMAKE_COMMAND}
     "-DCOMMAND=${CMAKE_CXX_COMPILER};-std=c++20;-fsyntax-only;-w;-I$<JOIN:${includes},;-I>"
     -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/misuse/slips.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/misuse/check.cmake)
+  add_test(NAME misuse_cpp17 COMMAND ${CMAKE_COMMAND}
+    "-DCOMMAND=${CMAKE_CXX_COMPILER};-std=c++17;-fsyntax-only;-I$<JOIN:${includes},;-I>"
+    -DREFERENCE=${PROJECT_SOURCE_DIR}/docs/reference.md -P ${CMAKE_CURRENT_SOURCE_DIR}/misuse/cpp17.cmake)
+  add_test(NAME misuse_link COMMAND ${CMAKE_COMMAND}
+    "-DCOMMAND=${CMAKE_CXX_COMPILER};-std=c++20;-I$<JOIN:${includes},;-I>"
+    -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/packaging/main.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/misuse/link.cmake)
   if(CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     add_subdirectory(mixed)
   endif()

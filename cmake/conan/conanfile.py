@@ -57,4 +57,5 @@ class Raypick(ConanFile):
     def package_info(self):
         self.cpp_info.bindirs = []
         self.cpp_info.libdirs = []
-        self.cpp_info.set_property("cmake_build_modules", ["share/raypick/installed_shaders.cmake"])
+        modules = ["share/raypick/compiled_target.cmake", "share/raypick/installed_shaders.cmake"]
+        self.cpp_info.set_property("cmake_build_modules", modules)

@@ -16,6 +16,7 @@ install(TARGETS raypick EXPORT raypickTargets INCLUDES DESTINATION ${CMAKE_INSTA
 install(EXPORT raypickTargets NAMESPACE raypick:: DESTINATION ${destination})
 write_basic_package_version_file(${generated}/raypickConfigVersion.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(FILES
+  ${CMAKE_CURRENT_LIST_DIR}/compiled_target.cmake
   ${CMAKE_CURRENT_LIST_DIR}/glm_target.cmake
   ${CMAKE_CURRENT_LIST_DIR}/installed_shaders.cmake
   ${CMAKE_CURRENT_LIST_DIR}/raypickConfig.cmake

@@ -1,4 +1,4 @@
-# find_package(raypick) gives the target raypick::raypick and the function raypick_write_shaders.
+# find_package(raypick) gives the targets raypick::raypick and raypick::compiled, and the function raypick_write_shaders.
 if(NOT TARGET glm::glm)
   include(CMakeFindDependencyMacro)
   find_dependency(glm CONFIG)
@@ -13,4 +13,5 @@ if(NOT TARGET raypick::raypick)
   unset(_raypick_glm)
 endif()
 
+include("${CMAKE_CURRENT_LIST_DIR}/compiled_target.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/installed_shaders.cmake")

@@ -1,4 +1,5 @@
-// All of raypick, but for the opt-in headers: gpu/opengl.hpp, gpu/vulkan.hpp, print.hpp and threads.hpp.
+// All of raypick, but for the opt-in headers: gpu/opengl.hpp, gpu/vulkan.hpp, implementation.hpp, print.hpp
+// and threads.hpp.
 #pragma once
 
 // The `min` and `max` macros of windows.h break some standard libraries, and others undefine them.
@@ -24,7 +25,7 @@
 #include <raypick/gpu/id_shaders.hpp>
 #include <raypick/gpu/readback.hpp>
 #include <raypick/gpu/trace_shader.hpp>
-#include <raypick/mesh/linear_search.hpp>
+#include <raypick/mesh/mesh_view.hpp>
 #include <raypick/scene/proximity.hpp>
 #include <raypick/select/drag.hpp>
 #include <raypick/select/draw_ids.hpp>

@@ -4,3 +4,9 @@ target_link_libraries(test_api PRIVATE raypick::raypick raypick_warnings Threads
 target_compile_definitions(test_api PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")
 target_compile_options(test_api PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0 -fno-exceptions>)
 add_test(NAME api COMMAND test_api)
+
+# The same program with separate compilation.
+add_executable(test_api_separate main.cpp)
+target_link_libraries(test_api_separate PRIVATE raypick::compiled raypick_warnings Threads::Threads)
+target_compile_options(test_api_separate PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+add_test(NAME api_separate COMMAND test_api_separate)

@@ -6,7 +6,7 @@ add_custom_command(
   DEPENDS ${pages} extract.cmake
   VERBATIM)
 add_executable(test_docs snippets.cpp)
-target_link_libraries(test_docs PRIVATE raypick_test_main)
+target_link_libraries(test_docs PRIVATE raypick::compiled raypick_test_main)
 target_compile_options(test_docs PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/W1,-O0>)
 set_source_files_properties(snippets.cpp PROPERTIES COMPILE_OPTIONS "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-Wno-unused;-Wno-shadow>")
 add_test(NAME docs COMMAND test_docs)

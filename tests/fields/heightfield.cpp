@@ -1,5 +1,5 @@
 #include <raypick/fields/heightfield.hpp>
-#include <raypick/mesh/linear_search.hpp>
+#include <raypick/mesh/mesh_view.hpp>
 
 #include "support/meshes.hpp"
 

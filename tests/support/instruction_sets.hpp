@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <raypick/bvh/bvh.hpp>
+#include <raypick/detail/mesh_tree/mesh_search.hpp>
 
 namespace test {
 
@@ -35,7 +36,7 @@ std::optional<raypick::Hit<T>> closest_with(InstructionSet set, const raypick::R
     if constexpr (std::is_same_v<T, float>) {
         const auto search = [&](auto runner) {
             const raypick::HitOptions<T> options;
-            detail::BestHit<raypick::Hit<T>> collector(detail::Wanted::closest, ray.t_max, options.accept);
+            detail::BestHit<raypick::Hit<T>> collector(detail::HitQuery::closest, ray.t_max, options.accept);
             detail::MeshSearch<T, decltype(runner)>(ray, detail_tree(bvh), raypick::Cull::none)
                 .send_to(collector);
             return collector.best;

@@ -1,6 +1,6 @@
 // The tutorial's file against the library in double precision.
 #include <raypick/fields/distance_field.hpp>
-#include <raypick/mesh/linear_search.hpp>
+#include <raypick/mesh/mesh_view.hpp>
 
 #include "picking.hpp"
 #include "support/cameras.hpp"

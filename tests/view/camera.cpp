@@ -1,4 +1,4 @@
-#include <raypick/mesh/linear_search.hpp>
+#include <raypick/mesh/mesh_view.hpp>
 
 #include "support/cameras.hpp"
 #include "support/reference.hpp"

@@ -1,6 +1,8 @@
+// The axis-aligned box.
 #pragma once
 
 #include <raypick/core/math.hpp>
+#include <raypick/detail/math/arithmetic.hpp>
 
 namespace raypick {
 
@@ -23,19 +25,4 @@ struct Aabb {
     friend bool operator==(const Aabb&, const Aabb&) = default;
 };
 
-namespace detail {
-
-template <Scalar To, Scalar From>
-Aabb<To> box_cast(const Aabb<From>& box) {
-    return {Vec3<To>(box.lo), Vec3<To>(box.hi)};
-}
-
-/// Half the surface area, in proportion to which random lines meet a box.
-template <Scalar T>
-double half_area(const Aabb<T>& box) {
-    const glm::dvec3 size = greater(glm::dvec3(box.hi), glm::dvec3(box.lo)) - glm::dvec3(box.lo);
-    return size.x * (size.y + size.z) + size.y * size.z;
-}
-
-}  // namespace detail
 }  // namespace raypick

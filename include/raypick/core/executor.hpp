@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <functional>
 
+#include <raypick/detail/compiler.hpp>
+
 namespace raypick {
 
 /// Numbered pieces of work that may run at the same time. It borrows them, and is as cheap to copy as a
@@ -34,36 +36,4 @@ private:
 /// `std::thread`.
 using Executor = std::function<void(TaskView tasks)>;
 
-namespace detail {
-
-inline void run_tasks(const Executor& executor, TaskView tasks) {
-    if (executor && tasks.size() > 1) {
-        executor(tasks);
-        return;
-    }
-    for (std::size_t index = 0; index < tasks.size(); ++index) {
-        tasks.run(index);
-    }
-}
-
-inline constexpr std::size_t max_stretches = 256;
-
-struct Stretch {
-    std::size_t index;  ///< Below `max_stretches`.
-    std::size_t first;
-    std::size_t end;
-};
-
-/// Calls `work(stretch)` for stretches that cover 0 to `count`. Each but the last is a multiple of `grain`
-/// long.
-template <class Work>
-void run_in_stretches(const Executor& executor, std::size_t count, std::size_t grain, const Work& work) {
-    const std::size_t length = grain * (1 + count / grain / max_stretches);
-    run_tasks(executor, {(count + length - 1) / length, [&](std::size_t index) {
-                             const std::size_t first = index * length;
-                             work(Stretch{index, first, count - first < length ? count : first + length});
-                         }});
-}
-
-}  // namespace detail
 }  // namespace raypick

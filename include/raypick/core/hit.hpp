@@ -1,3 +1,4 @@
+// What a ray query finds.
 #pragma once
 
 #include <cstdint>
@@ -29,13 +30,4 @@ struct Interval {
     T exit = 0;
 };
 
-namespace detail {
-
-template <Scalar To, Scalar From>
-Hit<To> hit_cast(const Hit<From>& hit) {
-    return {static_cast<To>(hit.t),    Vec3<To>(hit.position), Vec3<To>(hit.normal),
-            Vec2<To>(hit.barycentric), hit.primitive,          hit.front_facing};
-}
-
-}  // namespace detail
 }  // namespace raypick

@@ -2,13 +2,13 @@
 #pragma once
 
 #include <cassert>
-#include <concepts>
-#include <initializer_list>
+#include <new>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 
-#include <raypick/core/compiler.hpp>
+#include <raypick/detail/compiler.hpp>
 
 namespace raypick {
 
@@ -32,42 +32,42 @@ struct Error {
     std::string message;  ///< Names the cause, for people. Its wording may change.
 };
 
-namespace detail {
-
-/// Some words of a message, or a whole number in it.
-struct Phrase {
-    const char* words = nullptr;
-    long long number = 0;
-
-    Phrase(const char* text) : words(text) {}
-    Phrase(const std::string& text) : words(text.c_str()) {}
-    template <std::integral Number>
-    Phrase(Number value) : number(static_cast<long long>(value)) {}
-};
-
-/// All text is put together here, which keeps string code out of each caller.
-RAYPICK_NOINLINE inline std::string join(std::initializer_list<Phrase> phrases) {
-    std::string text;
-    for (const Phrase& phrase : phrases) {
-        text.append(phrase.words != nullptr ? phrase.words : std::to_string(phrase.number).c_str());
-    }
-    return text;
-}
-
-RAYPICK_COLD inline Error make_error(ErrorCode code, std::initializer_list<Phrase> phrases) {
-    return {code, join(phrases)};
-}
-
-}  // namespace detail
-
 /// A value or an `Error`. Test it, then dereference it or read `error()`.
 template <class Value>
 class Result {
 public:
-    Result(Value value) : value_(std::move(value)) {}
+    Result(Value value) : value_(std::move(value)), has_value_(true) {}
     Result(Error error) : error_(std::move(error)) {}
 
-    [[nodiscard]] bool has_value() const { return value_.has_value(); }
+    // It is copied and moved wherever `Value` can be.
+    Result(const Result& other) requires std::is_copy_constructible_v<Value> : error_(other.error_) {
+        if (other.has_value_) {
+            emplace(other.value_);
+        }
+    }
+    Result(Result&& other) noexcept(std::is_nothrow_move_constructible_v<Value>)
+        : error_(std::move(other.error_)) {
+        if (other.has_value_) {
+            emplace(std::move(other.value_));
+        }
+    }
+    Result& operator=(const Result& other) requires std::is_copy_constructible_v<Value> {
+        *this = Result(other);
+        return *this;
+    }
+    Result& operator=(Result&& other) noexcept(std::is_nothrow_move_constructible_v<Value>) {
+        if (this != &other) {
+            reset();
+            error_ = std::move(other.error_);
+            if (other.has_value_) {
+                emplace(std::move(other.value_));
+            }
+        }
+        return *this;
+    }
+    ~Result() { reset(); }
+
+    [[nodiscard]] bool has_value() const { return has_value_; }
     explicit operator bool() const { return has_value(); }
 
     Value& operator*() & { return *operator->(); }
@@ -77,11 +77,11 @@ public:
 
     Value* operator->() {
         assert(has_value() && "this Result holds an error");
-        return &*value_;
+        return &value_;
     }
     const Value* operator->() const {
         assert(has_value() && "this Result holds an error");
-        return &*value_;
+        return &value_;
     }
 
     [[nodiscard]] const Error& error() const {
@@ -90,7 +90,23 @@ public:
     }
 
 private:
-    std::optional<Value> value_;
+    template <class From>
+    void emplace(From&& value) {
+        ::new (static_cast<void*>(&value_)) Value(std::forward<From>(value));
+        has_value_ = true;
+    }
+    void reset() {
+        if (has_value_) {
+            value_.~Value();
+        }
+        has_value_ = false;
+    }
+
+    // Not a std::optional: the headers name dozens of Result types, and each optional is slow to compile.
+    union {
+        Value value_;
+    };
+    bool has_value_ = false;
     Error error_{};
 };
 
@@ -99,18 +115,19 @@ template <>
 class Result<void> {
 public:
     Result() = default;
-    Result(Error error) : error_(std::move(error)) {}
+    Result(Error error) : has_value_(false), error_(std::move(error)) {}
 
-    [[nodiscard]] bool has_value() const { return !error_.has_value(); }
+    [[nodiscard]] bool has_value() const { return has_value_; }
     explicit operator bool() const { return has_value(); }
 
     [[nodiscard]] const Error& error() const {
         assert(!has_value() && "this Result holds no error");
-        return *error_;
+        return error_;
     }
 
 private:
-    std::optional<Error> error_;
+    bool has_value_ = true;
+    Error error_{};
 };
 
 }  // namespace raypick

@@ -1,32 +1,13 @@
 // Rays into an object's local space, and hits back out.
 #pragma once
 
-#include <raypick/core/affine.hpp>
 #include <raypick/core/hit.hpp>
+#include <raypick/core/matrix.hpp>
 #include <raypick/core/ray.hpp>
+#include <raypick/core/result.hpp>
+#include <raypick/detail/math/affine.hpp>
 
 namespace raypick {
-namespace detail {
-
-/// The origin is a point (w = 1) and the direction is not (w = 0). The direction keeps the length that the
-/// map gives it, so one `t` names one point in both spaces.
-inline Ray<double> ray_to_local(const InvertibleAffine& model, const Ray<double>& world) {
-    return {model.undo(world.origin), model.inverse_linear * world.direction, world.t_min, world.t_max};
-}
-
-/// Normals go through the inverse transpose. That keeps them on the outside under a mirror, so
-/// `front_facing` carries over as it is.
-template <Scalar To, Scalar From>
-Hit<To> hit_to_world(const InvertibleAffine& model, const Hit<From>& local) {
-    return {static_cast<To>(local.t),
-            Vec3<To>(model.apply(glm::dvec3(local.position))),
-            Vec3<To>(unit(glm::dvec3(local.normal) * model.inverse_linear)),
-            Vec2<To>(local.barycentric),
-            local.primitive,
-            local.front_facing};
-}
-
-}  // namespace detail
 
 /// A model matrix, checked and inverted once.
 template <Scalar T, VectorPolicy Policy = ColumnVectors>

@@ -1,3 +1,4 @@
+// The library's version.
 #pragma once
 
 #define RAYPICK_VERSION_MAJOR 0

@@ -3,7 +3,8 @@
 
 #include <type_traits>
 
-#include <raypick/fields/marcher.hpp>
+#include <raypick/fields/march.hpp>
+#include <raypick/shapes/aabb.hpp>
 
 namespace raypick {
 
@@ -27,29 +28,6 @@ template <class Function, Scalar T>
 DensityField(Function, Aabb<T>, double, double = 0, Inside = Inside::below, double = 0, MarchOptions = {})
     -> DensityField<Function, T>;
 
-template <class Function, Scalar T>
-struct detail::FieldTraits<DensityField<Function, T>> {
-    using Field = DensityField<Function, T>;
-
-    static Aabb<double> bounds(const Field& field) { return box_cast<double>(field.box); }
-
-    static MarchEnd cross(const Field& field, const Ray<double>& ray, double seam, HitSink<Hit<double>>& sink,
-                          const std::optional<MarchOptions>& given = {}) {
-        if (auto error = check_field_box(field.box)) {
-            return {.error = std::move(error)};
-        }
-        if (!is_positive(field.step) || !is_positive(field.max_slope + tiny<double>)) {
-            return {.out_of_steps = true,
-                    .error = make_error(ErrorCode::invalid_argument,
-                                        {"the step must be positive, and the slope bound not negative"})};
-        }
-        const auto value = [&field](const Vec3<T>& point) {
-            return signed_level(field.density(point), field.iso, field.inside);
-        };
-        return Marcher<T, decltype(value)>(value, field.box, ray,
-                                           {.shortest = field.step, .max_slope = field.max_slope}, sink)
-            .run(given.value_or(field.options).max_steps, seam);
-    }
-};
-
 }  // namespace raypick
+
+#include <raypick/detail/fields/density_traits.hpp>

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include <raypick/core/field_traits.hpp>
 #include <raypick/core/result.hpp>
+#include <raypick/detail/fields/field_traits.hpp>
 
 namespace raypick {
 
@@ -30,27 +30,6 @@ struct March {
     std::optional<Error> error = {};  ///< The field is unusable, or returned something that is not finite.
 };
 
-namespace detail {
-
-/// A sample's height over the iso level, negative inside the solid. The level is rounded as a `float` sample
-/// is, so that the two can be equal.
-template <class Sample>
-double signed_level(Sample sample, double iso, Inside inside) {
-    const double level = std::same_as<Sample, float> ? static_cast<double>(static_cast<float>(iso)) : iso;
-    return (inside == Inside::below ? 1 : -1) * (static_cast<double>(sample) - level);
-}
-
-/// How a march ended, apart from its hits.
-using MarchEnd = March<double>;
-
-template <class Field>
-concept MarchedField = requires(const Field& field) {
-    FieldTraits<Field>::bounds(field);
-    { field.options } -> std::convertible_to<MarchOptions>;
-};
-
-}  // namespace detail
-
 /// The first crossing of a `DistanceField`, a `DensityField` or a `VoxelField` inside its box. From inside
 /// the solid that is the way out, which is not front facing. `options` replaces the field's own.
 template <Scalar T, detail::MarchedField Field>
@@ -58,10 +37,11 @@ template <Scalar T, detail::MarchedField Field>
     if (!detail::is_valid(ray)) {
         return {};
     }
-    const HitOptions<double> no_filter;
-    detail::BestHit<Hit<double>> collector(detail::Wanted::any, ray.t_max, no_filter.accept);
-    detail::MarchEnd end =
-        detail::FieldTraits<Field>::cross(field, detail::ray_cast<double>(ray), 0, collector, options);
+    using Wide = detail::Deferred<double, T>;
+    const HitOptions<Wide> no_filter;
+    detail::BestHit<Hit<Wide>> collector(detail::HitQuery::any, ray.t_max, no_filter.accept);
+    March<Wide> end =
+        detail::FieldTraits<Field>::trace(field, detail::ray_cast<double>(ray), 0, collector, options);
     return {collector.best ? std::optional(detail::hit_cast<T>(*collector.best)) : std::nullopt,
             end.out_of_steps, std::move(end.error)};
 }

@@ -2,7 +2,8 @@
 // to a MeshView.
 #pragma once
 
-#include <raypick/fields/block_tree.hpp>
+#include <raypick/detail/fields/block_tree.hpp>
+#include <raypick/detail/fields/grid_search.hpp>
 #include <raypick/fields/sampled_grid_view.hpp>
 #include <raypick/fields/voxels.hpp>
 
@@ -108,61 +109,6 @@ private:
     detail::Buffer<std::uint64_t> surface_cells_;
 };
 
-template <Scalar T, class Sample>
-struct detail::FieldTraits<SampledGrid<T, Sample>> {
-    using Grid = SampledGrid<T, Sample>;
-
-    static Aabb<double> bounds(const Grid& grid) { return box_cast<double>(grid.bounds()); }
-
-    static void cross(const Grid& grid, const Ray<double>& ray, double seam, HitSink<Hit<double>>& sink) {
-        Kernel kernel{grid, {grid, ray, seam, sink}, sink, {}};
-        kernel.boxes_ray = ray_cast<float>(kernel.search.index_ray());
-        kernel.boxes_ray.t_min = saturated<float>(ray.t_min);
-        if (!grid.tree_.nodes().empty() && is_valid(kernel.boxes_ray)) {
-            dispatch<float>(kernel);
-        }
-    }
-
-private:
-    /// The kernel for `dispatch`, and the visitor for `traverse_ray`.
-    struct Kernel {
-        const Grid& grid;
-        typename Grid::Search search;
-        const HitSink<Hit<double>>& sink;
-        Ray<float> boxes_ray;
-
-        template <class Lanes>
-        RAYPICK_INLINE void run() {
-            traverse_ray<Lanes>(grid.tree_.nodes().data(), boxes_ray, *this);
-        }
-
-        [[nodiscard]] RAYPICK_INLINE float reach() const { return saturated<float>(sink.reach); }
-
-        RAYPICK_INLINE void prefetch(Child child) const {
-            if (child.is_leaf()) {
-                detail::prefetch(&grid.surface_cells_[child.index()]);
-            } else {
-                prefetch_lines<4>(&grid.tree_.nodes()[child.index()]);
-            }
-        }
-
-        template <class Lanes>
-        RAYPICK_INLINE bool visit(std::uint32_t leaf) {
-            search_block(leaf);
-            return !sink.finished;
-        }
-
-        RAYPICK_NOINLINE void search_block(std::uint32_t leaf) {
-            const glm::ivec3 block = grid.tree_.block_of(leaf);
-            search.search(block * Grid::block_side, grid.last_cell_of(block),
-                          [cells = grid.surface_cells_[leaf]](const glm::ivec3& cell) {
-                              return (cells & Grid::bit_of(cell)) != 0;
-                          });
-        }
-    };
-};
-
-template <Scalar T, class Sample>
-struct detail::RaySearch<SampledGrid<T, Sample>> : FieldRaySearch<T, SampledGrid<T, Sample>> {};
-
 }  // namespace raypick
+
+#include <raypick/detail/fields/grid_traits.hpp>

@@ -4,8 +4,10 @@
 #include <optional>
 #include <type_traits>
 
-#include <raypick/fields/cell_walk.hpp>
+#include <raypick/detail/fields/cell_range.hpp>
+#include <raypick/detail/fields/cell_walk.hpp>
 #include <raypick/fields/march.hpp>
+#include <raypick/shapes/aabb.hpp>
 
 namespace raypick {
 
@@ -44,26 +46,6 @@ struct VoxelStep {
     /// Zero in the cell that the ray starts in.
     glm::ivec3 face{0};
 };
-
-namespace detail {
-
-template <Scalar T>
-Result<CellRange> cell_range(const VoxelGrid<T>& grid) {
-    const Vec3<T>& size = grid.cell_size;
-    if (!is_finite(grid.origin) || !is_finite(size) || lesser(size.x, lesser(size.y, size.z)) <= 0) {
-        return make_error(ErrorCode::invalid_argument,
-                          {"the grid must be finite, and its cell size positive"});
-    }
-    const glm::ivec3 limit(VoxelGrid<T>::max_cell);
-    return CellRange{glm::dvec3(grid.origin), glm::dvec3(size), greater(grid.cells.first, -limit),
-                     lesser(grid.cells.last, limit)};
-}
-
-inline bool is_empty(const CellRange& range) {
-    return lesser(range.first, range.last) != range.first;
-}
-
-}  // namespace detail
 
 /// The cells that a ray passes through, in order: `while (const auto step = walk.next())`. Consecutive cells
 /// always share a face. A ray that is not valid, or a grid with no size, has no cells.
@@ -112,64 +94,6 @@ struct VoxelField {
 template <class Function, Scalar T>
 VoxelField(Function, VoxelGrid<T>, MarchOptions = {}) -> VoxelField<Function, T>;
 
-template <class Function, Scalar T>
-struct detail::FieldTraits<VoxelField<Function, T>> {
-    using Field = VoxelField<Function, T>;
-
-    static Aabb<double> bounds(const Field& field) {
-        const auto range = cell_range(field.grid);
-        if (!range || is_empty(*range)) {
-            return {};
-        }
-        const bool is_boundless =
-            largest_magnitude(greater(-glm::dvec3(range->first), glm::dvec3(range->last))) ==
-            VoxelGrid<T>::max_cell;
-        return is_boundless ? Aabb<double>{glm::dvec3(-unbounded<double>), glm::dvec3(unbounded<double>)}
-                            : range->box();
-    }
-
-    static MarchEnd cross(const Field& field, const Ray<double>& ray, double /*seam*/,
-                          HitSink<Hit<double>>& sink, const std::optional<MarchOptions>& given = {}) {
-        const auto range = cell_range(field.grid);
-        if (!range || is_empty(*range)) {
-            return {.error = range ? std::nullopt : std::optional(range.error())};
-        }
-        bool was_solid = false;
-        CellWalk walk(ray, *range);
-        for (int steps = given.value_or(field.options).max_steps;
-             walk.in_cell() && !sink.finished && walk.enter() <= sink.reach; walk.advance()) {
-            if (steps <= 0) {
-                return {.out_of_steps = true};
-            }
-            --steps;
-            const bool is_solid = field.is_solid(walk.cell());
-            if (const glm::ivec3 face = walk.entry_face(); is_solid != was_solid && face != glm::ivec3(0)) {
-                // The face belongs to the solid cell, whichever of the two that is.
-                sink.add(on_face(*range, ray, walk.enter(), is_solid ? walk.cell() : walk.cell() + face,
-                                 is_solid ? face : -face));
-            }
-            if (is_solid && walk.exit_leaves_range() && walk.exit() <= sink.reach && !sink.finished) {
-                sink.add(on_face(*range, ray, walk.exit(), walk.cell(), walk.exit_face()));
-            }
-            was_solid = is_solid;
-        }
-        return {};
-    }
-
-private:
-    /// The position is kept a hair inside the face's edges, so that `cell_of` finds this cell from it.
-    static Hit<double> on_face(const CellRange& range, const Ray<double>& ray, double t,
-                               const glm::ivec3& cell, const glm::ivec3& face) {
-        const glm::dvec3 normal(face);
-        const Aabb<double> box = CellRange{range.origin, range.size, cell, cell}.box();
-        const glm::dvec3 rounding =
-            4.0 * epsilon<T> * (greater(glm::abs(box.lo), glm::abs(box.hi)) + glm::abs(range.origin));
-        const glm::dvec3 hair = (1.0 - glm::abs(normal)) * lesser(rounding, range.size / 4.0);
-        return {.t = t,
-                .position = clamped(ray.at(t), box.lo + hair, box.hi - hair),
-                .normal = normal,
-                .front_facing = glm::dot(normal, ray.direction) < 0};
-    }
-};
-
 }  // namespace raypick
+
+#include <raypick/detail/fields/voxel_traits.hpp>

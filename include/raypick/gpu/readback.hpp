@@ -67,10 +67,8 @@ public:
     /// Asks which IDs are in a region.
     template <class Source>
     Result<ReadStatus> request(const Camera<T, Policy>& camera, const Region& region, const Source& source) {
-        if (const auto test = detail::RegionTest::create(region, detail_lens(camera).map()); !test) {
-            return test.error();
-        }
-        return start({.camera = camera, .rect = pixels_for(camera, region), .region = region}, source);
+        const auto pixels = detail::IdQueries<>::pixels_of(detail_lens(camera).map(), detail_shape(region));
+        return pixels ? start({.camera = camera, .rect = *pixels, .region = region}, source) : pixels.error();
     }
 
     /// The oldest request's answer, or `pending`, or `idle`. It never waits.

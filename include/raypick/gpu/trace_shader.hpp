@@ -1,5 +1,6 @@
-// The compute shader that traces a buffer of rays through an exported scene. It follows bvh/wide_slabs.hpp
-// and shapes/watertight.hpp, and reads the layouts of gpu/flat_scene.hpp.
+// The compute shader that traces a buffer of rays through an exported scene. It follows
+// detail/tree/wide_slabs.hpp and detail/math/watertight.hpp, and reads the layouts of
+// detail/gpu/export_impl.hpp.
 #pragma once
 
 #include <cstdint>
@@ -36,12 +37,12 @@ vec3 triple(bool of_objects, uint at, uint stride) {
 float greatest(vec3 v) { return max(v.x, max(v.y, v.z)); }
 bool is_finite(float x) { return (floatBitsToUint(x) & 0x7F800000u) != 0x7F800000u; }
 
-struct Slabs { vec3 origin; vec3 pace; vec3 slack; };
+struct Slabs { vec3 origin; vec3 inverse_direction; vec3 slack; };
 
 Slabs slabs_for(vec3 origin, vec3 direction) {
-    vec3 slowness = 1.0 / max(abs(direction), max(greatest(abs(direction)) * epsilon / 64.0, tiny));
-    vec3 pace = mix(slowness, -slowness, lessThan(direction, vec3(0.0)));
-    return Slabs(origin, pace, 24.0 * epsilon * greatest(abs(origin)) * slowness);
+    vec3 inverse_size = 1.0 / max(abs(direction), max(greatest(abs(direction)) * epsilon / 64.0, tiny));
+    vec3 inverse_direction = mix(inverse_size, -inverse_size, lessThan(direction, vec3(0.0)));
+    return Slabs(origin, inverse_direction, 24.0 * epsilon * greatest(abs(origin)) * inverse_size);
 }
 
 // A stack entry is a node's number and the bits of its children that are still to visit. This takes the nearest
@@ -52,8 +53,8 @@ bool take_nearest(bool of_objects, uint nodes, Slabs slabs, inout uvec2 entry, o
     float least = unbounded;
     for (uint slots = entry.y & word(of_objects, node + 112u); slots != 0u; slots &= slots - 1u) {
         int slot = findLSB(slots);
-        vec3 a = (triple(of_objects, node + uint(slot), 32u) - slabs.origin) * slabs.pace;
-        vec3 b = (triple(of_objects, node + uint(slot) + 16u, 32u) - slabs.origin) * slabs.pace;
+        vec3 a = (triple(of_objects, node + uint(slot), 32u) - slabs.origin) * slabs.inverse_direction;
+        vec3 b = (triple(of_objects, node + uint(slot) + 16u, 32u) - slabs.origin) * slabs.inverse_direction;
         float enter = max(greatest(min(a, b) - slabs.slack), ray.t_min);
         if (enter > min(-greatest(-max(a, b) - slabs.slack), best.t)) {
             entry.y &= ~(1u << slot);

@@ -4,24 +4,11 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #include <raypick/mesh/vertex_view.hpp>
 
 namespace raypick {
-namespace detail {
-
-/// How many indices one element holds: an integer is one, and a triple of integers is three.
-template <class Element>
-inline constexpr std::size_t indices_in = std::is_integral_v<Element> ? 1 : 0;
-template <std::integral Index>
-inline constexpr std::size_t indices_in<std::array<Index, 3>> = 3;
-template <std::integral Index, glm::qualifier Q>
-inline constexpr std::size_t indices_in<glm::vec<3, Index, Q>> = sizeof(glm::vec<3, Index, Q>) ==
-                                                                         3 * sizeof(Index)
-                                                                     ? 3
-                                                                     : 0;
-
-}  // namespace detail
 
 /// Borrows an array of integers, or of triples of them. They are read as unsigned, as a GPU reads them.
 class IndexView {

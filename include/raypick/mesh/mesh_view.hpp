@@ -7,43 +7,18 @@
 #include <optional>
 #include <vector>
 
+#include <raypick/core/query.hpp>
 #include <raypick/core/result.hpp>
+#include <raypick/detail/errors.hpp>
+#include <raypick/detail/mesh_tree/entry_points.hpp>
 #include <raypick/mesh/index_view.hpp>
+#include <raypick/mesh/mesh_options.hpp>
 #include <raypick/shapes/triangle.hpp>
 
 namespace raypick {
 
 /// The most triangles that one mesh may have.
 inline constexpr std::size_t max_triangles = std::size_t{1} << 28;
-
-enum class Topology { triangle_list, triangle_strip };
-
-/// Which way the corners run when seen from the front, in right-handed coordinates.
-enum class Winding { counter_clockwise, clockwise };
-
-/// The state of the draw call.
-struct MeshOptions {
-    Topology topology = Topology::triangle_list;
-    /// An index with every bit set starts a new strip. It is recognised before `base_vertex` is added.
-    bool primitive_restart = false;
-    /// Added to every index. With no indices, it is the first vertex.
-    std::int32_t base_vertex = 0;
-    Winding front_face = Winding::counter_clockwise;
-};
-
-namespace detail {
-
-template <class Range, class T>
-concept ArrayOfOtherScalar = BorrowedArray<Range> && Scalar<typename ElementOf<Range>::value_type> &&
-    !std::same_as<typename ElementOf<Range>::value_type, T>;
-
-inline Error index_error(const char* noun, std::size_t element, std::int64_t vertex,
-                         std::size_t vertex_count) {
-    return make_error(ErrorCode::out_of_range, {noun, " ", element, " uses vertex ", vertex,
-                                                ", out of range for ", vertex_count, " vertices"});
-}
-
-}  // namespace detail
 
 /// Borrows positions and indices, and never writes to them. Indices left over at the end draw nothing.
 /// With `primitive_restart` the view notes where the strips start, so make a new one when that changes.
@@ -217,3 +192,7 @@ private:
 };
 
 }  // namespace raypick
+
+#ifndef RAYPICK_SEPARATE_COMPILATION
+#include <raypick/detail/mesh_tree/linear_search_impl.hpp>
+#endif

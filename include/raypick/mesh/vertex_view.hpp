@@ -1,49 +1,15 @@
 // One attribute of each vertex, wherever the engine's buffer keeps it.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstring>
-#include <iterator>
 #include <span>
 #include <type_traits>
 
 #include <raypick/core/math.hpp>
+#include <raypick/detail/mesh_tree/buffer_traits.hpp>
 
 namespace raypick {
-namespace detail {
-
-/// Contiguous, and not a temporary container that a view would outlive.
-template <class Range>
-concept BorrowedArray = std::ranges::contiguous_range<Range> && std::ranges::sized_range<Range> &&
-    std::ranges::borrowed_range<Range>;
-
-template <class Range>
-using ElementOf = std::ranges::range_value_t<Range>;
-
-/// The bytes that a value takes in a vertex buffer. GLM's aligned `vec3` has four more in C++.
-template <class Value>
-inline constexpr std::size_t packed_size = sizeof(Value);
-template <glm::length_t N, class T, glm::qualifier Q>
-inline constexpr std::size_t packed_size<glm::vec<N, T, Q>> = static_cast<std::size_t>(N) * sizeof(T);
-
-/// The same type, or GLM vectors that differ only in alignment.
-template <class Stored, class Value>
-inline constexpr bool is_stored_as = std::is_same_v<std::remove_cv_t<Stored>, Value>;
-template <glm::length_t N, class T, glm::qualifier P, glm::qualifier Q>
-inline constexpr bool is_stored_as<glm::vec<N, T, P>, glm::vec<N, T, Q>> = true;
-template <std::size_t Count, class T, glm::length_t N, glm::qualifier Q>
-inline constexpr bool is_stored_as<T[Count], glm::vec<N, T, Q>> = Count == static_cast<std::size_t>(N);
-template <std::size_t Count, class T, glm::length_t N, glm::qualifier Q>
-inline constexpr bool is_stored_as<std::array<T, Count>, glm::vec<N, T, Q>> = Count ==
-                                                                              static_cast<std::size_t>(N);
-
-template <class Value, class Number>
-inline constexpr bool is_vector_of = false;
-template <glm::length_t N, class T, glm::qualifier Q>
-inline constexpr bool is_vector_of<glm::vec<N, T, Q>, T> = true;
-
-}  // namespace detail
 
 /// In bytes, as for `glVertexAttribPointer`. Neither needs to be aligned.
 struct VertexLayout {

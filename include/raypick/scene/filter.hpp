@@ -1,21 +1,20 @@
-// Which parts of a scene a query sees, and what it finds there.
+// Which parts of a scene a query sees.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <vector>
 
 #include <raypick/core/query.hpp>
-#include <raypick/scene/scene_data.hpp>
+#include <raypick/scene/scene_hit.hpp>
+#include <raypick/shapes/plane.hpp>
 
 namespace raypick {
 
-/// A hit in world space, and what it is on.
-template <Scalar T>
-struct SceneHit : Hit<T> {
-    ObjectId object = {};
-    std::uint64_t user_data = 0;
-};
+/// One bit for each of 32 layers.
+using LayerMask = std::uint32_t;
+inline constexpr LayerMask all_layers = ~LayerMask{0};
 
 /// All of it applies during the search, so what it refuses hides nothing.
 template <Scalar T>
@@ -33,12 +32,4 @@ struct SceneFilter {
     std::vector<Plane<T>> sections = {};
 };
 
-namespace detail {
-
-template <Scalar T, Scalar From>
-SceneHit<T> on_object(const Hit<From>& world, const SceneData<T>& scene, std::uint32_t index) {
-    return {hit_cast<T>(world), scene.objects.id_at(index), scene.objects[index].user_data};
-}
-
-}  // namespace detail
 }  // namespace raypick

@@ -1,7 +1,11 @@
 // An ID image of a scene, drawn on the CPU.
 #pragma once
 
-#include <raypick/detail/select/id_painter.hpp>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <raypick/detail/select/entry_points.hpp>
 #include <raypick/scene/scene.hpp>
 #include <raypick/select/id_queries.hpp>
 
@@ -42,18 +46,11 @@ struct DrawIdsOptions {
 template <Scalar T, VectorPolicy Policy>
 [[nodiscard]] Result<IdImage> draw_ids(const detail::AnyCamera auto& camera, const Scene<T, Policy>& scene,
                                        const DrawIdsOptions<T>& options = {}) {
-    const detail::Lens& lens = detail_lens(camera);
-    const detail::ScreenMap& map = lens.map();
-    const PixelRect rect = options.rect.value_or(detail::pixels_in(map, {map.drawn_lo(), map.drawn_hi()}));
-    const auto count = detail::count_pixels(rect);
-    if (!count) {
-        return count.error();
-    }
-    IdImage image{rect, std::vector<IdTexel>(*count)};
-    if (*count > 0) {
-        detail::IdPainter<T>(lens, detail_data(scene), options.filter, image).draw(options.executor);
-    }
-    return image;
+    return detail::ScreenQueries<T>::draw_ids(detail_lens(camera), detail_store(scene), options);
 }
 
 }  // namespace raypick
+
+#ifndef RAYPICK_SEPARATE_COMPILATION
+#include <raypick/detail/select/draw_ids_impl.hpp>
+#endif

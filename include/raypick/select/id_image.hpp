@@ -11,6 +11,8 @@
 
 #include <raypick/core/math.hpp>
 #include <raypick/core/result.hpp>
+#include <raypick/detail/select/pixel_count.hpp>
+#include <raypick/select/pixel_rect.hpp>
 #include <raypick/view/spaces.hpp>
 
 namespace raypick {
@@ -32,42 +34,6 @@ enum class DepthFormat {
 
 /// Whether a buffer starts with the lowest-numbered row of its rectangle, as every API's readback does.
 enum class RowOrder { as_framebuffer, reversed };
-
-/// The columns and rows of the framebuffer from `first` on.
-struct PixelRect {
-    Pixel first = {};
-    int width = 0;
-    int height = 0;
-
-    [[nodiscard]] bool contains(Pixel pixel) const {
-        return pixel.x >= first.x && pixel.y >= first.y && std::int64_t{pixel.x} - first.x < width &&
-               std::int64_t{pixel.y} - first.y < height;
-    }
-
-    friend bool operator==(const PixelRect&, const PixelRect&) = default;
-};
-
-/// The most pixels that an ID image may have.
-inline constexpr std::size_t max_id_pixels = std::size_t{1} << 28;
-
-namespace detail {
-
-inline Result<std::size_t> count_pixels(const PixelRect& rect) {
-    const std::int64_t count = std::int64_t{rect.width} * rect.height;
-    if (rect.width < 0 || rect.height < 0 ||
-        largest_magnitude(glm::dvec3(rect.first.x, rect.first.y, greater(rect.width, rect.height))) >
-            0x1p24) {
-        return make_error(ErrorCode::invalid_argument,
-                          {"the rectangle has a negative side, or lies past 2^24"});
-    }
-    if (count > static_cast<std::int64_t>(max_id_pixels)) {
-        return make_error(ErrorCode::too_large,
-                          {"the rectangle has ", count, " pixels, and the limit is ", max_id_pixels});
-    }
-    return static_cast<std::size_t>(count);
-}
-
-}  // namespace detail
 
 /// One value for each pixel. All sizes are in bytes.
 struct ImageChannel {
@@ -240,7 +206,8 @@ struct IdImage {
     RAYPICK_LAZY
     [[nodiscard]] IdImageView view() const& {
         const auto channel = [this](std::size_t offset) {
-            return ImageChannel{std::as_bytes(std::span(texels)), offset, sizeof(IdTexel)};
+            return ImageChannel{std::as_bytes(std::span(detail::deferred<Lazy>(texels))), offset,
+                                sizeof(IdTexel)};
         };
         const auto made = IdImageView::create(
             {.rect = rect, .ids = channel(0), .depths = channel(8), .primitives = channel(4)});

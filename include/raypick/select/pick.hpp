@@ -1,15 +1,25 @@
 // What a click means: the best thing under the cursor or near it, all such things, and the next of them.
 #pragma once
 
-#include <algorithm>
 #include <optional>
 #include <vector>
 
-#include <raypick/detail/select/picker.hpp>
-#include <raypick/select/pick_result.hpp>
+#include <raypick/detail/select/entry_points.hpp>
+#include <raypick/scene/scene.hpp>
 #include <raypick/view/camera.hpp>
 
 namespace raypick {
+
+/// In the order that they win a pick.
+enum class ElementKind { point, line, surface };
+
+/// On a line, `barycentric.x` says how far along the segment it is.
+template <Scalar T>
+struct Pick : SceneHit<T> {
+    ElementKind kind = ElementKind::surface;
+    WindowPoint window = {};  ///< Where it is on the screen.
+    double distance = 0;      ///< From the cursor, in the cursor's units.
+};
 
 template <Scalar T>
 struct PickOptions {
@@ -26,9 +36,7 @@ struct PickOptions {
 template <Scalar T, VectorPolicy Policy>
 [[nodiscard]] std::optional<Pick<T>> pick(const detail::AnyCamera auto& camera, WindowPoint cursor,
                                           const Scene<T, Policy>& scene, const PickOptions<T>& options = {}) {
-    return detail::Picker<T>(detail_lens(camera), cursor, options.radius, detail_data(scene), options.filter,
-                             detail::blockers_of(options.filter), options.depth_tolerance)
-        .best();
+    return detail::ScreenQueries<T>::pick(detail_lens(camera), cursor, detail_store(scene), options);
 }
 
 /// Each object under the cursor or within the radius, once, from front to back.
@@ -36,11 +44,7 @@ template <Scalar T, VectorPolicy Policy>
 [[nodiscard]] std::vector<Pick<T>> pick_all(const detail::AnyCamera auto& camera, WindowPoint cursor,
                                             const Scene<T, Policy>& scene,
                                             const PickOptions<T>& options = {}) {
-    // Only what cannot be picked hides anything.
-    const LayerMask blockers = detail::blockers_of(options.filter) & ~options.filter.layers;
-    return detail::Picker<T>(detail_lens(camera), cursor, options.radius, detail_data(scene), options.filter,
-                             blockers, options.depth_tolerance)
-        .all();
+    return detail::ScreenQueries<T>::pick_all(detail_lens(camera), cursor, detail_store(scene), options);
 }
 
 /// Click cycling: what `pick` gives, then the rest of `pick_all` in turn, and round again. Pass the object
@@ -49,17 +53,12 @@ template <Scalar T, VectorPolicy Policy>
 [[nodiscard]] std::optional<Pick<T>> pick_next(const detail::AnyCamera auto& camera, WindowPoint cursor,
                                                const Scene<T, Policy>& scene, ObjectId previous,
                                                const PickOptions<T>& options = {}) {
-    std::vector<Pick<T>> cycle = raypick::pick_all(camera, cursor, scene, options);
-    if (const auto best = raypick::pick(camera, cursor, scene, options)) {
-        std::erase_if(cycle, [&best](const Pick<T>& other) { return other.object == best->object; });
-        cycle.insert(cycle.begin(), *best);
-    }
-    const auto last = std::find_if(cycle.begin(), cycle.end(),
-                                   [previous](const Pick<T>& other) { return other.object == previous; });
-    if (cycle.empty()) {
-        return std::nullopt;
-    }
-    return last == cycle.end() || last + 1 == cycle.end() ? cycle.front() : *(last + 1);
+    return detail::ScreenQueries<T>::pick_next(detail_lens(camera), cursor, detail_store(scene), previous,
+                                               options);
 }
 
 }  // namespace raypick
+
+#ifndef RAYPICK_SEPARATE_COMPILATION
+#include <raypick/detail/select/pick_impl.hpp>
+#endif

@@ -1,21 +1,17 @@
 // An area of the window that the user has swept out.
 #pragma once
 
+#include <initializer_list>
 #include <span>
-#include <utility>
-#include <vector>
 
-#include <raypick/core/compiler.hpp>
+#include <raypick/detail/compiler.hpp>
+#include <raypick/detail/screen/region_shape.hpp>
 #include <raypick/view/spaces.hpp>
 
 namespace raypick {
 
-/// The most points that a lasso may have.
-inline constexpr std::size_t max_lasso_points = 65'536;
-
-namespace detail {
-class RegionTest;
-}
+/// The most points that a lasso may have: 65,536.
+inline constexpr std::size_t max_lasso_points = detail::RegionShape::max_points;
 
 /// In the cursor's units. Its outline counts as inside, and one with no area selects nothing. The call that
 /// uses it fails if a point is not finite or a lasso has too many.
@@ -24,31 +20,41 @@ public:
     /// Opposite corners, dragged in any direction.
     RAYPICK_LAZY
     static Region rectangle(WindowPoint from, WindowPoint to) {
-        return {Kind::rectangle, {from, {to.x, from.y}, to, {from.x, to.y}}};
+        const WindowPoint corners[] = {from, {to.x, from.y}, to, {from.x, to.y}};
+        return {Kind::rectangle, corners, 4};
     }
 
-    static Region circle(WindowPoint center, double radius) { return {Kind::circle, {center}, radius}; }
+    RAYPICK_LAZY
+    static Region circle(WindowPoint center, double radius) { return {Kind::circle, &center, 1, radius}; }
 
     /// The last point is joined to the first. It may be concave and cross itself: a place is inside if a line
     /// from it crosses the outline an odd number of times.
     RAYPICK_LAZY
     static Region lasso(std::span<const WindowPoint> points) {
-        const auto kept =
-            points.first(points.size() > max_lasso_points ? max_lasso_points + 1 : points.size());
-        return {Kind::lasso, {kept.begin(), kept.end()}};
+        return {Kind::lasso, points.data(), points.size()};
     }
-    static Region lasso(std::initializer_list<WindowPoint> points) { return lasso(std::span(points)); }
+    RAYPICK_LAZY
+    static Region lasso(std::initializer_list<WindowPoint> points) {
+        return {Kind::lasso, points.begin(), points.size()};
+    }
 
 private:
-    friend class detail::RegionTest;
-    enum class Kind { rectangle, circle, lasso };
+    using Kind = detail::RegionShape::Kind;
 
-    Region(Kind kind, std::vector<WindowPoint> points, double radius = 0)
-        : kind_(kind), points_(std::move(points)), radius_(radius) {}
+    /// Of too many points it keeps only one more than the limit, which is enough for the query to refuse
+    /// them.
+    RAYPICK_LAZY
+    Region(Kind kind, const WindowPoint* points, std::size_t count, double radius = 0) {
+        shape_.kind = kind;
+        shape_.radius = radius;
+        detail::deferred<Lazy>(shape_.points)
+            .assign(points, points + (count > max_lasso_points ? max_lasso_points + 1 : count));
+    }
 
-    Kind kind_;
-    std::vector<WindowPoint> points_;
-    double radius_;
+    /// Gives the rest of the library access, by argument-dependent lookup.
+    friend const detail::RegionShape& detail_shape(const Region& region) { return region.shape_; }
+
+    detail::RegionShape shape_;
 };
 
 }  // namespace raypick

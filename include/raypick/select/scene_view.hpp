@@ -3,7 +3,8 @@
 
 #include <utility>
 
-#include <raypick/detail/select/region_query.hpp>
+#include <raypick/detail/select/entry_points.hpp>
+#include <raypick/scene/scene.hpp>
 #include <raypick/select/select_options.hpp>
 
 namespace raypick {
@@ -15,13 +16,14 @@ namespace raypick {
 /// the scene has been edited. It cannot see inside `filter.accept`, so make a new view if that would answer
 /// differently.
 ///
-/// It borrows the scene. A query changes it, so only one thread may use it at a time.
+/// It borrows the scene, and can be moved but not copied. A query changes it, so only one thread may use it
+/// at a time.
 template <Scalar T>
 class SceneView {
 public:
     template <VectorPolicy Policy>
     explicit SceneView(const Scene<T, Policy>& scene, SelectOptions<T> options = {})
-        : scene_(&detail_data(scene)), options_(std::move(options)) {}
+        : scene_(&detail_store(scene)), options_(std::move(options)) {}
 
     template <VectorPolicy Policy>
     explicit SceneView(const Scene<T, Policy>&&, SelectOptions<T> = {}) = delete;
@@ -30,12 +32,12 @@ public:
 
 private:
     friend detail::RegionTarget<T> detail_target(SceneView& view) {
-        return {*view.scene_, view.options_, &view.kept_};
+        return {*view.scene_, view.options_, &view.cache_};
     }
 
-    const detail::SceneData<T>* scene_;
+    const detail::SceneStore<T>* scene_;
     SelectOptions<T> options_;
-    detail::KeptTiles kept_;
+    detail::Owned<detail::TileCache> cache_;
 };
 
 }  // namespace raypick

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <algorithm>
-#include <iterator>
 #include <utility>
-#include <vector>
+#include <vector>  // It declares std::back_inserter too, and <iterator> would bring in the streams.
+
+#include <raypick/detail/compiler.hpp>
 
 namespace raypick {
 

@@ -1,4 +1,4 @@
-// The slab test of Kay and Kajiya, "Ray Tracing Complex Scenes" (1986).
+// A ray against an axis-aligned box.
 #pragma once
 
 #include <optional>
@@ -6,53 +6,9 @@
 #include <raypick/core/aabb.hpp>
 #include <raypick/core/hit.hpp>
 #include <raypick/core/ray.hpp>
+#include <raypick/detail/math/slabs.hpp>
 
 namespace raypick {
-namespace detail {
-
-/// The part of a whole line that lies in a box, and the axes of the faces at its two ends.
-struct BoxCrossing {
-    Interval<double> span{-unbounded<double>, unbounded<double>};
-    int enter_axis = 0;
-    int exit_axis = 0;
-};
-
-inline std::optional<BoxCrossing> cross_box(const glm::dvec3& origin, const glm::dvec3& direction,
-                                            const Aabb<double>& box) {
-    BoxCrossing crossing;
-    auto& [enter, exit] = crossing.span;
-    for (int axis = 0; axis < 3; ++axis) {
-        const double to_lo = rounded(box.lo[axis] - origin[axis]);
-        const double to_hi = rounded(box.hi[axis] - origin[axis]);
-        if (is_nan(to_lo) || is_nan(to_hi) || box.lo[axis] > box.hi[axis]) {
-            return std::nullopt;
-        }
-        const double speed = direction[axis];
-        if (std::abs(speed) < tiny<double>) {
-            // A parallel line is in the slab everywhere or nowhere. Dividing would give 0 / 0 on a face.
-            if (to_lo > 0 || to_hi < 0) {
-                return std::nullopt;
-            }
-            continue;
-        }
-        if (const double t = (speed > 0 ? to_lo : to_hi) / speed; t > enter) {
-            enter = t;
-            crossing.enter_axis = axis;
-        }
-        if (const double t = (speed > 0 ? to_hi : to_lo) / speed; t < exit) {
-            exit = t;
-            crossing.exit_axis = axis;
-        }
-    }
-    // Each t is within two roundings of the truth, so this slack keeps a line that only touches an edge.
-    if (enter - exit > 4 * epsilon<double> * lesser(std::abs(enter), std::abs(exit))) {
-        return std::nullopt;
-    }
-    exit = greater(enter, exit);
-    return crossing;
-}
-
-}  // namespace detail
 
 /// The part of `ray` that lies in `box`. The box is closed: a ray along a face, or through a flat box, hits.
 template <Scalar T>

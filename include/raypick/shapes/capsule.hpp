@@ -1,3 +1,4 @@
+// A ray against a capsule.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// A ray against a disc.
 #pragma once
 
 #include <optional>

@@ -1,9 +1,10 @@
+// A ray against a box that may be turned.
 #pragma once
 
 #include <optional>
 
+#include <raypick/detail/math/solid.hpp>
 #include <raypick/shapes/aabb.hpp>
-#include <raypick/shapes/solid.hpp>
 
 namespace raypick {
 

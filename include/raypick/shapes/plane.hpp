@@ -1,9 +1,11 @@
+// A ray against a plane.
 #pragma once
 
 #include <optional>
 
 #include <raypick/core/hit.hpp>
 #include <raypick/core/ray.hpp>
+#include <raypick/detail/math/rays.hpp>
 
 namespace raypick {
 

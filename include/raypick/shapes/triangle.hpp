@@ -1,10 +1,12 @@
+// A ray against a triangle.
 #pragma once
 
 #include <optional>
 
 #include <raypick/core/aabb.hpp>
 #include <raypick/core/hit.hpp>
-#include <raypick/shapes/watertight.hpp>
+#include <raypick/core/ray.hpp>
+#include <raypick/detail/math/triangle_hit.hpp>
 
 namespace raypick {
 
@@ -15,64 +17,6 @@ struct Triangle {
     Vec3<T> b{0};
     Vec3<T> c{0};
 };
-
-namespace detail {
-
-template <Scalar T>
-bool is_finite(const Triangle<T>& triangle) {
-    return is_finite(triangle.a) && is_finite(triangle.b) && is_finite(triangle.c);
-}
-
-template <Scalar T>
-Aabb<T> bounds_of(const Triangle<T>& triangle) {
-    return {lesser(triangle.a, lesser(triangle.b, triangle.c)),
-            greater(triangle.a, greater(triangle.b, triangle.c))};
-}
-
-/// Completes a crossing. False for a triangle with no area or a corner that is not finite.
-template <Scalar T>
-RAYPICK_INLINE bool complete_hit(const Triangle<T>& triangle, const TriangleCrossing<T>& crossing,
-                                 Hit<T>& hit) {
-    const glm::dvec3 a(triangle.a);
-    const glm::dvec3 ab = glm::dvec3(triangle.b) - a;
-    const glm::dvec3 ac = glm::dvec3(triangle.c) - a;
-    glm::dvec3 normal = strict_cross(ab, ac);
-    if constexpr (std::same_as<T, double>) {
-        normal = unit(normal);  // its square might not fit
-    }
-    const double square = glm::dot(normal, normal);
-    if (!is_finite(square + crossing.u + crossing.v) || square == 0) {
-        return false;
-    }
-    const T u = rounded(static_cast<T>(crossing.u));
-    hit.t = crossing.t;
-    hit.position = Vec3<T>(a + crossing.u * ab + crossing.v * ac);
-    hit.normal = Vec3<T>(normal * (1 / std::sqrt(square)));
-    hit.barycentric = {u, crossing.on_far_edge ? 1 - u : static_cast<T>(crossing.v)};
-    hit.front_facing = crossing.counter_clockwise;
-    return true;
-}
-
-template <Scalar T>
-RAYPICK_INLINE bool is_within(T t, const Interval<T>& range) {
-    return is_finite(t) && range.enter <= t && t <= range.exit;
-}
-
-/// The watertight test, for a ray that has been sheared once for many triangles.
-template <Scalar T>
-RAYPICK_INLINE std::optional<Hit<T>> intersect_sheared(const Shear<T>& shear, const Interval<T>& range,
-                                                       const Triangle<T>& triangle) {
-    TriangleCrossing<T> crossing{};
-    Hit<T> hit;
-    if (cross_sheared(sheared(shear, triangle.a), sheared(shear, triangle.b), sheared(shear, triangle.c),
-                      shear.dz, crossing) &&
-        is_within(crossing.t, range) && complete_hit(triangle, crossing, hit)) {
-        return hit;
-    }
-    return std::nullopt;
-}
-
-}  // namespace detail
 
 /// Watertight: no ray passes between triangles that share an edge. Both faces are hit.
 template <Scalar T>

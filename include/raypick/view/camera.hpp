@@ -3,8 +3,12 @@
 
 #include <optional>
 
-#include <raypick/core/misuse.hpp>
-#include <raypick/view/lens.hpp>
+#include <raypick/core/matrix.hpp>
+#include <raypick/core/ray.hpp>
+#include <raypick/core/result.hpp>
+#include <raypick/detail/camera/lens.hpp>
+#include <raypick/detail/misuse.hpp>
+#include <raypick/view/screen.hpp>
 
 namespace raypick {
 
@@ -160,13 +164,8 @@ private:
     detail::Lens lens_;
 };
 
-namespace detail {
-
-/// A `Camera` of either scalar and either vector policy.
-template <class C>
-concept AnyCamera = requires(const C& camera) {
-    detail_lens(camera);
-};
-
-}  // namespace detail
 }  // namespace raypick
+
+#ifndef RAYPICK_SEPARATE_COMPILATION
+#include <raypick/detail/camera/lens_impl.hpp>
+#endif

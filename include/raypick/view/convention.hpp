@@ -1,6 +1,8 @@
 // The rules of each graphics API that lie between clip space and the screen.
 #pragma once
 
+#include <raypick/detail/compiler.hpp>
+
 namespace raypick {
 
 /// The range of z / w that survives clipping.

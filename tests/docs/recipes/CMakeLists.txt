@@ -2,7 +2,7 @@
 # one unit, with a test for each. With RAYPICK_REQUIRE_GPU in the environment, a missing toolkit is a failure.
 add_executable(test_recipes)
 set_target_properties(test_recipes PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_link_libraries(test_recipes PRIVATE raypick_test_main)
+target_link_libraries(test_recipes PRIVATE raypick::compiled raypick_test_main)
 # Qt crashes at start-up in a program that is built with -fPIE rather than -fPIC.
 target_compile_options(test_recipes PRIVATE ${unoptimised} ${CMAKE_CXX_COMPILE_OPTIONS_PIC})
 

@@ -5,24 +5,26 @@
 #include <algorithm>
 #include <vector>
 
+#include <raypick/detail/math/culling.hpp>
+#include <raypick/detail/scene/scene_store.hpp>
 #include <raypick/scene/filter.hpp>
 
 namespace raypick::detail {
 
 /// Whether an object draws anything on one of `layers`. A surface that its transform has collapsed into a
 /// line or a point does not, and nor does the record of a removed object.
-inline bool is_drawn_on(const ObjectRecord& object, LayerMask layers) {
-    return (object.layers & layers) != 0 && object.visible &&
-           (object.placement.extent != Extent::collapsed || !is_surface(object.shape->kind));
+template <Scalar T>
+bool is_drawn_on(LayerMask layers, const SceneStore<T>& scene, std::uint32_t index) {
+    return (scene.layers_of(index) & layers) != 0 && scene.is_visible(index) &&
+           (scene.placement_of(index).extent != Extent::collapsed || !is_surface(scene.shape_of(index).kind));
 }
 
 /// Whether the object at `index` is drawn on one of `layers`, and the filter does not ignore it.
 template <Scalar T>
-bool takes_part(const SceneFilter<T>& filter, LayerMask layers, const SceneData<T>& scene,
+bool takes_part(const SceneFilter<T>& filter, LayerMask layers, const SceneStore<T>& scene,
                 std::uint32_t index) {
-    return is_drawn_on(scene.objects[index], layers) &&
-           std::find(filter.ignore.begin(), filter.ignore.end(), scene.objects.id_at(index)) ==
-               filter.ignore.end();
+    return is_drawn_on(layers, scene, index) &&
+           std::find(filter.ignore.begin(), filter.ignore.end(), scene.id_of(index)) == filter.ignore.end();
 }
 
 /// The layers whose surfaces hide what is behind them.
@@ -33,8 +35,8 @@ LayerMask blockers_of(const SceneFilter<T>& filter) {
 
 /// Which faces of an object are culled. Lines and points have none.
 template <Scalar T>
-Cull cull_of(const SceneFilter<T>& filter, const ObjectRecord& object) {
-    return is_surface(object.shape->kind) ? filter.cull : Cull::none;
+Cull cull_of(const SceneFilter<T>& filter, const SceneStore<T>& scene, std::uint32_t index) {
+    return is_surface(scene.shape_of(index).kind) ? filter.cull : Cull::none;
 }
 
 template <Scalar T>

@@ -6,9 +6,9 @@
 #include <bit>
 #include <vector>
 
-#include <raypick/bvh/buffer.hpp>
 #include <raypick/detail/screen/block.hpp>
-#include <raypick/simd/simd.hpp>
+#include <raypick/detail/simd/simd.hpp>
+#include <raypick/detail/tree/buffer.hpp>
 
 namespace raypick::detail {
 
@@ -132,6 +132,7 @@ private:
         State state = State::blank;
     };
 
+    RAYPICK_LAZY
     RAYPICK_NOINLINE void clear(const glm::ivec2& block, std::size_t index) {
         SampleBlock& samples = blocks_[index];
         samples.z.fill(background_z);

@@ -132,6 +132,7 @@ RAYPICK_INLINE std::optional<Side> plain_side(const ViewLeaf& leaf, const Simple
 }
 
 /// An element's outline, cut by the clip planes but not by the viewport.
+RAYPICK_LAZY
 RAYPICK_INLINE Outline outline_of(const ViewLeaf& leaf, unsigned element, Outliner& outliner) {
     const Simplex view = leaf.simplex(leaf.view, element);
     return leaf.is_unclipped(element) ? outliner.whole(view, leaf.simplex(leaf.screen, element))
@@ -139,6 +140,7 @@ RAYPICK_INLINE Outline outline_of(const ViewLeaf& leaf, unsigned element, Outlin
 }
 
 /// The side that an element shows. It may use `outliner`.
+RAYPICK_LAZY
 RAYPICK_INLINE Side side_of(const Projection& projection, const ViewLeaf& leaf, unsigned element,
                             Outliner& outliner) {
     if (leaf.object->kind != ShapeKind::mesh) {
@@ -165,6 +167,7 @@ struct ScreenTriangle {
 /// culled. They last until `outliner` is next used.
 class FacePieces {
 public:
+    RAYPICK_LAZY
     RAYPICK_INLINE FacePieces(const Projection& projection, const ViewLeaf& leaf, unsigned element,
                               Outliner& outliner) {
         triangle_.side = side_of(projection, leaf, element, outliner);

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include <raypick/bvh/mesh_tree.hpp>
+#include <raypick/detail/mesh_tree/mesh_tree.hpp>
 #include <raypick/detail/screen/block.hpp>
 #include <raypick/detail/screen/projection.hpp>
 

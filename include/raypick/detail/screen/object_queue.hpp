@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
+#include <raypick/detail/scene/scene_store.hpp>
 #include <raypick/detail/screen/footprint.hpp>
-#include <raypick/scene/scene_data.hpp>
 
 namespace raypick::detail {
 
@@ -16,10 +16,12 @@ namespace raypick::detail {
 template <Scalar T>
 class ObjectQueue {
 public:
-    ObjectQueue(const Projection& projection, const SceneData<T>& scene, const Rect& area)
+    using Batch = Deferred<std::span<const Footprint>, T>;
+
+    ObjectQueue(const Projection& projection, const SceneStore<T>& scene, const Rect& area)
         : scene_(scene),
           projector_(projection, projection.world_to_view, projection.world_to_view.inverse_linear, 0, area) {
-        if (!scene.tree.nodes().empty()) {
+        if (!scene.nodes().empty()) {
             footprints_.reserve(4 * node_width);
             heap_.reserve(4 * node_width);
             push({area, -unbounded<float>, Child::node(0)});
@@ -29,7 +31,7 @@ public:
     /// The next few, each with its index as its footprint's child. It passes over any part of the scene whose
     /// footprint is not `is_wanted`. Empty at the end.
     template <class IsWanted>
-    std::span<const Footprint> next(IsWanted& is_wanted) {
+    Batch next(IsWanted& is_wanted) {
         std::size_t count = 0;
         while (count < batch_size_ && !heap_.empty()) {
             std::pop_heap(heap_.begin(), heap_.end(), is_farther);
@@ -39,8 +41,7 @@ public:
                 batch_[count++] = nearest;
             } else if (is_wanted(nearest)) {
                 Footprints children;  // uninitialised: an output
-                projector_.project(scene_.tree.nodes()[nearest.child.index()], nearest.is_unclipped,
-                                   children);
+                projector_.project(scene_.nodes()[nearest.child.index()], nearest.is_unclipped, children);
                 for (const unsigned slot : SetBits{children.met()}) {
                     if (const Footprint child = children[slot]; is_wanted(child)) {
                         push(child);
@@ -62,7 +63,7 @@ private:
 
     void push(const Footprint& footprint) {
         if (footprint.child.is_leaf()) {
-            prefetch_lines<sizeof(ObjectRecord) / 64>(&scene_.objects[footprint.child.index()]);
+            scene_.prefetch_object(footprint.child.index());
         }
         heap_.push_back({footprint.nearest, static_cast<std::uint32_t>(footprints_.size())});
         std::push_heap(heap_.begin(), heap_.end(), is_farther);
@@ -70,21 +71,21 @@ private:
     }
 
     /// From an object to the root of its tree is a chain of cache misses. Those of a batch overlap.
-    void prefetch_shapes(std::span<const Footprint> batch) const {
+    void prefetch_shapes(Batch batch) const {
         for (const Footprint& footprint : batch) {
-            prefetch_lines<sizeof(AnyShape) / 64 + 2>(scene_.objects[footprint.child.index()].shape);
+            prefetch_lines<sizeof(AnyShape) / 64 + 2>(&scene_.shape_of(footprint.child.index()));
         }
         for (const Footprint& footprint : batch) {
-            if (const AnyShape& shape = *scene_.objects[footprint.child.index()].shape; shape.has_tree()) {
+            if (const AnyShape& shape = scene_.shape_of(footprint.child.index()); shape.has_tree()) {
                 shape.with_tree<T>(
                     [](const auto& tree) { prefetch_lines<sizeof(Node<float>) / 64>(tree.nodes.data()); });
             }
         }
     }
 
-    const SceneData<T>& scene_;
+    const SceneStore<T>& scene_;
     BoxProjector projector_;
-    std::vector<Footprint> footprints_;
+    Deferred<std::vector<Footprint>, T> footprints_;
     std::vector<Entry> heap_;
     std::array<Footprint, 8> batch_{};
     /// It starts at one, since the nearest few objects often hide all the rest.

@@ -4,19 +4,21 @@
 #include <array>
 
 #include <raypick/detail/scene/participation.hpp>
+#include <raypick/detail/scene/scene_store.hpp>
 #include <raypick/detail/screen/footprint.hpp>
 #include <raypick/detail/screen/rounding.hpp>
-#include <raypick/scene/scene_data.hpp>
 
 namespace raypick::detail {
 
 struct ObjectView {
-    const ObjectRecord* record = nullptr;
+    const AnyShape* held_shape = nullptr;
+    const Placement* placement = nullptr;
     std::uint32_t index = 0;  ///< In the scene.
     ShapeKind kind = ShapeKind::mesh;
     Cull cull = Cull::none;
     bool is_pickable = false;
     bool is_blocker = false;
+    bool is_boundless = false;
     /// Whether the front of a face is the side from which its corners turn from +x towards +y on the screen.
     bool is_front_positive = false;
     Winding front_face = Winding::counter_clockwise;
@@ -24,14 +26,14 @@ struct ObjectView {
     double translation_step = 0;  ///< One rounding step of its translation, in world units.
     double clip_slack = 0;        ///< As `Projection::keeps` takes it, for the corner that is furthest out.
 
-    [[nodiscard]] const AnyShape& shape() const { return *record->shape; }
-    [[nodiscard]] const InvertibleAffine& model() const { return record->placement.model; }
+    [[nodiscard]] const AnyShape& shape() const { return *held_shape; }
+    [[nodiscard]] const InvertibleAffine& model() const { return placement->model; }
 
     /// The distance in world units within which two of its faces are in the very same place. `corners` is the
     /// sum of their `Rounding::local`.
     [[nodiscard]] double coincidence(double corners) const {
         const double size = corners / shape().precision;
-        const double thickness = record->placement.extent == Extent::flat ? flat_thickness * size : 0;
+        const double thickness = placement->extent == Extent::flat ? flat_thickness * size : 0;
         return thickness +
                arithmetic_steps * epsilon<double> *
                    (size + largest_magnitude(model().translation) + std::abs(to_view.translation.z));

@@ -300,10 +300,9 @@ private:
             if (!is_hidden && wins_a_sample_round(tile, object, at)) {
                 const double rounding = object.rounding_within(glm::abs(object.model().undo(world))).world +
                                         world_rounding(point);
-                const double margin = margin_for(
-                    rounding,
-                    SceneData<T>::world_box(*object.record) ? patch.footprint.nearest : point.screen.z,
-                    point.screen.z);
+                const double margin =
+                    margin_for(rounding, !object.is_boundless ? patch.footprint.nearest : point.screen.z,
+                               point.screen.z);
                 for (const glm::dvec2 corner : {glm::dvec2(-1, -1), {1, -1}, {-1, 1}, {1, 1}}) {
                     is_hidden = is_hidden || is_hidden_by(sight_.hit_at(at + margin * corner, object.index));
                 }

@@ -1,13 +1,12 @@
 // The convex outline that an element leaves on the screen once it is clipped: a dot, a segment or a polygon.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include <raypick/core/hit.hpp>
+#include <raypick/detail/math/rays.hpp>
 #include <raypick/detail/scene/participation.hpp>
 #include <raypick/detail/screen/projection.hpp>
 
@@ -112,9 +111,11 @@ inline ScreenCorner point_in(Outline outline, const glm::dvec2& point) {
         return glm::distance(corner.point, outline[0].point);
     };
     const ScreenCorner& a = outline[0];
-    const ScreenCorner& farthest = *std::max_element(
-        outline.begin(), outline.end(),
-        [&](const ScreenCorner& p, const ScreenCorner& q) { return distance(p) < distance(q); });
+    std::size_t farthest_index = 0;
+    for (std::size_t i = 1; i < outline.size(); ++i) {
+        farthest_index = distance(outline[farthest_index]) < distance(outline[i]) ? i : farthest_index;
+    }
+    const ScreenCorner& farthest = outline[farthest_index];
     // What is no wider than this part of its length is a line, as far as `double` can tell.
     constexpr double least_width = 1e-9;
     if (std::abs(area) <= least_width * distance(farthest) * distance(farthest)) {
@@ -162,6 +163,7 @@ std::optional<glm::dvec2> meeting_point(Outline outline, const glm::dvec2& p, co
 /// Clips elements and projects them. An outline lasts until the next call.
 class Outliner {
 public:
+    RAYPICK_LAZY
     explicit Outliner(const Projection& projection) : projection_(&projection) {}
 
     /// The part of a view-space element that the clip planes keep, and that is in `area` if there is one.
@@ -169,8 +171,10 @@ public:
     /// that only touches the plane from the other side is not.
     RAYPICK_LAZY
     Outline clip(const Simplex& view, double rounding, const std::optional<Rect>& area = std::nullopt) {
-        outline_.clear();
-        cutting_.clear();
+        auto& outline = deferred<Lazy>(outline_);
+        auto& cutting = deferred<Lazy>(cutting_);
+        outline.clear();
+        cutting.clear();
         for (std::size_t i = 0; i < projection_->clip_planes.size(); ++i) {
             const HalfSpace& plane = projection_->clip_planes[i];
             const glm::dvec3 heights(height_over(plane, view.corners[0]), height_over(plane, view.corners[1]),
@@ -180,21 +184,21 @@ public:
                 if (greater(heights.x, greater(heights.y, heights.z)) <= slack) {
                     return {};
                 }
-                cutting_.push_back(plane);
+                cutting.push_back(plane);
             }
         }
         if (area) {
             for (const HalfSpace& side : projection_->sides_of(*area)) {
-                cutting_.push_back(side);
+                cutting.push_back(side);
             }
         }
-        for (const PolygonCorner& corner : clipper_.clip(view, cutting_)) {
+        for (const PolygonCorner& corner : clipper_.clip(view, cutting)) {
             const double w = projection_->w_of(corner.point);
             if (const glm::dvec3 screen = projection_->project(corner.point); w > 0 && is_finite(screen)) {
-                outline_.push_back({glm::dvec2(screen), screen.z, w, corner.barycentric});
+                outline.push_back({glm::dvec2(screen), screen.z, w, corner.barycentric});
             }
         }
-        return outline_;
+        return outline;
     }
 
     /// The outline of an element that needs no clipping, from its corners in view space and on the screen.

@@ -11,9 +11,9 @@
 #include <span>
 #include <vector>
 
+#include <raypick/detail/math/polygon.hpp>
 #include <raypick/detail/screen/rect.hpp>
-#include <raypick/shapes/polygon.hpp>
-#include <raypick/view/lens.hpp>
+#include <raypick/view/camera.hpp>
 
 namespace raypick::detail {
 

@@ -4,7 +4,7 @@
 // square from (i, j) to (i + 1, j + 1), and its sample is at its centre.
 #pragma once
 
-#include <raypick/view/screen_map.hpp>
+#include <raypick/detail/camera/screen_map.hpp>
 
 namespace raypick::detail {
 

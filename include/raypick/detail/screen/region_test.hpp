@@ -6,7 +6,7 @@
 #include <vector>
 
 #include <raypick/detail/screen/lasso.hpp>
-#include <raypick/select/region.hpp>
+#include <raypick/detail/screen/region_shape.hpp>
 
 namespace raypick::detail {
 
@@ -19,13 +19,13 @@ public:
     static constexpr double max_coordinate = 1e12;
 
     RAYPICK_LAZY
-    static Result<RegionTest> create(const Region& region, const ScreenMap& map) {
-        if (region.points_.size() > max_lasso_points) {
+    static Result<RegionTest> create(const RegionShape& region, const ScreenMap& map) {
+        if (region.points.size() > RegionShape::max_points) {
             return make_error(ErrorCode::too_large,
-                              {"the lasso has more than ", max_lasso_points, " points"});
+                              {"the lasso has more than ", RegionShape::max_points, " points"});
         }
-        for (std::size_t i = 0; i < region.points_.size(); ++i) {
-            const glm::dvec3 point(to_vec(region.points_[i]), region.radius_);
+        for (std::size_t i = 0; i < region.points.size(); ++i) {
+            const glm::dvec3 point(to_vec(region.points[i]), region.radius);
             if (!is_finite(point) || largest_magnitude(point) > max_coordinate) {
                 return make_error(
                     is_finite(point) ? ErrorCode::too_large : ErrorCode::not_finite,
@@ -36,6 +36,7 @@ public:
     }
 
     /// A region that holds every point.
+    RAYPICK_LAZY
     static RegionTest everywhere() {
         return RegionTest({glm::dvec2(-unbounded<float>), glm::dvec2(unbounded<float>)});
     }
@@ -103,7 +104,7 @@ public:
         }
         if (kind_ == Kind::lasso) {
             const auto on_lasso = lasso_point_in(outline);
-            const auto corner = std::find_if(outline.begin(), outline.end(),
+            const auto corner = std::find_if(deferred<Lazy>(outline).begin(), outline.end(),
                                              [this](const ScreenCorner& at) { return contains(at.point); });
             return on_lasso || corner == outline.end() ? on_lasso : corner->point;
         }
@@ -118,26 +119,27 @@ public:
 
     RAYPICK_LAZY
     [[nodiscard]] bool encloses(Outline outline) const {
-        return std::all_of(outline.begin(), outline.end(),
+        return std::all_of(deferred<Lazy>(outline).begin(), outline.end(),
                            [this](const ScreenCorner& corner) { return contains(corner.point); }) &&
                (kind_ != Kind::lasso || outline.empty() || !lasso_point_in(outline));
     }
 
 private:
-    using Kind = Region::Kind;
+    using Kind = RegionShape::Kind;
 
+    RAYPICK_LAZY
     explicit RegionTest(const Rect& rect) : extent_(rect), bounds_(rect) {}
 
     RAYPICK_LAZY
-    RegionTest(const Region& region, const ScreenMap& map) : kind_(region.kind_) {
-        if (kind_ == Kind::circle && region.radius_ > 0 && !region.points_.empty()) {
-            const WindowPoint center = region.points_[0];
+    RegionTest(const RegionShape& region, const ScreenMap& map) : kind_(region.kind) {
+        if (kind_ == Kind::circle && region.radius > 0 && !region.points.empty()) {
+            const WindowPoint center = region.points[0];
             center_ = map.to_upright(center);
-            inverse_radii_ = 1.0 / (region.radius_ * map.hidpi_scale() + outline_thickness);
-            extent_ = {map.to_upright(WindowPoint{center.x - region.radius_, center.y - region.radius_}),
-                       map.to_upright(WindowPoint{center.x + region.radius_, center.y + region.radius_})};
+            inverse_radii_ = 1.0 / (region.radius * map.hidpi_scale() + outline_thickness);
+            extent_ = {map.to_upright(WindowPoint{center.x - region.radius, center.y - region.radius}),
+                       map.to_upright(WindowPoint{center.x + region.radius, center.y + region.radius})};
         } else if (kind_ != Kind::circle) {
-            std::vector<glm::dvec2> corners = corners_of(region.points_);
+            auto corners = corners_of(deferred<Lazy>(region).points);
             for (glm::dvec2& corner : corners) {
                 corner = map.to_upright(WindowPoint{corner.x, corner.y});
                 extent_.grow(corner);
@@ -157,7 +159,7 @@ private:
         const auto in_line = [](const glm::dvec2& a, const glm::dvec2& b, const glm::dvec2& c) {
             return cross_2d(b - a, c - b) == 0;
         };
-        std::vector<glm::dvec2> corners;
+        Deferred<std::vector<glm::dvec2>, Lazy> corners;
         corners.reserve(points.size());
         for (const WindowPoint& point : points) {
             while (corners.size() >= 2 &&

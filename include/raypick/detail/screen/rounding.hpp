@@ -2,7 +2,7 @@
 // is the spacing of floating-point numbers at the size of the coordinates that are compared.
 #pragma once
 
-#include <raypick/core/math.hpp>
+#include <raypick/detail/math/arithmetic.hpp>
 
 namespace raypick::detail {
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include <raypick/detail/scene/scene_search.hpp>
 #include <raypick/detail/screen/facet.hpp>
 #include <raypick/detail/screen/object_queue.hpp>
 #include <raypick/scene/scene.hpp>
@@ -16,7 +17,7 @@ template <Scalar T>
 class Sight {
 public:
     const Lens lens;
-    const SceneData<T>& scene;
+    const SceneStore<T>& scene;
     const SceneFilter<T>& filter;
     const LayerMask blockers;
     /// In world units. What lies less than this behind a surface is not hidden by it.
@@ -29,15 +30,14 @@ public:
     const Projection projection;
 
     /// `blocking_layers` stand in for the filter's own.
-    Sight(const Lens& camera, const SceneData<T>& data, const SceneFilter<T>& scene_filter,
+    Sight(const Lens& camera, const SceneStore<T>& data, const SceneFilter<T>& scene_filter,
           LayerMask blocking_layers, double tolerance)
         : lens(camera),
           scene(data),
           filter(scene_filter),
           blockers(blocking_layers),
           depth_tolerance(is_nan(tolerance) ? 0 : clamped<double>(tolerance, 0, unbounded<float>)),
-          bounds_(data.tree.nodes().empty() ? Aabb<double>{}
-                                            : box_cast<double>(data.tree.nodes()[0].bounds())),
+          bounds_(data.nodes().empty() ? Aabb<double>{} : box_cast<double>(data.nodes()[0].bounds())),
           projection(camera, bounds_.center(), kept_sides(scene_filter, section_rounding_steps)) {}
 
     // Objects
@@ -47,15 +47,16 @@ public:
     }
 
     [[nodiscard]] ObjectView view_of(std::uint32_t index) const {
-        const ObjectRecord& record = scene.objects[index];
-        const AnyShape& shape = *record.shape;
-        const InvertibleAffine& model = record.placement.model;
-        ObjectView object{&record,
+        const AnyShape& shape = scene.shape_of(index);
+        const InvertibleAffine& model = scene.placement_of(index).model;
+        ObjectView object{&shape,
+                          &scene.placement_of(index),
                           index,
                           shape.kind,
-                          cull_of(filter, record),
+                          cull_of(filter, scene, index),
                           is_pickable(index),
-                          is_surface(shape.kind) && takes_part(filter, blockers, scene, index)};
+                          is_surface(shape.kind) && takes_part(filter, blockers, scene, index),
+                          scene.is_boundless(index)};
         if (shape.has_tree()) {
             object.front_face = shape.template with_tree<T>([](const auto& tree) { return tree.front_face; });
         }
@@ -73,7 +74,7 @@ public:
     /// returns false. It passes over any part of the scene whose footprint is not `is_wanted`.
     template <class IsWanted, class Visit>
     void walk_objects(const Rect& area, IsWanted is_wanted, Visit visit) const {
-        for (const std::uint32_t index : scene.boundless) {
+        for (const std::uint32_t index : scene.boundless()) {
             if (!visit(index, Footprint{area, -background, Child::node(0)})) {
                 return;
             }
@@ -99,8 +100,7 @@ public:
     }
 
     [[nodiscard]] BoxProjector projector(const ObjectView& object, const Rect& area) const {
-        const bool has_inverse =
-            object.record->placement.extent == Extent::solid && !object.record->placement.is_squashed;
+        const bool has_inverse = object.placement->extent == Extent::solid && !object.placement->is_squashed;
         return {projection, object.to_view,
                 has_inverse ? object.model().inverse_linear * projection.world_to_view.inverse_linear
                             : glm::dmat3(0),
@@ -112,9 +112,8 @@ public:
         if (object.shape().bounds.empty()) {
             return std::nullopt;
         }
-        return SceneData<T>::world_box(*object.record)
-                   ? projector(object, area).project(object.shape().bounds)
-                   : Footprint{area, -background, Child::node(0)};
+        return !object.is_boundless ? projector(object, area).project(object.shape().bounds)
+                                    : Footprint{area, -background, Child::node(0)};
     }
 
     /// The part in `area` of the line through the middle of an implicit shape. Empty for a boundless one.
@@ -123,7 +122,7 @@ public:
         for (glm::dvec3& corner : skeleton.corners) {
             corner = object.to_view.apply(corner);
         }
-        return SceneData<T>::world_box(*object.record) ? outliner.clip(skeleton, 0, area) : Outline{};
+        return !object.is_boundless ? outliner.clip(skeleton, 0, area) : Outline{};
     }
 
     /// `walk_screen` through the tree of an object that has one, below the node at `start`.
@@ -166,7 +165,7 @@ public:
     [[nodiscard]] std::optional<SceneHit<T>> first_pickable(const glm::dvec2& point,
                                                             std::uint32_t only = no_index) const {
         return cast(point, [&](Ray<T> ray, const auto& accept) {
-            ray.t_max = reach_before_blockers(ray, scene, filter, accept);
+            ray.t_max = t_max_before_blockers(ray, scene, filter, accept);
             return find_on_layers(ray, scene, filter, filter.layers, accept, only);
         });
     }
@@ -244,8 +243,8 @@ private:
             accept = [&](const SceneHit<T>& hit) { return filter.accept(from_near_plane(hit)); };
         }
         const auto hit =
-            find(ray_cast<T>(Ray<double>{ray->at(start), ray->direction, scene.boundless.empty() ? 0 : -start,
-                                         ray->t_max - start}),
+            find(ray_cast<T>(Ray<double>{ray->at(start), ray->direction,
+                                         scene.boundless().empty() ? 0 : -start, ray->t_max - start}),
                  accept);
         return hit ? std::optional(from_near_plane(*hit)) : std::nullopt;
     }
@@ -268,8 +267,8 @@ public:
                               unit(local.normal() * object.model().inverse_linear));
         hit_.primitive = leaf.primitives[element];
         hit_.front_facing = side != Side::back;
-        hit_.object = sight.scene.objects.id_at(object.index);
-        hit_.user_data = object.record->user_data;
+        hit_.object = sight.scene.id_of(object.index);
+        hit_.user_data = sight.scene.user_data_of(object.index);
         eye_height_ = glm::dot(near_plane_, eye_);
     }
 

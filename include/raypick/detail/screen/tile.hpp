@@ -57,6 +57,7 @@ struct Tile {
         return objects[contenders[contender_of(owner)].patch.object];
     }
 
+    RAYPICK_LAZY
     void mark_coplanar(Owner owner) {
         unsigned& elements = contenders[contender_of(owner)].coplanar;
         if (elements == 0) {
@@ -66,6 +67,7 @@ struct Tile {
     }
 
     /// Call it whenever `patches` has changed.
+    RAYPICK_LAZY
     void index_patches() {
         run_rects_.assign((patches.size() + run_length - 1) / run_length, {});
         for (std::size_t i = 0; i < patches.size(); ++i) {

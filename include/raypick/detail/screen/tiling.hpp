@@ -1,8 +1,8 @@
 // How an area of the screen is cut into tiles, and how tiles are shared among threads.
 #pragma once
 
-#include <raypick/core/executor.hpp>
 #include <raypick/detail/screen/tile.hpp>
+#include <raypick/detail/tasks.hpp>
 
 namespace raypick::detail {
 

@@ -23,7 +23,7 @@ public:
     bool contains(const ObjectView& object) {
         if (containment_ != Containment::enclosed) {
             return containment_ == Containment::touching ||
-                   (SceneData<T>::world_box(*object.record) &&
+                   (!object.is_boundless &&
                     holds(object.to_view.apply(object.shape().bounds.center()), object.clip_slack));
         }
         if (object.kind == ShapeKind::implicit) {
@@ -122,8 +122,7 @@ private:
     /// It is looked for outside the region: along its middle in case it is thin, and then all over its
     /// footprint.
     bool encloses_implicit(const ObjectView& object) {
-        const auto footprint =
-            SceneData<T>::world_box(*object.record) ? sight_.footprint_of(object, everywhere_) : std::nullopt;
+        const auto footprint = !object.is_boundless ? sight_.footprint_of(object, everywhere_) : std::nullopt;
         if (!footprint || region_.overlap(footprint->rect) == Overlap::inside) {
             return footprint.has_value();
         }

@@ -6,24 +6,31 @@
 #include <vector>
 
 #include <raypick/detail/screen/tile.hpp>
-#include <raypick/select/pick_result.hpp>
+#include <raypick/scene/scene_hit.hpp>
 
 namespace raypick::detail {
+
+/// A hit, and where it is on the screen.
+template <Scalar T>
+struct ScreenHit : SceneHit<T> {
+    WindowPoint window = {};
+    double distance = 0;  ///< From the cursor, in the cursor's units.
+};
 
 /// Distances from the cursor that differ by less than this, in its units, are equal. The nearer in depth then
 /// wins.
 inline constexpr double screen_tie = 1e-3;
 
 template <Scalar T>
-bool is_nearer(const Pick<T>& a, const Pick<T>& b) {
+bool is_nearer(const ScreenHit<T>& a, const ScreenHit<T>& b) {
     return std::abs(a.distance - b.distance) > screen_tie ? a.distance < b.distance : comes_before(a, b);
 }
 
 /// The nearest of some picks.
 template <Scalar T>
-std::optional<Pick<T>> nearest_of(const std::vector<Pick<T>>& picks) {
-    std::optional<Pick<T>> nearest;
-    for (const Pick<T>& pick : picks) {
+std::optional<ScreenHit<T>> nearest_of(const std::vector<ScreenHit<T>>& picks) {
+    std::optional<ScreenHit<T>> nearest;
+    for (const ScreenHit<T>& pick : picks) {
         nearest = !nearest || is_nearer(pick, *nearest) ? pick : nearest;
     }
     return nearest;
@@ -41,7 +48,7 @@ template <Scalar T>
 class Findings {
 public:
     /// It hears of each object once.
-    using Judge = std::function<Finding(const Pick<T>&)>;
+    using Judge = std::function<Finding(const ScreenHit<T>&)>;
 
     /// It borrows `judge`.
     Findings(double radius, const Judge& judge) : limit_(radius), judge_(judge) {}
@@ -67,7 +74,7 @@ public:
         return found.finding == Finding::is_dropped ? -1 : lesser(limit_, found.pick.distance + screen_tie);
     }
 
-    void add(std::uint32_t object, const Pick<T>& pick) {
+    void add(std::uint32_t object, const ScreenHit<T>& pick) {
         std::uint32_t& place = places_[object];
         if (place == no_index) {
             place = static_cast<std::uint32_t>(found_.size());
@@ -81,8 +88,8 @@ public:
     }
 
     /// In no order.
-    [[nodiscard]] std::vector<Pick<T>> picks() const {
-        std::vector<Pick<T>> kept;
+    [[nodiscard]] std::vector<ScreenHit<T>> picks() const {
+        std::vector<ScreenHit<T>> kept;
         for (const Found& found : found_) {
             if (found.finding != Finding::is_dropped) {
                 kept.push_back(found.pick);
@@ -93,7 +100,7 @@ public:
 
 private:
     struct Found {
-        Pick<T> pick;
+        ScreenHit<T> pick;
         Finding finding;
     };
 

@@ -4,20 +4,16 @@
 #include <raypick/detail/screen/draw.hpp>
 #include <raypick/detail/screen/implicit.hpp>
 #include <raypick/detail/screen/tiling.hpp>
+#include <raypick/detail/select/entry_points.hpp>
 #include <raypick/select/id_image.hpp>
 
 namespace raypick::detail {
-
-/// What stands for the object at `index` in an ID image.
-constexpr std::uint32_t image_id_at(std::uint32_t index) {
-    return index + 1;
-}
 
 template <Scalar T>
 class IdPainter {
 public:
     /// The image starts as background, and has some pixels.
-    IdPainter(const Lens& lens, const SceneData<T>& scene, const SceneFilter<T>& filter, IdImage& image)
+    IdPainter(const Lens& lens, const SceneStore<T>& scene, const SceneFilter<T>& filter, IdImage& image)
         // An image shows one thing at each pixel, so whatever is drawn in it is in the way too.
         : sight_(lens, scene, filter, filter.layers | blockers_of(filter), 0), image_(image) {
         const ScreenMap& map = lens.map();

@@ -5,8 +5,9 @@
 #include <vector>
 
 #include <raypick/detail/screen/tiling.hpp>
+#include <raypick/detail/select/entry_points.hpp>
 #include <raypick/detail/select/part.hpp>
-#include <raypick/view/lens.hpp>
+#include <raypick/view/camera.hpp>
 
 namespace raypick::detail {
 
@@ -23,10 +24,19 @@ struct KeptTile {
     std::array<Seen, 3> seen = {};  ///< By `PartKind`, but for objects.
 };
 
-class KeptTiles {
+class KeptTiles final : public TileCache {
 public:
     /// Enough for a 4K screen, in about 160 MB.
     static constexpr std::size_t capacity = 160;
+
+    /// Returns the tiles in a view's cache, which it makes on first use.
+    RAYPICK_LAZY
+    static KeptTiles& in(Owned<TileCache>& cache) {
+        if (cache.get() == nullptr) {
+            cache = Owned<TileCache>(new Deferred<KeptTiles, Lazy>);
+        }
+        return static_cast<KeptTiles&>(*cache.get());
+    }
 
     /// Forgets everything if the picture would differ from the one that was drawn.
     RAYPICK_LAZY
@@ -44,9 +54,9 @@ public:
     RAYPICK_LAZY
     std::vector<KeptTile*> places_for(const Tiling& tiling) {
         const auto count = static_cast<std::size_t>(lesser<std::uint64_t>(tiling.size(), capacity));
-        std::vector<KeptTile*> places(count);
+        Deferred<std::vector<KeptTile*>, Lazy> places(count);
         tiles_.reserve(capacity);
-        std::vector<std::uint8_t> is_taken(capacity);
+        Deferred<std::vector<std::uint8_t>, Lazy> is_taken(capacity);
         for (std::size_t i = 0; i < count; ++i) {
             const glm::ivec2 first = tiling[i].first;
             for (std::size_t kept = 0; kept < tiles_.size(); ++kept) {

@@ -32,16 +32,16 @@ public:
     [[nodiscard]] const Aim& aim() const { return aim_; }
 
     /// The nearest point of each wanted object, in no order, as far as `judge` lets the search go.
-    std::vector<Pick<T>> find(Feature feature, const IsWanted& is_wanted,
-                              const typename Findings<T>::Judge& judge) {
+    std::vector<ScreenHit<T>> find(Feature feature, const IsWanted& is_wanted,
+                                   const typename Findings<T>::Judge& judge) {
         return find_within(aim_.radius, feature, is_wanted, judge);
     }
 
     /// The nearest point of all the wanted objects.
-    std::optional<Pick<T>> nearest(Feature feature, const IsWanted& is_wanted) {
+    std::optional<ScreenHit<T>> nearest(Feature feature, const IsWanted& is_wanted) {
         const auto nearest_within = [&](double distance) {
             return nearest_of(find_within(distance, feature, is_wanted,
-                                          [](const Pick<T>&) { return Finding::ends_search; }));
+                                          [](const ScreenHit<T>&) { return Finding::ends_search; }));
         };
         // Drawing the whole radius of a dense mesh takes thousands of triangles, when the answer is within a
         // pixel. In a crowd, finding the objects costs as much for a few pixels as for all.
@@ -101,8 +101,8 @@ private:
         }
     }
 
-    std::vector<Pick<T>> find_within(double distance, Feature feature, const IsWanted& is_wanted,
-                                     const typename Findings<T>::Judge& judge) {
+    std::vector<ScreenHit<T>> find_within(double distance, Feature feature, const IsWanted& is_wanted,
+                                          const typename Findings<T>::Judge& judge) {
         Findings<T> findings(distance, judge);
         const Tiling tiling(all_pixels().touched_by(aim_.area_within(distance)),
                             all_pixels().touched_by(area_of(is_wanted)));
@@ -154,8 +154,7 @@ private:
         if (aim_.distance_to(at) > findings.limit_for(candidate.object)) {
             return true;
         }
-        Pick<T> pick{
-            {}, element_kind(object.kind), sight_.lens.map().upright_to_window(at), aim_.distance_to(at)};
+        ScreenHit<T> pick{{}, sight_.lens.map().upright_to_window(at), aim_.distance_to(at)};
         if (candidate.hit) {
             static_cast<SceneHit<T>&>(pick) = *candidate.hit;
         } else {
@@ -169,12 +168,6 @@ private:
         }
         findings.add(candidate.object, pick);
         return true;
-    }
-
-    static ElementKind element_kind(ShapeKind kind) {
-        return kind == ShapeKind::points
-                   ? ElementKind::point
-                   : (kind == ShapeKind::lines ? ElementKind::line : ElementKind::surface);
     }
 
     const Sight<T>& sight_;

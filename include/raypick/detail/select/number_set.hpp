@@ -12,6 +12,7 @@ namespace raypick::detail {
 /// Numbers below a limit. Setting bits and reading them back is far quicker than sorting.
 class NumberSet {
 public:
+    RAYPICK_LAZY
     explicit NumberSet(std::size_t limit = 0) : words_(limit / 64 + 1) {}
 
     void insert(std::size_t number) { words_[number / 64] |= std::uint64_t{1} << number % 64; }

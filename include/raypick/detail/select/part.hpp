@@ -49,6 +49,7 @@ struct Part {
     }
 
     /// Cut by the clip planes, but not by the viewport. It lasts until `outliner` is next used.
+    RAYPICK_LAZY
     [[nodiscard]] RAYPICK_INLINE Outline outline(const ViewLeaf& leaf, Outliner& outliner) const {
         return leaf.is_unclipped(element)
                    ? outliner.whole(simplex(leaf, leaf.view), simplex(leaf, leaf.screen))

@@ -14,14 +14,14 @@ template <Scalar T>
 class Picker {
 public:
     /// `radius` is in the cursor's units, and `blockers` are the layers that hide things from it.
-    Picker(const Lens& lens, WindowPoint cursor, double radius, const SceneData<T>& scene,
+    Picker(const Lens& lens, WindowPoint cursor, double radius, const SceneStore<T>& scene,
            const SceneFilter<T>& filter, LayerMask blockers, double depth_tolerance)
         : sight_(lens, scene, filter, blockers, depth_tolerance),
           window_(cursor),
           cursor_(lens.map().to_upright(cursor)),
           radius_(usable_radius(radius)) {}
 
-    [[nodiscard]] std::optional<Pick<T>> best() const {
+    [[nodiscard]] std::optional<ScreenHit<T>> best() const {
         if (!sight_.is_drawn(cursor_)) {
             return std::nullopt;
         }
@@ -49,7 +49,7 @@ public:
             !covers_more_than(most_spokes_when_aimed_at, *direct)) {
             return direct;
         }
-        const auto judge = [this](const Pick<T>& found) {
+        const auto judge = [this](const ScreenHit<T>& found) {
             return covers_more_than(most_spokes_when_thin, found) ? Finding::is_dropped
                                                                   : Finding::ends_search;
         };
@@ -58,8 +58,8 @@ public:
     }
 
     /// One for each object, from front to back.
-    [[nodiscard]] std::vector<Pick<T>> all() const {
-        std::vector<Pick<T>> picks;
+    [[nodiscard]] std::vector<ScreenHit<T>> all() const {
+        std::vector<ScreenHit<T>> picks;
         if (!sight_.is_drawn(cursor_)) {
             return picks;
         }
@@ -76,14 +76,15 @@ public:
             const auto is_beside = [&under](std::uint32_t index) {
                 return !std::binary_search(under.begin(), under.end(), index);
             };
-            for (const Pick<T>& beside :
+            for (const ScreenHit<T>& beside :
                  NearbySearch<T>(sight_, cursor_, radius_)
-                     .find(Feature::anywhere, is_beside, [](const Pick<T>&) { return Finding::is_kept; })) {
+                     .find(Feature::anywhere, is_beside,
+                           [](const ScreenHit<T>&) { return Finding::is_kept; })) {
                 picks.push_back(beside);
             }
         }
         std::sort(picks.begin(), picks.end(),
-                  [](const Pick<T>& a, const Pick<T>& b) { return comes_before(a, b); });
+                  [](const ScreenHit<T>& a, const ScreenHit<T>& b) { return comes_before(a, b); });
         return picks;
     }
 
@@ -96,18 +97,16 @@ private:
     /// things must never be judged one thin and the other not.
     static constexpr int most_spokes_when_aimed_at = most_spokes_when_thin + 2;
 
-    [[nodiscard]] ShapeKind kind_at(std::uint32_t index) const {
-        return sight_.scene.objects[index].shape->kind;
-    }
+    [[nodiscard]] ShapeKind kind_at(std::uint32_t index) const { return sight_.scene.shape_of(index).kind; }
 
     /// Of `only` one object, or with `no_index` of all.
-    [[nodiscard]] std::optional<Pick<T>> under_cursor(std::uint32_t only) const {
+    [[nodiscard]] std::optional<ScreenHit<T>> under_cursor(std::uint32_t only) const {
         const auto hit = sight_.first_pickable(cursor_, only);
-        return hit ? std::optional(Pick<T>{*hit, ElementKind::surface, window_, 0}) : std::nullopt;
+        return hit ? std::optional(ScreenHit<T>{*hit, window_, 0}) : std::nullopt;
     }
 
     /// Whether a pick's object covers more than `limit` spokes of the ring round it.
-    [[nodiscard]] bool covers_more_than(int limit, const Pick<T>& pick) const {
+    [[nodiscard]] bool covers_more_than(int limit, const ScreenHit<T>& pick) const {
         const glm::dvec2 center = sight_.lens.map().to_upright(pick.window);
         const glm::dvec2 radii = 2 * radius_ / sight_.projection.pixel_in_window;
         int covered = 0;

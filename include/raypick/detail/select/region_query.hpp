@@ -11,14 +11,6 @@
 
 namespace raypick::detail {
 
-/// What a region is asked of. It borrows all three.
-template <Scalar T>
-struct RegionTarget {
-    const SceneData<T>& scene;
-    const SelectOptions<T>& options;
-    KeptTiles* kept = nullptr;  ///< Null if what is drawn is to be thrown away.
-};
-
 /// The selected parts of one leaf. A leaf that is on several tiles may have one of these for each.
 struct LeafParts {
     std::uint32_t object;  ///< In the scene.
@@ -48,16 +40,16 @@ public:
           region_(region),
           options_(target.options),
           // With nothing in the way there is nothing to keep.
-          kept_(sight_.blockers != 0 ? target.kept : nullptr),
+          kept_(sight_.blockers != 0 && target.cache != nullptr ? &KeptTiles::in(*target.cache) : nullptr),
           area_(region.bounds().within(viewport_rect(lens.map()))) {
         if (kept_ != nullptr) {
-            kept_->follow(lens, target.scene.revision.count);
+            kept_->follow(lens, target.scene.revision());
         }
     }
 
     /// Their indices in the scene, in rising order.
     [[nodiscard]] std::vector<std::uint32_t> objects() const {
-        NumberSet seen(sight_.scene.objects.index_count());
+        NumberSet seen(sight_.scene.object_index_count());
         if (area_.empty()) {
             return {};
         }
@@ -73,7 +65,7 @@ public:
         } else {
             const Tiling tiling =
                 tiles_over(kept_ != nullptr || sight_.blockers == 0 ? area_ : find_witnesses(seen));
-            std::vector<NumberSet> seen_by_task(tiling.task_count(options_.executor), seen);
+            Deferred<std::vector<NumberSet>, T> seen_by_task(tiling.task_count(options_.executor), seen);
             const Listing listing = sight_.blockers == 0 ? Listing::objects : Listing::subtrees;
             sweep_tiles(tiling, PartKind::objects, no_index, listing,
                         [&](std::size_t task, Sweep<T>& sweep, Tile& tile, KeptTile*) {
@@ -103,7 +95,7 @@ public:
             area = footprint ? area.within(footprint->rect) : Rect{};
         }
         const Tiling tiling = tiles_over(area);
-        std::vector<std::vector<LeafParts>> by_task(tiling.task_count(options_.executor));
+        Deferred<std::vector<std::vector<LeafParts>>, T> by_task(tiling.task_count(options_.executor));
         sweep_tiles(
             tiling, kind, only, sight_.blockers == 0 ? Listing::objects : Listing::leaves,
             [&](std::size_t task, Sweep<T>& sweep, Tile& tile, KeptTile* kept) {
@@ -160,7 +152,7 @@ private:
         const std::size_t tasks = tiling.task_count(options_.executor);
         run_tasks(options_.executor,
                   {tasks, [&](std::size_t task) {
-                       Tile scratch;
+                       Deferred<Tile, T> scratch;
                        Sweep<T> sweep(sight_, kind, only);
                        for (std::uint64_t number = task; number < tiling.size(); number += tasks) {
                            const PixelBox pixels = tiling[number];
@@ -187,7 +179,7 @@ private:
     /// to `selected`.
     void open_objects(Tile& tile, PartKind kind, std::vector<LeafParts>& selected) const {
         const Rect area = tile.pixels.padded(1).rect();
-        for (const Patch& root : std::exchange(tile.patches, {})) {
+        for (const Patch& root : std::exchange(deferred<T>(tile).patches, {})) {
             const ObjectView& object = tile.objects[root.object];
             const auto visit = [&](const Footprint& footprint) {
                 const Overlap overlap = region_.overlap(footprint.rect);
@@ -218,7 +210,7 @@ private:
     /// for.
     static std::span<const PartMask> seen_anywhere(KeptTile& kept, Sweep<T>& sweep, PartKind kind,
                                                    std::uint32_t only) {
-        KeptTile::Seen& seen = kept.seen[static_cast<std::size_t>(kind)];
+        Deferred<KeptTile::Seen, T>& seen = kept.seen[static_cast<std::size_t>(kind)];
         if (std::none_of(seen.objects.begin(), seen.objects.end(),
                          [only](std::uint32_t known) { return known == only || known == no_index; })) {
             sweep.run(kept.tile, RegionTest::everywhere());
@@ -239,7 +231,7 @@ private:
         const std::size_t budget =
             least_witness_samples +
             static_cast<std::size_t>(lesser(size.x * size.y / pixels_for_each_witness, 1e4));
-        std::vector<std::pair<std::uint32_t, Rect>> candidates;
+        Deferred<std::vector<std::pair<std::uint32_t, Rect>>, T> candidates;
         sight_.walk_objects(area_, [&](std::uint32_t index, const Footprint& footprint) {
             if (sight_.is_pickable(index)) {
                 candidates.emplace_back(index, footprint.rect.within(area_));
@@ -250,7 +242,7 @@ private:
             return area_;
         }
         const PixelBox drawn = drawn_pixels(sight_.lens.map());
-        Tile tile;
+        Deferred<Tile, T> tile;
         Rect rest;
         for (const auto& [index, rect] : candidates) {
             for (std::size_t nth = 0; nth < budget / candidates.size() && !seen.contains(index); ++nth) {

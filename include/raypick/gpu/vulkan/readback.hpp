@@ -4,8 +4,10 @@
 #include <memory>
 #include <vector>
 
+#include <raypick/detail/gpu/vulkan_copy.hpp>
+#include <raypick/detail/gpu/vulkan_resources.hpp>
 #include <raypick/gpu/readback.hpp>
-#include <raypick/gpu/vulkan/resources.hpp>
+#include <raypick/gpu/vulkan/device.hpp>
 
 namespace raypick {
 
@@ -52,35 +54,8 @@ public:
         if (auto reserved = target.buffer.reserve(*detail::count_pixels(rect) * sizeof(IdTexel)); !reserved) {
             return reserved;
         }
-        // The caller's use of the image is unknown, so both transitions order against all of it.
-        constexpr VkPipelineStageFlags any_stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-        constexpr VkAccessFlags any_access = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
-        constexpr VkImageLayout copying = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-        const auto transition = [&](VkPipelineStageFlags from_stage, VkAccessFlags from, VkImageLayout before,
-                                    VkPipelineStageFlags to_stage, VkAccessFlags to, VkImageLayout after) {
-            const VkImageMemoryBarrier barrier{VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                               nullptr,
-                                               from,
-                                               to,
-                                               before,
-                                               after,
-                                               VK_QUEUE_FAMILY_IGNORED,
-                                               VK_QUEUE_FAMILY_IGNORED,
-                                               source.image,
-                                               {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
-            device.CmdPipelineBarrier(source.commands, from_stage, to_stage, 0, 0, nullptr, 0, nullptr, 1,
-                                      &barrier);
-        };
-        transition(any_stage, VK_ACCESS_MEMORY_WRITE_BIT, source.layout, VK_PIPELINE_STAGE_TRANSFER_BIT,
-                   VK_ACCESS_TRANSFER_READ_BIT, copying);
-        const VkBufferImageCopy region{
-            0, 0, 0, {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, {rect.first.x, rect.first.y, 0}, extent};
-        device.CmdCopyImageToBuffer(source.commands, source.image, copying, target.buffer.handle(), 1,
-                                    &region);
-        transition(VK_PIPELINE_STAGE_TRANSFER_BIT, 0, copying, any_stage, any_access, source.layout);
-        // A fence alone does not make the writes visible to the host.
-        device.memory_barrier(source.commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
-                              VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
+        detail::vk::record_copy(device, source.commands, source.image, source.layout,
+                                {rect.first.x, rect.first.y, 0}, extent, target.buffer.handle());
         target.fence.recorded();
         return {};
     }

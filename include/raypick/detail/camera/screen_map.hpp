@@ -1,0 +1,205 @@
+// The one place that applies a Screen: every flip, scale, offset and depth range is here.
+//
+//   window ──panel, HiDPI──▶ upright pixels ──pre-rotation, row order──▶ framebuffer ──viewport──▶ NDC
+#pragma once
+
+#include <optional>
+
+#include <raypick/detail/errors.hpp>
+#include <raypick/detail/math/arithmetic.hpp>
+#include <raypick/view/screen.hpp>
+
+namespace raypick::detail {
+
+template <class Space>
+glm::dvec2 to_vec(const Point2<Space>& point) {
+    return {point.x, point.y};
+}
+
+inline glm::dvec2 to_vec(const Size& size) {
+    return {size.width, size.height};
+}
+
+RAYPICK_LAZY
+Viewport viewport_of(const Screen& screen) {
+    return screen.viewport.value_or(Viewport{0, 0, screen.framebuffer.width, screen.framebuffer.height});
+}
+
+class ScreenMap {
+public:
+    /// Pixel indices are `int`, and stay exact in `float`.
+    static constexpr double max_side = 1 << 24;
+
+    RAYPICK_LAZY
+    static Result<ScreenMap> create(const Screen& screen) {
+        const Deferred<ScreenMap, Lazy> map(screen);
+        const Viewport& viewport = map.viewport_;
+        if (!is_finite(glm::dvec4(to_vec(screen.window), map.stored_size_)) ||
+            !is_finite(glm::dvec4(viewport.x, viewport.y, viewport.width, viewport.height)) ||
+            !is_finite(glm::dvec4(to_vec(screen.panel_origin), viewport.min_depth, viewport.max_depth))) {
+            return make_error(ErrorCode::not_finite,
+                              {"the screen is not finite: it holds a NaN or an infinity"});
+        }
+        for (const auto& checked : {check_size("the viewport", {viewport.width, std::abs(viewport.height)}),
+                                    check_size("the framebuffer", map.stored_size_),
+                                    check_size("the window", to_vec(screen.window))}) {
+            if (!checked) {
+                return checked.error();
+            }
+        }
+        return map;
+    }
+
+    [[nodiscard]] const Screen& screen() const { return screen_; }
+
+    /// Pixels from the top left of the image as the user sees it.
+    [[nodiscard]] glm::dvec2 to_upright(WindowPoint point) const {
+        // Multiplying first keeps a cursor that lies on a pixel's edge exactly on it.
+        const glm::dvec2 product = (to_vec(point) - to_vec(screen_.panel_origin)) * upright_size();
+        return {rounded(product.x) / rounded(screen_.window.width),
+                rounded(product.y) / rounded(screen_.window.height)};
+    }
+
+    [[nodiscard]] WindowPoint upright_to_window(const glm::dvec2& upright) const {
+        const glm::dvec2 window =
+            upright * to_vec(screen_.window) / upright_size() + to_vec(screen_.panel_origin);
+        return {window.x, window.y};
+    }
+
+    [[nodiscard]] FramebufferPoint upright_to_framebuffer(const glm::dvec2& upright) const {
+        const glm::dvec2 stored = mirror(turn(upright));
+        return {stored.x, stored.y};
+    }
+
+    [[nodiscard]] glm::dvec2 to_upright(FramebufferPoint point) const { return turn(mirror(to_vec(point))); }
+
+    [[nodiscard]] FramebufferPoint to_framebuffer(WindowPoint point) const {
+        return upright_to_framebuffer(to_upright(point));
+    }
+
+    [[nodiscard]] FramebufferPoint to_framebuffer(Ndc ndc) const {
+        return {viewport_.x + (1 + ndc.x) * viewport_.width / 2,
+                viewport_.y + (1 + row_sign() * ndc.y) * viewport_.height / 2};
+    }
+
+    [[nodiscard]] Ndc to_ndc(FramebufferPoint point) const {
+        return {2 * (point.x - viewport_.x) / viewport_.width - 1,
+                row_sign() * (2 * (point.y - viewport_.y) / viewport_.height - 1)};
+    }
+
+    [[nodiscard]] Ndc to_ndc(WindowPoint point) const { return to_ndc(to_framebuffer(point)); }
+    [[nodiscard]] WindowPoint to_window(FramebufferPoint point) const {
+        return upright_to_window(to_upright(point));
+    }
+    [[nodiscard]] WindowPoint to_window(Ndc ndc) const { return to_window(to_framebuffer(ndc)); }
+
+    /// Whether a position in upright pixels lies in both the viewport and the framebuffer. The top and left
+    /// edges count and the others do not, so two viewports side by side never both claim a cursor.
+    [[nodiscard]] bool is_drawn(const glm::dvec2& upright) const {
+        return is_finite(upright) && drawn_lo_.x <= upright.x && upright.x < drawn_hi_.x &&
+               drawn_lo_.y <= upright.y && upright.y < drawn_hi_.y;
+    }
+
+    /// The corners of what `is_drawn` accepts.
+    [[nodiscard]] const glm::dvec2& drawn_lo() const { return drawn_lo_; }
+    [[nodiscard]] const glm::dvec2& drawn_hi() const { return drawn_hi_; }
+
+    /// Floors first and flips afterwards. The other order is one row off for a whole-numbered cursor.
+    RAYPICK_LAZY
+    [[nodiscard]] Deferred<std::optional<Pixel>, Lazy> pixel_at(WindowPoint point) const {
+        const glm::dvec2 upright = to_upright(point);
+        if (!is_drawn(upright)) {
+            return std::nullopt;
+        }
+        const FramebufferPoint center = upright_to_framebuffer(glm::floor(upright) + 0.5);
+        return Pixel{static_cast<int>(center.x), static_cast<int>(center.y)};
+    }
+
+    /// The HiDPI scale along the window's x and y.
+    [[nodiscard]] glm::dvec2 hidpi_scale() const { return upright_size() / to_vec(screen_.window); }
+
+    /// The HiDPI scale: the larger, if the two axes differ.
+    [[nodiscard]] double pixels_per_cursor_unit() const { return greater(hidpi_scale().x, hidpi_scale().y); }
+
+    /// The size of one pixel in NDC.
+    [[nodiscard]] glm::dvec2 pixel_in_ndc() const {
+        return {2 / viewport_.width, 2 / std::abs(viewport_.height)};
+    }
+
+    /// NDC z of the near plane and of the far plane.
+    [[nodiscard]] double near_z() const { return is_reversed() ? 1 : low_z(); }
+    [[nodiscard]] double far_z() const { return is_reversed() ? low_z() : 1; }
+
+    [[nodiscard]] double to_stored_depth(double ndc_z) const {
+        return viewport_.min_depth +
+               (ndc_z - low_z()) / (1 - low_z()) * (viewport_.max_depth - viewport_.min_depth);
+    }
+
+    /// Empty if the viewport stores one depth for everything.
+    RAYPICK_LAZY
+    [[nodiscard]] std::optional<double> to_ndc_z(double stored_depth) const {
+        const double range = viewport_.max_depth - viewport_.min_depth;
+        if (range == 0 || !is_finite(stored_depth)) {
+            return std::nullopt;
+        }
+        return low_z() + (stored_depth - viewport_.min_depth) / range * (1 - low_z());
+    }
+
+private:
+    RAYPICK_LAZY
+    explicit ScreenMap(const Screen& screen)
+        : screen_(screen), stored_size_(to_vec(screen.framebuffer)), viewport_(viewport_of(screen)) {
+        const glm::dvec2 a = to_upright(FramebufferPoint{viewport_.x, viewport_.y});
+        const glm::dvec2 b =
+            to_upright(FramebufferPoint{viewport_.x + viewport_.width, viewport_.y + viewport_.height});
+        drawn_lo_ = greater(lesser(a, b), glm::dvec2(0));
+        drawn_hi_ = lesser(greater(a, b), upright_size());
+    }
+
+    RAYPICK_LAZY
+    static Result<void> check_size(const char* name, const glm::dvec2& size) {
+        const auto whole = [](double side) { return std::lround(clamped(side, -1e9, 1e9)); };
+        if (lesser(size.x, size.y) < 1 / max_side) {
+            return make_error(ErrorCode::empty_viewport,
+                              {name, " is empty (", whole(size.x), " x ", whole(size.y),
+                               "): the window is minimised, or a size in the Screen was left out"});
+        }
+        if (greater(size.x, size.y) > max_side) {
+            return make_error(ErrorCode::too_large, {name, " has a side longer than ", whole(max_side)});
+        }
+        return {};
+    }
+
+    [[nodiscard]] bool is_reversed() const { return screen_.convention.depth_order == DepthOrder::reversed; }
+    [[nodiscard]] double low_z() const {
+        return screen_.convention.clip_depth == ClipDepth::zero_to_one ? 0 : -1;
+    }
+    [[nodiscard]] double row_sign() const {
+        return screen_.convention.ndc_y == NdcY::toward_higher_rows ? 1 : -1;
+    }
+    [[nodiscard]] glm::dvec2 upright_size() const { return turn(stored_size_); }
+
+    // A rotation is a swap of the axes and a mirroring of some of them. Each half is its own inverse.
+    [[nodiscard]] glm::dvec2 turn(const glm::dvec2& v) const {
+        const PreRotation rotation = screen_.pre_rotation;
+        return rotation == PreRotation::clockwise_90 || rotation == PreRotation::clockwise_270
+                   ? glm::dvec2(v.y, v.x)
+                   : v;
+    }
+    [[nodiscard]] glm::dvec2 mirror(const glm::dvec2& v) const {
+        const PreRotation rotation = screen_.pre_rotation;
+        const bool columns = rotation == PreRotation::clockwise_90 || rotation == PreRotation::clockwise_180;
+        const bool rows =
+            (rotation == PreRotation::clockwise_180 || rotation == PreRotation::clockwise_270) !=
+            (screen_.convention.row_zero == RowZero::bottom);
+        return {columns ? stored_size_.x - v.x : v.x, rows ? stored_size_.y - v.y : v.y};
+    }
+
+    Screen screen_;
+    glm::dvec2 stored_size_;
+    Viewport viewport_;
+    glm::dvec2 drawn_lo_{0};
+    glm::dvec2 drawn_hi_{0};
+};
+
+}  // namespace raypick::detail

@@ -1,0 +1,65 @@
+// What the library needs from a compiler beyond standard C++.
+#pragma once
+
+// GCC and Clang carry on after #error, and bury it under hundreds of others. A missing header stops them.
+#if __cplusplus <= 201703L && !(defined(_MSVC_LANG) && _MSVC_LANG > 201703L)
+#if defined(__GNUC__) || defined(__clang__)
+#include "raypick needs C++20 (-std=c++20). For C++17, paste in the tutorial header, docs/tutorial/picking.hpp"
+#else
+#error raypick needs C++20 (/std:c++20). For C++17, paste in the tutorial header, docs/tutorial/picking.hpp
+#endif
+#endif
+
+// RAYPICK_COLD is for errors only: GCC compiles for size whatever is sure to reach it, the user's own code
+// included.
+#if defined(__GNUC__) || defined(__clang__)
+#define RAYPICK_INLINE __attribute__((always_inline)) inline
+#define RAYPICK_NOINLINE __attribute__((noinline))
+#define RAYPICK_COLD __attribute__((cold, noinline))
+#define RAYPICK_UNROLL _Pragma("GCC unroll 4")
+#else
+#define RAYPICK_INLINE __forceinline
+#define RAYPICK_NOINLINE __declspec(noinline)
+#define RAYPICK_COLD __declspec(noinline)
+#define RAYPICK_UNROLL
+#endif
+
+// Makes a template of a function, so that what it calls is compiled only in a file that uses it.
+#define RAYPICK_LAZY template <class Lazy = void>
+
+namespace raypick::detail {
+
+template <class Type, class Parameter>
+struct DependentType {
+    using type = Type;
+};
+
+/// `Type`, spelt so that it depends on a template's `Parameter`. Compilers check whatever does not depend on
+/// one as soon as they parse it, and for a standard container that takes milliseconds in every file.
+template <class Type, class Parameter>
+using Deferred = typename DependentType<Type, Parameter>::type;
+
+/// The same for a value.
+template <class Parameter, class Type>
+RAYPICK_INLINE Type& deferred(Type& value) {
+    return value;
+}
+
+/// Returns `value` after hiding where it came from, so that the operation that made it is rounded on its
+/// own: it cannot be fused into a multiply-add or regrouped by -ffast-math. The headers are compiled with
+/// the user's flags, and GCC ignores the contraction pragmas. Costs no instruction on x86-64 and AArch64.
+template <class T>
+RAYPICK_INLINE T rounded(T value) {
+#if defined(__GNUC__) && defined(__SSE2_MATH__)
+    __asm__("" : "+x"(value));
+    return value;
+#elif defined(__GNUC__) && defined(__aarch64__)
+    __asm__("" : "+w"(value));
+    return value;
+#else
+    const volatile T stored = value;
+    return stored;
+#endif
+}
+
+}  // namespace raypick::detail

@@ -1,0 +1,83 @@
+// What a Heightfield holds: its samples, its holes, and a tree over tiles of them.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <raypick/core/fwd.hpp>
+#include <raypick/detail/errors.hpp>
+#include <raypick/detail/fields/block_tree.hpp>
+#include <raypick/detail/fields/field_traits.hpp>
+#include <raypick/detail/separate_compilation.hpp>
+#include <raypick/shapes/triangle.hpp>
+
+namespace raypick::detail {
+
+/// Sample and cell coordinates are (x, z).
+struct HeightGrid {
+    /// The side of a tile in cells. A tile then has eight rows of eight samples, so that a row fills a SIMD
+    /// register and a word has a bit for each sample.
+    static constexpr int tile_side = 7;
+
+    glm::ivec2 size{0};  ///< In samples.
+    glm::vec2 spacing{1};
+    /// The corner of a cell at which its first triangle starts. That chooses the diagonal.
+    unsigned first_corner = 0;
+    std::vector<float> heights;
+    /// The x of each column and the z of each row, with enough to spare that the last tile can read a whole
+    /// row.
+    std::vector<float> xs;
+    std::vector<float> zs;
+    BlockTree tree;
+    std::vector<std::uint64_t> whole_cells;  ///< For each tile, a bit for each cell that is not a hole.
+
+    [[nodiscard]] Aabb<float> bounds() const {
+        return tree.nodes().empty() ? Aabb<float>{} : tree.nodes()[0].bounds();
+    }
+    [[nodiscard]] std::size_t heap_bytes() const {
+        return bytes_held(heights) + bytes_held(xs) + bytes_held(zs) + bytes_held(tree.nodes()) +
+               bytes_held(whole_cells);
+    }
+
+    [[nodiscard]] std::size_t index_of(const glm::ivec2& at) const {
+        return static_cast<std::size_t>(at.y * size.x + at.x);
+    }
+    [[nodiscard]] glm::ivec2 cells_in(const glm::ivec2& tile) const {
+        return lesser(glm::ivec2(tile_side), size - 1 - tile * tile_side);
+    }
+    [[nodiscard]] glm::vec3 vertex(const glm::ivec2& at) const {
+        return {xs[static_cast<std::size_t>(at.x)], heights[index_of(at)],
+                zs[static_cast<std::size_t>(at.y)]};
+    }
+
+    [[nodiscard]] RAYPICK_INLINE Triangle<float> triangle_in(const glm::ivec2& cell, unsigned half) const {
+        // Counter-clockwise from above, the corners are (0, 0), (0, 1), (1, 1), (1, 0). A triangle is three
+        // in a row.
+        const unsigned start = 2 * half + first_corner;
+        const auto corner = [&](unsigned nth) {
+            return vertex(cell + glm::ivec2(nth >> 1U & 1U, (nth + 1) >> 1U & 1U));
+        };
+        return {corner(start), corner(start + 1), corner(start + 2)};
+    }
+
+    /// The widest seam between two chunks that the tree's boxes leave room for: a 64th of a cell.
+    [[nodiscard]] float widest_seam() const { return lesser(spacing.x, spacing.y) / 64; }
+};
+
+enum class CellState { hole, whole };
+
+/// The members of `Heightfield`, with the same contracts, and its search. The definitions are in
+/// heightfield_impl.hpp.
+template <class = void>
+struct HeightGridCalls {
+    static Result<HeightGrid> build(std::vector<float> heights, const glm::ivec2& size,
+                                    const HeightfieldOptions& options);
+    static Result<void> set_heights(HeightGrid& grid, std::span<const float> heights, const glm::ivec2& first,
+                                    const glm::ivec2& size);
+    static Result<void> set_cell(HeightGrid& grid, const glm::ivec2& cell, CellState state);
+    static void trace(const HeightGrid& grid, const Ray<double>& ray, double seam,
+                      HitSink<Hit<double>>& sink);
+};
+
+}  // namespace raypick::detail

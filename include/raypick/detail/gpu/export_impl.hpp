@@ -1,0 +1,119 @@
+// Writes a scene in the layout that the trace shader reads.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstring>
+#include <span>
+#include <vector>
+
+#include <raypick/detail/scene/participation.hpp>
+#include <raypick/detail/select/entry_points.hpp>
+#include <raypick/gpu/flat_scene.hpp>
+
+namespace raypick::detail {
+
+// The shader counts on these.
+static_assert(sizeof(GpuRay) == 48 && sizeof(GpuHit) == 48 && max_tree_depth == 80);
+static_assert(sizeof(Node<float>) == 4 * 128 && offsetof(Node<float>, used) == 4 * 112);
+static_assert(sizeof(TriangleLeaf<float>) == 4 * 80 && offsetof(TriangleLeaf<float>, used) == 4 * 60);
+
+inline constexpr std::size_t node_words = sizeof(Node<float>) / 4;
+
+/// The shader counts words in 32 bits, and no device binds more than this many.
+inline constexpr std::size_t max_gpu_words = std::size_t{1} << 30;
+
+/// Returns the word at which the values start.
+template <class Value>
+std::uint32_t append_words(std::vector<std::uint32_t>& words, std::span<const Value> values) {
+    const std::size_t start = words.size();
+    words.resize(start + values.size_bytes() / 4);
+    if (!values.empty()) {
+        std::memcpy(&words[start], values.data(), values.size_bytes());
+    }
+    return static_cast<std::uint32_t>(start);
+}
+
+/// An object as the shader reads it.
+struct ExportedObject {
+    std::array<float, 12> to_local{};  ///< The inverse's three columns, then the translation.
+    std::uint32_t nodes = 0;
+    std::uint32_t leaves = 0;
+    LayerMask layers = 0;   ///< Zero for an object that is left out.
+    std::uint32_t tag = 0;  ///< The `image_id`, above one bit that is set for a clockwise mesh.
+};
+
+template <Scalar T>
+ExportedObject export_object(const SceneStore<T>& scene, std::uint32_t index,
+                             const ExportedGeometry::Entry& mesh) {
+    const InvertibleAffine& model = scene.placement_of(index).model;
+    const bool is_clockwise = scene.shape_of(index).float_tree->front_face == Winding::clockwise;
+    ExportedObject object{
+        {}, mesh.nodes, mesh.leaves, scene.layers_of(index), 2 * image_id_at(index) + (is_clockwise ? 1 : 0)};
+    for (int i = 0; i < 12; ++i) {
+        object.to_local[static_cast<std::size_t>(i)] =
+            static_cast<float>(i < 9 ? model.inverse_linear[i / 3][i % 3] : model.translation[i - 9]);
+    }
+    return object;
+}
+
+template <Scalar T>
+Result<ExportedGeometry> SceneExport<T>::geometry(const SceneStore<T>& scene) {
+    // An empty buffer cannot be bound, so it starts with one vector's worth of words.
+    Deferred<ExportedGeometry, T> exported;
+    exported.words.resize(4);
+    exported.entries.resize(scene.shape_index_count());
+    for (std::uint32_t index = 0; index < exported.entries.size(); ++index) {
+        const AnyShape* shape = scene.shape_at(index);
+        if (shape == nullptr || shape->kind != ShapeKind::mesh) {
+            continue;
+        }
+        const MeshTree<T>& tree = *shape->float_tree;
+        if (exported.words.size() + (bytes_held(tree.nodes) + bytes_held(tree.leaves)) / 4 > max_gpu_words) {
+            return make_error(ErrorCode::too_large, {"the scene's meshes take more than 4 GiB"});
+        }
+        exported.entries[index] = {scene.shape_version(index),
+                                   append_words<Node<T>>(exported.words, tree.nodes),
+                                   append_words<TriangleLeaf<T>>(exported.words, tree.leaves)};
+    }
+    return exported;
+}
+
+template <Scalar T>
+Result<std::vector<std::uint32_t>> SceneExport<T>::objects(const SceneStore<T>& scene,
+                                                           const ExportedGeometry& geometry,
+                                                           LayerMask layers) {
+    if (node_words * (scene.nodes().size() + 2) + sizeof(ExportedObject) / 4 * scene.object_index_count() >
+        max_gpu_words) {
+        return make_error(ErrorCode::too_large, {"the scene's objects take more than 4 GiB"});
+    }
+    Deferred<std::vector<ExportedObject>, T> objects(scene.object_index_count());
+    for (std::uint32_t index = 0; index < objects.size(); ++index) {
+        if (!is_drawn_on(layers, scene, index) || !is_surface(scene.shape_of(index).kind)) {
+            continue;
+        }
+        if (!scene.shape_of(index).has_tree() || scene.placement_of(index).extent == Extent::flat ||
+            scene.is_boundless(index)) {
+            return make_error(
+                ErrorCode::invalid_argument,
+                {"object ", index, " is not a mesh, or is flattened or boundless: leave its layer out"});
+        }
+        const std::uint32_t shape = scene.shape_id_of(index).index;
+        if (shape >= geometry.entries.size() ||
+            geometry.entries[shape].version != scene.shape_version(shape)) {
+            return make_error(ErrorCode::stale_id,
+                              {"the shape of object ", index, " has changed: export the geometry again"});
+        }
+        objects[index] = export_object(scene, index, geometry.entries[shape]);
+    }
+    // The header is as long as a node, and its first word says where the objects start. An empty scene gets
+    // an empty root.
+    Deferred<std::vector<std::uint32_t>, T> words(node_words);
+    append_words<Node<T>>(words, scene.nodes());
+    words.resize(greater<std::size_t>(words.size(), 2 * node_words));
+    const std::uint32_t first_object = append_words<ExportedObject>(words, objects);
+    words[0] = first_object;
+    return words;
+}
+
+}  // namespace raypick::detail

@@ -1,0 +1,92 @@
+// An affine map in double precision, for view and model matrices.
+#pragma once
+
+#include <raypick/detail/errors.hpp>
+#include <raypick/detail/math/boxes.hpp>
+#include <raypick/detail/math/matrices.hpp>
+#include <raypick/detail/math/rays.hpp>
+
+namespace raypick::detail {
+
+/// p ↦ linear * p + translation.
+struct Affine {
+    glm::dmat3 linear{1};
+    glm::dvec3 translation{0};
+
+    [[nodiscard]] glm::dvec3 apply(const glm::dvec3& point) const { return linear * point + translation; }
+
+    /// The box around the image of a box that is not empty.
+    [[nodiscard]] RAYPICK_INLINE Aabb<double> apply(const Aabb<double>& box) const {
+        const glm::dvec3 center = apply(box.center());
+        const glm::dvec3 half = glm::dmat3{glm::abs(linear[0]), glm::abs(linear[1]), glm::abs(linear[2])} *
+                                (box.hi - box.center());
+        return {center - half, center + half};
+    }
+
+    [[nodiscard]] glm::dmat4 matrix() const {
+        glm::dmat4 whole(linear);
+        whole[3] = glm::dvec4(translation, 1);
+        return whole;
+    }
+};
+
+/// Checks a column-vector matrix. `name` says which matrix it is, for the error.
+RAYPICK_LAZY
+Result<Affine> to_affine(const glm::dmat4& matrix, const char* name) {
+    if (!is_finite(matrix)) {
+        return make_error(ErrorCode::not_finite, {name, " is not finite: it holds a NaN or an infinity"});
+    }
+    if (!is_affine(matrix)) {
+        return make_error(
+            ErrorCode::not_affine,
+            {name,
+             " is not affine: it is a projection, or transposed, or meant for the other vector policy"});
+    }
+    const double w = matrix[3][3];
+    if (std::abs(w) < tiny<float>) {
+        return make_error(ErrorCode::singular_matrix, {name, " is singular: its last element is zero"});
+    }
+    return Affine{glm::dmat3(matrix) / w, glm::dvec3(matrix[3]) / w};
+}
+
+/// An `Affine` with its inverse.
+struct InvertibleAffine : Affine {
+    glm::dmat3 inverse_linear{1};
+
+    /// The translation comes off first, which keeps the digits of a point that is far from the origin.
+    [[nodiscard]] glm::dvec3 undo(const glm::dvec3& point) const {
+        return inverse_linear * (point - translation);
+    }
+};
+
+RAYPICK_LAZY
+Result<InvertibleAffine> to_invertible_affine(const glm::dmat4& matrix, const char* name) {
+    const auto affine = to_affine(matrix, name);
+    if (!affine) {
+        return affine.error();
+    }
+    if (is_singular(affine->linear)) {
+        return make_error(ErrorCode::singular_matrix, {name, " is singular: it flattens space"});
+    }
+    return InvertibleAffine{*affine, glm::inverse(affine->linear)};
+}
+
+/// The origin is a point (w = 1) and the direction is not (w = 0). The direction keeps the length that the
+/// map gives it, so one `t` names one point in both spaces.
+inline Ray<double> ray_to_local(const InvertibleAffine& model, const Ray<double>& world) {
+    return {model.undo(world.origin), model.inverse_linear * world.direction, world.t_min, world.t_max};
+}
+
+/// Normals go through the inverse transpose. That keeps them on the outside under a mirror, so
+/// `front_facing` carries over as it is.
+template <Scalar To, Scalar From>
+Hit<To> hit_to_world(const InvertibleAffine& model, const Hit<From>& local) {
+    return {static_cast<To>(local.t),
+            Vec3<To>(model.apply(glm::dvec3(local.position))),
+            Vec3<To>(unit(glm::dvec3(local.normal) * model.inverse_linear)),
+            Vec2<To>(local.barycentric),
+            local.primitive,
+            local.front_facing};
+}
+
+}  // namespace raypick::detail

@@ -1,0 +1,20 @@
+// Conversions and measures of an Aabb.
+#pragma once
+
+#include <raypick/core/aabb.hpp>
+
+namespace raypick::detail {
+
+template <Scalar To, Scalar From>
+Aabb<To> box_cast(const Aabb<From>& box) {
+    return {Vec3<To>(box.lo), Vec3<To>(box.hi)};
+}
+
+/// Half the surface area, in proportion to which random lines meet a box.
+template <Scalar T>
+double half_area(const Aabb<T>& box) {
+    const glm::dvec3 size = greater(glm::dvec3(box.hi), glm::dvec3(box.lo)) - glm::dvec3(box.lo);
+    return size.x * (size.y + size.z) + size.y * size.z;
+}
+
+}  // namespace raypick::detail

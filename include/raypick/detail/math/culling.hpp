@@ -1,0 +1,12 @@
+// What a Cull means for one face.
+#pragma once
+
+#include <raypick/core/query.hpp>
+
+namespace raypick::detail {
+
+inline bool is_culled(Cull cull, bool front_facing) {
+    return cull == (front_facing ? Cull::front : Cull::back);
+}
+
+}  // namespace raypick::detail

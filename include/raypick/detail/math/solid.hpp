@@ -1,0 +1,51 @@
+// What the convex solids share: a line crosses their surface twice, and a ray sees the first in its range.
+#pragma once
+
+#include <optional>
+
+#include <raypick/detail/math/rays.hpp>
+
+namespace raypick::detail {
+
+/// `span` is the part of the ray's whole line that lies in the solid. A ray that starts inside meets the back
+/// of the surface on its way out. `outward(point, entering)` gives the normal, of any length.
+template <Scalar T, class Outward>
+std::optional<Hit<T>> solid_hit(const Ray<T>& ray, const std::optional<Interval<double>>& span,
+                                Outward outward) {
+    if (!span || !is_valid(ray)) {
+        return std::nullopt;
+    }
+    const bool entering = static_cast<T>(span->enter) >= ray.t_min;
+    const double t = entering ? span->enter : span->exit;
+    const glm::dvec3 point = ray_cast<double>(ray).at(t);
+    const glm::dvec3 normal = unit(outward(point, entering));
+    if (!covers(ray, static_cast<T>(t)) || !is_finite(Vec3<T>(point)) || !is_finite(normal)) {
+        return std::nullopt;
+    }
+    // A solid thinner than the spacing of doubles has no measurable normal. It looks like a dot facing the
+    // ray.
+    const glm::dvec3 facing = unit(glm::dvec3(entering ? -ray.direction : ray.direction));
+    return Hit<T>{.t = static_cast<T>(t),
+                  .position = Vec3<T>(point),
+                  .normal = Vec3<T>(normal == glm::dvec3(0) ? facing : normal),
+                  .front_facing = entering};
+}
+
+/// Where the line `offset + t * direction` is within `radius` of the origin. It measures from the closest
+/// approach, because b² - 4ac loses a small sphere far away: Haines, Günther and Akenine-Möller, "Precision
+/// Improvements for Ray/Sphere Intersection" (2019).
+RAYPICK_LAZY
+Deferred<std::optional<Interval<double>>, Lazy> cross_ball(const glm::dvec3& offset,
+                                                           const glm::dvec3& direction, double radius) {
+    const double speed_squared = glm::dot(direction, direction);
+    const double closest = -glm::dot(offset, direction) / speed_squared;
+    const glm::dvec3 miss = offset + closest * direction;
+    const double half_chord_squared = radius * radius - glm::dot(miss, miss);
+    if (!is_finite(half_chord_squared) || half_chord_squared < 0 || radius <= 0) {
+        return std::nullopt;
+    }
+    const double half = std::sqrt(half_chord_squared / speed_squared);
+    return Interval<double>{closest - half, closest + half};
+}
+
+}  // namespace raypick::detail

@@ -1,0 +1,130 @@
+// The triangle test of Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection" (2013).
+//
+// Space is sheared so that the ray becomes the z axis, and the question becomes whether a 2D triangle holds
+// the origin. Shearing rounds, but a vertex rounds the same way in every triangle that uses it, and the 2D
+// signs are exact. The mesh may move by a rounding error; it never tears.
+#pragma once
+
+#include <cmath>
+
+#include <raypick/detail/math/rays.hpp>
+
+namespace raypick::detail {
+
+/// A ray's axes, renamed in cyclic order so that it runs mostly along z.
+template <Scalar T>
+struct Shear {
+    std::size_t x_axis;
+    std::size_t y_axis;
+    std::size_t z_axis;
+    Vec3<T> origin;  ///< In the renamed axes.
+    Vec2<T> slope;   ///< dx / dz and dy / dz.
+    T dz;
+
+    Shear() = default;
+    RAYPICK_INLINE explicit Shear(const Ray<T>& ray)
+        : z_axis(static_cast<std::size_t>(major_axis(ray.direction))) {
+        x_axis = (1U << z_axis) & 3U;  // 0, 1, 2 become 1, 2, 0
+        y_axis = (1U << x_axis) & 3U;
+        origin = {coordinate<T>(&ray.origin, x_axis), coordinate<T>(&ray.origin, y_axis),
+                  coordinate<T>(&ray.origin, z_axis)};
+        dz = coordinate<T>(&ray.direction, z_axis);
+        slope = {rounded(coordinate<T>(&ray.direction, x_axis) / rounded(dz)),
+                 rounded(coordinate<T>(&ray.direction, y_axis) / rounded(dz))};
+    }
+};
+
+/// One sheared coordinate, of one vertex or of a SIMD register of them. `z` is already relative to the
+/// origin.
+template <class V>
+RAYPICK_INLINE V sheared(const V& coordinate, const V& origin, const V& slope, const V& z) {
+    return rounded(rounded(coordinate - origin) - rounded(slope * z));
+}
+
+struct ShearedPoint {
+    double x;
+    double y;
+    double z;
+};
+
+template <Scalar T>
+RAYPICK_INLINE ShearedPoint sheared(const Shear<T>& shear, const Vec3<T>& point) {
+    const T z = rounded(coordinate<T>(&point, shear.z_axis) - shear.origin.z);
+    return {sheared(coordinate<T>(&point, shear.x_axis), shear.origin.x, shear.slope.x, z),
+            sheared(coordinate<T>(&point, shear.y_axis), shear.origin.y, shear.slope.y, z), z};
+}
+
+/// Twice the signed area between the origin and the edge from `p` to `q`. Its sign is exact.
+template <Scalar T>
+RAYPICK_INLINE double edge_function(const ShearedPoint& p, const ShearedPoint& q) {
+    const double area = difference_of_products(p.x, q.y, p.y, q.x);
+    if constexpr (std::same_as<T, double>) {
+        // Products of floats are exact in double. Products of doubles can tie by rounding, and then what was
+        // rounded off decides.
+        if (area == 0) {
+            const double product = rounded(p.x * q.y);
+            return rounded(std::fma(p.x, q.y, -product)) - rounded(std::fma(p.y, q.x, -product));
+        }
+    }
+    return area;
+}
+
+template <Scalar T>
+struct TriangleCrossing {
+    T t;
+    double u;
+    double v;
+    bool counter_clockwise;  ///< As seen from the ray's origin.
+    bool on_far_edge;        ///< Exactly on the edge from b to c, where u + v is 1.
+};
+
+/// Barycentric weights that do not yet add up to one.
+struct Weights {
+    double a;
+    double b;
+    double c;
+};
+
+/// For a ray exactly through an edge or a vertex, replaces the weights with ones that depend on that edge or
+/// vertex alone. Every triangle that shares it then finds the very same `t`.
+RAYPICK_INLINE Weights weights_on_edge(const Weights& weights, const ShearedPoint& a, const ShearedPoint& b,
+                                       const ShearedPoint& c) {
+    const double to_a = rounded(std::abs(a.x) + std::abs(a.y));
+    const double to_b = rounded(std::abs(b.x) + std::abs(b.y));
+    const double to_c = rounded(std::abs(c.x) + std::abs(c.y));
+    if (to_a == 0 || to_b == 0 || to_c == 0) {
+        return {to_a == 0 ? 1.0 : 0.0, to_b == 0 ? 1.0 : 0.0, to_c == 0 ? 1.0 : 0.0};
+    }
+    if (weights.a == 0) {
+        return {0, to_c, to_b};
+    }
+    return weights.b == 0 ? Weights{to_c, 0, to_a} : Weights{to_b, to_a, 0};
+}
+
+/// Edges and vertices belong to the triangle. False for a miss; otherwise `crossing.t` may still be out of
+/// range, or not finite.
+template <Scalar T>
+RAYPICK_INLINE bool cross_sheared(const ShearedPoint& a, const ShearedPoint& b, const ShearedPoint& c, T dz,
+                                  TriangleCrossing<T>& crossing) {
+    Weights weights{edge_function<T>(b, c), edge_function<T>(c, a), edge_function<T>(a, b)};
+    const double lowest = lesser(weights.a, lesser(weights.b, weights.c));
+    const double highest = greater(weights.a, greater(weights.b, weights.c));
+    crossing.on_far_edge = false;
+    if (const double inside = greater(lowest, -highest); inside <= 0) {
+        if (inside < 0 || lowest == highest) {
+            return false;  // mixed signs are a miss, and three zeros are a triangle seen edge-on
+        }
+        weights = weights_on_edge(weights, a, b, c);
+        crossing.on_far_edge = weights.a == 0;
+    }
+    const double sum = rounded(rounded(weights.a + weights.b) + weights.c);
+    const double z =
+        rounded(rounded(rounded(weights.a * a.z) + rounded(weights.b * b.z)) + rounded(weights.c * c.z));
+    crossing.t = static_cast<T>(z / rounded(sum * static_cast<double>(dz)));
+    crossing.u = weights.b / sum;
+    crossing.v = weights.c / sum;
+    crossing.counter_clockwise = (highest > 0) == (dz < 0);
+    return true;
+}
+
+}  // namespace raypick::detail

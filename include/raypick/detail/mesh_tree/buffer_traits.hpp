@@ -1,0 +1,58 @@
+// Tells which of the caller's arrays can be borrowed as vertices or as indices.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <type_traits>
+
+#include <raypick/detail/math/arithmetic.hpp>
+
+namespace raypick::detail {
+
+/// Contiguous, and not a temporary container that a view would outlive.
+template <class Range>
+concept BorrowedArray = std::ranges::contiguous_range<Range> && std::ranges::sized_range<Range> &&
+    std::ranges::borrowed_range<Range>;
+
+template <class Range>
+using ElementOf = std::ranges::range_value_t<Range>;
+
+/// The bytes that a value takes in a vertex buffer. GLM's aligned `vec3` has four more in C++.
+template <class Value>
+inline constexpr std::size_t packed_size = sizeof(Value);
+template <glm::length_t N, class T, glm::qualifier Q>
+inline constexpr std::size_t packed_size<glm::vec<N, T, Q>> = static_cast<std::size_t>(N) * sizeof(T);
+
+/// The same type, or GLM vectors that differ only in alignment.
+template <class Stored, class Value>
+inline constexpr bool is_stored_as = std::is_same_v<std::remove_cv_t<Stored>, Value>;
+template <glm::length_t N, class T, glm::qualifier P, glm::qualifier Q>
+inline constexpr bool is_stored_as<glm::vec<N, T, P>, glm::vec<N, T, Q>> = true;
+template <std::size_t Count, class T, glm::length_t N, glm::qualifier Q>
+inline constexpr bool is_stored_as<T[Count], glm::vec<N, T, Q>> = Count == static_cast<std::size_t>(N);
+template <std::size_t Count, class T, glm::length_t N, glm::qualifier Q>
+inline constexpr bool is_stored_as<std::array<T, Count>, glm::vec<N, T, Q>> = Count ==
+                                                                              static_cast<std::size_t>(N);
+
+template <class Value, class Number>
+inline constexpr bool is_vector_of = false;
+template <glm::length_t N, class T, glm::qualifier Q>
+inline constexpr bool is_vector_of<glm::vec<N, T, Q>, T> = true;
+
+/// How many indices one element holds: an integer is one, and a triple of integers is three.
+template <class Element>
+inline constexpr std::size_t indices_in = std::is_integral_v<Element> ? 1 : 0;
+template <std::integral Index>
+inline constexpr std::size_t indices_in<std::array<Index, 3>> = 3;
+template <std::integral Index, glm::qualifier Q>
+inline constexpr std::size_t indices_in<glm::vec<3, Index, Q>> = sizeof(glm::vec<3, Index, Q>) ==
+                                                                         3 * sizeof(Index)
+                                                                     ? 3
+                                                                     : 0;
+
+template <class Range, class T>
+concept ArrayOfOtherScalar = BorrowedArray<Range> && Scalar<typename ElementOf<Range>::value_type> &&
+    !std::same_as<typename ElementOf<Range>::value_type, T>;
+
+}  // namespace raypick::detail

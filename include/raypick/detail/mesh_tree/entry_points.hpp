@@ -1,0 +1,82 @@
+// Declares what the public headers of mesh/ and bvh/ call. The definitions are in the files that end in
+// _impl.hpp.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <raypick/core/fwd.hpp>
+#include <raypick/core/query.hpp>
+#include <raypick/core/result.hpp>
+#include <raypick/detail/mesh_tree/mesh_tree.hpp>
+#include <raypick/detail/separate_compilation.hpp>
+#include <raypick/detail/tree/thick_ray.hpp>
+#include <raypick/mesh/index_view.hpp>
+
+namespace raypick::detail {
+
+template <Scalar T>
+struct RaySearch<MeshView<T>> {
+    using Real = T;
+    using HitType = Hit<T>;
+    using Options = HitOptions<T>;
+
+    static void each(const Ray<T>& ray, const MeshView<T>& mesh, const Options& options,
+                     HitSink<Hit<T>>& sink);
+};
+
+template <Scalar T>
+struct RaySearch<Bvh<T>> {
+    using Real = T;
+    using HitType = Hit<T>;
+    using Options = HitOptions<T>;
+
+    static const Node<T>* nodes(const Bvh<T>& bvh) {
+        return detail_tree(bvh).nodes.empty() ? nullptr : detail_tree(bvh).nodes.data();
+    }
+
+    static void each(const Ray<T>& ray, const Bvh<T>& bvh, const Options& options, HitSink<Hit<T>>& sink,
+                     const Node<T>* start = nullptr);
+    static bool quick(const Ray<T>& ray, const Bvh<T>& bvh, const Options& options, HitQuery query,
+                      std::optional<Hit<T>>& hit, const Node<T>* start = nullptr);
+    static bool bundle(std::span<const Ray<T>, bundle_size> rays, const ThickRay<T>& cover, const Bvh<T>& bvh,
+                       const Options& options, std::optional<Hit<T>>* hits, const Node<T>& start);
+};
+
+/// Its `RaySearch` also has `nodes(target)`, which is null unless every hit is in that tree, and takes the
+/// node to start from as a last argument of `each` and `quick`. It may have `bundle`, which is to a bundle of
+/// rays what `quick` is to one.
+template <class Target>
+concept BatchTarget = RayTarget<Target> && requires(const Target& target) {
+    RaySearch<Target>::nodes(target);
+};
+
+/// The batch forms of `closest_hit` and `any_hit`.
+template <BatchTarget Target>
+struct BatchQuery {
+    static Result<void> trace(std::span<const RayFor<Target>> rays, const Target& target,
+                              std::span<std::optional<HitFor<Target>>> hits,
+                              const BatchOptions<OptionsFor<Target>>& options, HitQuery query);
+};
+
+/// The members of `Bvh` that make or change its tree, with the same contracts.
+template <Scalar T>
+struct MeshTreeEdits {
+    static Result<MeshTree<T>> build(const MeshView<T>& mesh);
+    static Result<MeshTree<T>> build(const MeshView<T>& mesh, const BuildOptions& options);
+    static Result<Refit> refit(MeshTree<T>& tree, const MeshView<T>& mesh);
+    static Result<Refit> refit(MeshTree<T>& tree, const MeshView<T>& mesh,
+                               std::span<const std::uint32_t> triangles);
+};
+
+/// `triangles_within` and `closest_point` on one mesh.
+template <Scalar T>
+struct MeshProximity {
+    static std::vector<std::uint32_t> triangles_within(const Vec3<T>& center, T radius,
+                                                       const MeshTree<T>& tree);
+    static std::optional<Hit<T>> closest_point(const Vec3<T>& point, T max_distance, const MeshTree<T>& tree);
+};
+
+}  // namespace raypick::detail

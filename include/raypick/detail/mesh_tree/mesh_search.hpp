@@ -1,0 +1,123 @@
+// A ray through a mesh's tree.
+#pragma once
+
+#include <bit>
+#include <optional>
+
+#include <raypick/detail/mesh_tree/leaf_crossing.hpp>
+#include <raypick/detail/mesh_tree/sheared_leaf.hpp>
+#include <raypick/detail/tree/ray_traversal.hpp>
+
+namespace raypick::detail {
+
+/// Runs a kernel on the best instruction set. Tests put another in its place.
+struct BestLanes {
+    template <Scalar T, class Kernel>
+    static void run(Kernel& kernel) {
+        dispatch<T>(kernel);
+    }
+};
+
+/// One search with a valid ray. The same kernel serves every kind of query, so it is compiled once.
+template <Scalar T, class Runner = BestLanes>
+class MeshSearch : public ChildPrefetcher<T> {
+public:
+    /// `start` is as `traverse_ray` takes it, or null for the root.
+    RAYPICK_INLINE MeshSearch(const Ray<T>& ray, const MeshTree<T>& tree, Cull cull,
+                              const Node<T>* start = nullptr)
+        : ChildPrefetcher<T>(tree),
+          ray_(ray),
+          tree_(tree),
+          start_(start != nullptr ? start : tree.nodes.data()),
+          cull_(cull),
+          t_max_(ray.t_max) {}
+
+    /// Offers `sink` each hit in its t_max.
+    void send_to(HitSink<Hit<T>>& sink) {
+        sink_ = &sink;
+        t_max_ = sink.t_max;
+        search();
+    }
+
+    /// Finds the closest hit or any, and works out the position and normal for that one alone. False if it
+    /// then proves to have no area, which leaves the question to `send_to`.
+    RAYPICK_INLINE bool find_one(HitQuery query, std::optional<Hit<T>>& hit) {
+        stops_at_first_ = query == HitQuery::any;
+        search();
+        return best_.leaf == nullptr || best_.complete(tree_.front_face, hit.emplace());
+    }
+
+    template <class Lanes>
+    RAYPICK_INLINE void run() {
+        const WideSlabs<Lanes, T> slabs(ray_);
+        // Here, it is worked out while the processor waits for the first boxes.
+        shear_ = Shear<T>(ray_);
+        traverse_ray(tree_.nodes.data(), *start_, slabs, *this);
+    }
+
+    // What `traverse_ray` asks of a visitor.
+    [[nodiscard]] RAYPICK_INLINE T t_max() const { return t_max_; }
+
+    /// SIMD narrows a leaf down, usually to one triangle or none. The scalar test has the last word, which is
+    /// why every instruction set agrees with the loop that has no tree.
+    template <class Lanes>
+    RAYPICK_INLINE bool visit(std::uint32_t index) {
+        const TriangleLeaf<T>& leaf = tree_.leaves[index];
+        detail::prefetch(&leaf.primitives);
+        ShearedLeaf<T> vertices;  // uninitialised: an output
+        for (unsigned lanes = vertices.template candidates<Lanes>(leaf, shear_); lanes != 0;
+             lanes &= lanes - 1) {
+            const auto lane = static_cast<unsigned>(std::countr_zero(lanes));
+            TriangleCrossing<T> crossing;  // uninitialised: an output
+            if (cross_sheared(vertices.point(leaf.corners[0][lane]), vertices.point(leaf.corners[1][lane]),
+                              vertices.point(leaf.corners[2][lane]), shear_.dz, crossing) &&
+                is_within(crossing.t, {ray_.t_min, t_max_}) && !take(leaf, lane, crossing)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+private:
+    RAYPICK_INLINE void search() {
+        if (!tree_.nodes.empty()) {
+            Runner::template run<T>(*this);
+        }
+    }
+
+    /// Returns whether the search goes on.
+    RAYPICK_INLINE bool take(const TriangleLeaf<T>& leaf, unsigned lane,
+                             const TriangleCrossing<T>& crossing) {
+        if (is_culled(cull_, tree_.front_face, crossing.counter_clockwise)) {
+            return true;
+        }
+        if (sink_ != nullptr) {
+            LeafCrossing<T> found;
+            found.keep_better(leaf, lane, crossing);
+            return send(found);
+        }
+        best_.keep_better(leaf, lane, crossing);
+        t_max_ = crossing.t;
+        return !stops_at_first_;
+    }
+
+    RAYPICK_NOINLINE bool send(const LeafCrossing<T>& found) {
+        if (Hit<T> hit; found.complete(tree_.front_face, hit)) {
+            sink_->add(hit);
+            t_max_ = sink_->t_max;
+        }
+        return !sink_->finished;
+    }
+
+    const Ray<T>& ray_;
+    const MeshTree<T>& tree_;
+    const Node<T>* start_;
+    Shear<T> shear_;  ///< Set by `run`.
+    Cull cull_;
+    T t_max_;
+    bool stops_at_first_ = false;
+    HitSink<Hit<T>>* sink_ = nullptr;
+    LeafCrossing<T> best_;
+};
+
+}  // namespace raypick::detail

@@ -1,0 +1,40 @@
+// `triangles_within` and `closest_point` on one mesh.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include <raypick/bvh/proximity.hpp>
+#include <raypick/detail/mesh_tree/sphere_query.hpp>
+
+namespace raypick::detail {
+
+template <Scalar T>
+std::vector<std::uint32_t> MeshProximity<T>::triangles_within(const Vec3<T>& center, T radius,
+                                                              const MeshTree<T>& tree) {
+    std::vector<std::uint32_t> found;
+    if (SphereQuery ball{.center = glm::dvec3(center), .radius = radius, .takes_degenerate = true};
+        ball.is_valid()) {
+        ball.walk(tree, 3, {}, [&found](const Hit<double>& hit) { found.push_back(hit.primitive); });
+    }
+    std::sort(found.begin(), found.end());
+    return found;
+}
+
+template <Scalar T>
+std::optional<Hit<T>> MeshProximity<T>::closest_point(const Vec3<T>& point, T max_distance,
+                                                      const MeshTree<T>& tree) {
+    std::optional<Hit<double>> best;
+    if (SphereQuery ball{glm::dvec3(point), max_distance}; ball.is_valid()) {
+        ball.walk(tree, 3, {}, [&](const Hit<double>& hit) {
+            if (!best || comes_before(hit, *best)) {
+                best = hit;
+                ball.radius = hit.t;
+            }
+        });
+    }
+    return best ? std::optional(hit_cast<T>(*best)) : std::nullopt;
+}
+
+}  // namespace raypick::detail

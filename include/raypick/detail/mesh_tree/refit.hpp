@@ -1,0 +1,183 @@
+// Follows a deforming mesh by moving the vertices and boxes of its tree, and keeping the grouping.
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include <raypick/detail/mesh_tree/index_prefetch.hpp>
+#include <raypick/detail/mesh_tree/leaf_packer.hpp>
+#include <raypick/detail/mesh_tree/mesh_tree.hpp>
+#include <raypick/detail/tree/build.hpp>
+
+namespace raypick::detail {
+
+template <Scalar T>
+class Refitter {
+public:
+    /// `mesh` has the tree's number of triangles. Each triangle that is read has its indices in range.
+    Refitter(MeshTree<T>& tree, const MeshView<T>& mesh) : tree_(tree), mesh_(mesh) {}
+
+    /// False if the grouping cannot be kept. The tree must then be built again.
+    bool refit_all() {
+        if (!std::all_of(tree_.left_out.begin(), tree_.left_out.end(),
+                         [this](std::uint32_t primitive) { return is_still_left_out(primitive); })) {
+            return false;
+        }
+        std::vector<Aabb<T>> boxes(tree_.leaves.size());
+        for (std::size_t index = 0; index < boxes.size(); ++index) {
+            prefetch_for(index);
+            if (!refill(tree_.leaves[index])) {
+                return false;
+            }
+            boxes[index] = with_margin(tree_.leaves[index].bounds());
+        }
+        tree_.area = fit_boxes<T>(tree_.nodes, boxes);
+        return true;
+    }
+
+    /// The leaves that hold `triangles`, each once. The first call makes the maps that this needs.
+    std::vector<std::uint32_t> leaves_of(std::span<const std::uint32_t> triangles) {
+        if (tree_.leaf_of_triangle.empty()) {
+            make_maps();
+        }
+        std::vector<std::uint32_t> leaves;
+        for (const std::uint32_t primitive : triangles) {
+            const std::uint32_t leaf = tree_.leaf_of_triangle[primitive];
+            if (leaf != no_index && (leaves.empty() || leaves.back() != leaf)) {
+                leaves.push_back(leaf);
+            }
+        }
+        std::sort(leaves.begin(), leaves.end());
+        leaves.erase(std::unique(leaves.begin(), leaves.end()), leaves.end());
+        return leaves;
+    }
+
+    /// Whether `triangles`, and the others in their `leaves`, have their indices in range.
+    [[nodiscard]] bool can_read(std::span<const std::uint32_t> triangles,
+                                std::span<const std::uint32_t> leaves) const {
+        const auto in_range = [this](std::span<const std::uint32_t> primitives) {
+            return std::all_of(primitives.begin(), primitives.end(), [this](std::uint32_t primitive) {
+                return mesh_.vertices(primitive).has_value();
+            });
+        };
+        return in_range(triangles) && std::all_of(leaves.begin(), leaves.end(), [&](std::uint32_t leaf) {
+                   return in_range({tree_.leaves[leaf].primitives.data(), tree_.leaves[leaf].count()});
+               });
+    }
+
+    /// Whether the grouping can be kept. It refills copies of the leaves, and leaves the tree as it is.
+    bool can_keep(std::span<const std::uint32_t> triangles, std::span<const std::uint32_t> leaves) {
+        refilled_.reserve(leaves.size());
+        return std::all_of(triangles.begin(), triangles.end(),
+                           [this](std::uint32_t primitive) {
+                               return tree_.leaf_of_triangle[primitive] != no_index ||
+                                      is_still_left_out(primitive);
+                           }) &&
+               std::all_of(leaves.begin(), leaves.end(), [this](std::uint32_t leaf) {
+                   return refill(refilled_.emplace_back(tree_.leaves[leaf]));
+               });
+    }
+
+    /// Puts in the leaves that `can_keep` made, and mends the boxes above them.
+    void refit_some(std::span<const std::uint32_t> leaves) {
+        // Children have higher numbers than their parents, so the highest that waits has no child waiting.
+        std::vector<std::uint32_t> waiting;
+        const auto set_box = [&](NodeSlot place, const Aabb<T>& box) {
+            Node<T>& node = tree_.nodes[place.node];
+            tree_.area += half_area(box) - half_area(node.box(place.slot));
+            node.set_box(place.slot, box);
+            waiting.push_back(place.node);
+            std::push_heap(waiting.begin(), waiting.end());
+        };
+        for (std::size_t i = 0; i < leaves.size(); ++i) {
+            tree_.leaves[leaves[i]] = refilled_[i];
+            set_box(tree_.place_of_leaf[leaves[i]], with_margin(refilled_[i].bounds()));
+        }
+        for (std::uint32_t last = no_index; !waiting.empty() && waiting.front() != 0;) {
+            std::pop_heap(waiting.begin(), waiting.end());
+            const std::uint32_t index = waiting.back();
+            waiting.pop_back();
+            if (index != std::exchange(last, index)) {
+                set_box(tree_.nodes[index].parent, tree_.nodes[index].bounds());
+            }
+        }
+    }
+
+private:
+    [[nodiscard]] bool is_still_left_out(std::uint32_t primitive) const {
+        return !is_finite(*mesh_.triangle(primitive));
+    }
+
+    /// Leaves are in the tree's order and the mesh is in the caller's, so each read would miss the cache.
+    RAYPICK_INLINE void prefetch_for(std::size_t index) const {
+        if (index + 4 < tree_.leaves.size()) {
+            prefetch_lines<4>(&tree_.leaves[index + 4]);
+            prefetch(&tree_.leaves[index + 4].primitives);
+            prefetch_indices(mesh_, tree_.leaves[index + 2].primitives, std::identity());
+        }
+    }
+
+    /// Vertices may have been shared by position. If some have since parted, the leaf is packed again, and
+    /// may not fit.
+    bool refill(TriangleLeaf<T>& leaf) {
+        return (move_vertices(leaf) || packer_.pack(leaf, leaf.count(), mesh_)) && leaf.is_finite();
+    }
+
+    /// False if two corners that share a lane are no longer in one place.
+    bool move_vertices(TriangleLeaf<T>& leaf) const {
+        const VertexView<Vec3<T>> positions = mesh_.positions();
+        const unsigned count = leaf.count();
+        std::array<std::array<std::size_t, 3>, leaf_capacity> vertices;  // uninitialised: filled below
+        std::array<std::size_t, leaf_capacity> sources;
+        sources.fill((*mesh_.vertices(leaf.primitives[0]))[0]);
+        for (unsigned lane = 0; lane < count; ++lane) {
+            const auto corners = *mesh_.vertices(leaf.primitives[lane]);
+            RAYPICK_UNROLL
+            for (std::size_t corner = 0; corner < 3; ++corner) {
+                sources[leaf.corners[corner][lane]] = vertices[lane][corner] = corners[corner];
+            }
+        }
+        for (unsigned lane = 0; lane < leaf_capacity; ++lane) {
+            leaf.set_vertex(lane, positions[sources[lane]]);
+        }
+        for (unsigned lane = 0; lane < count; ++lane) {
+            RAYPICK_UNROLL
+            for (std::size_t corner = 0; corner < 3; ++corner) {
+                const std::size_t source = sources[leaf.corners[corner][lane]];
+                const std::size_t vertex = vertices[lane][corner];
+                if (source != vertex && std::memcmp(detail_address(positions, source),
+                                                    detail_address(positions, vertex), 3 * sizeof(T)) != 0) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    void make_maps() {
+        tree_.leaf_of_triangle.assign(tree_.triangle_count, no_index);
+        tree_.place_of_leaf.resize(tree_.leaves.size());
+        for (std::uint32_t index = 0; index < tree_.nodes.size(); ++index) {
+            const Node<T>& node = tree_.nodes[index];
+            for (unsigned slot = 0; slot < node.count(); ++slot) {
+                if (const Child child = node.children[slot]; child.is_leaf()) {
+                    tree_.place_of_leaf[child.index()] = {index, slot};
+                    const TriangleLeaf<T>& leaf = tree_.leaves[child.index()];
+                    for (unsigned lane = 0; lane < leaf.count(); ++lane) {
+                        tree_.leaf_of_triangle[leaf.primitives[lane]] = child.index();
+                    }
+                }
+            }
+        }
+    }
+
+    MeshTree<T>& tree_;
+    const MeshView<T>& mesh_;
+    LeafPacker<T> packer_;
+    std::vector<TriangleLeaf<T>> refilled_;
+};
+
+}  // namespace raypick::detail

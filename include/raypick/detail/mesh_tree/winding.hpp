@@ -1,0 +1,25 @@
+// Applies a mesh's winding to a triangle's hit, and to culling.
+#pragma once
+
+#include <raypick/core/hit.hpp>
+#include <raypick/detail/math/culling.hpp>
+#include <raypick/mesh/mesh_options.hpp>
+
+namespace raypick::detail {
+
+/// Gives a lone triangle's hit its place in a mesh.
+template <Scalar T>
+RAYPICK_INLINE void place_on_mesh(Hit<T>& hit, std::uint32_t primitive, Winding front_face) {
+    hit.primitive = primitive;
+    if (front_face == Winding::clockwise) {
+        hit.normal = -hit.normal;
+        hit.front_facing = !hit.front_facing;
+    }
+}
+
+inline bool is_culled(Cull cull, Winding front_face, bool counter_clockwise) {
+    return cull != Cull::none &&
+           is_culled(cull, counter_clockwise == (front_face == Winding::counter_clockwise));
+}
+
+}  // namespace raypick::detail

@@ -1,0 +1,30 @@
+// Sole ownership of a polymorphic object.
+#pragma once
+
+#include <utility>
+
+#include <raypick/detail/compiler.hpp>
+
+namespace raypick::detail {
+
+/// `std::unique_ptr` would do, but <memory> alone would be a tenth of the library's compile time.
+template <class Base>
+class Owned {
+public:
+    Owned() = default;
+    explicit Owned(Base* object) : object_(object) {}
+    Owned(Owned&& other) noexcept : object_(std::exchange(other.object_, nullptr)) {}
+    Owned& operator=(Owned other) noexcept {
+        std::swap(object_, other.object_);
+        return *this;
+    }
+    ~Owned() { delete object_; }
+
+    [[nodiscard]] Base* get() const { return object_; }
+    Base* operator->() const { return object_; }
+
+private:
+    Base* object_ = nullptr;
+};
+
+}  // namespace raypick::detail

@@ -1,0 +1,164 @@
+// Implements AnyShape for each kind of shape.
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include <raypick/detail/scene/scene_store.hpp>
+#include <raypick/detail/scene/shape_concepts.hpp>
+
+namespace raypick::detail {
+
+template <SceneShape S>
+class HeldShape final : public AnyShape {
+public:
+    S shape;
+
+    explicit HeldShape(S given) : AnyShape(&type_tag<S>), shape(std::move(given)) { refresh(); }
+
+    void refresh() override {
+        kind = shape_kind<S>;
+        if constexpr (TreeShape<S>) {
+            point_at(detail_tree(shape));
+            bounds = box_cast<double>(detail_tree(shape).bounds());
+        } else if constexpr (FieldShape<S>) {
+            bounds = FieldTraits<S>::bounds(shape);
+        } else if constexpr (UserShape<S>) {
+            bounds = box_cast<double>(shape.bounds());
+        } else {
+            bounds = primitive_bounds(primitive());
+        }
+        const auto has_nan = [](const glm::dvec3& v) { return is_nan(v.x) || is_nan(v.y) || is_nan(v.z); };
+        if (has_nan(bounds.lo) || has_nan(bounds.hi) || bounds.empty()) {
+            bounds = {};
+        }
+        precision = double_tree != nullptr || Shape<S, double> || is_double_primitive<S> ? epsilon<double>
+                                                                                         : epsilon<float>;
+        skeleton = skeleton_of(shape, bounds);
+        plane = plane_of(shape);
+        parts.assign(bounds.empty() ? 0 : 1, bounds);
+        if constexpr (TreeShape<S>) {
+            if (!bounds.empty()) {
+                const auto& root = detail_tree(shape).nodes[0];
+                // Each part adds to the cost of every move, so neighbours share one.
+                const std::size_t count = lesser(root.count(), max_parts);
+                parts.assign(count, {});
+                for (unsigned slot = 0; slot < root.count(); ++slot) {
+                    parts[slot * count / root.count()].grow(box_cast<double>(root.box(slot)));
+                }
+            }
+        }
+    }
+
+    void trace([[maybe_unused]] const Ray<double>& local, [[maybe_unused]] double seam,
+               [[maybe_unused]] HitSink<Hit<double>>& sink) const override {
+        if constexpr (UserShape<S>) {
+            using Real = std::conditional_t<Shape<S, double>, double, float>;
+            cross_in_turn<Real>(local, sink, [this](const Ray<Real>& ray) { return shape.intersect(ray); });
+        } else if constexpr (FieldShape<S>) {
+            FieldTraits<S>::trace(shape, local, seam, sink);
+        } else if constexpr (!TreeShape<S>) {
+            cross_primitive(primitive(), local, sink);
+        }
+    }
+
+    [[nodiscard]] std::optional<SurfacePoint> closest(
+        [[maybe_unused]] const glm::dvec3& local) const override {
+        if constexpr (UserShape<S> && requires { shape.closest_point(shape.bounds().lo).normal; }) {
+            const auto hit = shape.closest_point(decltype(shape.bounds().lo)(local));
+            return SurfacePoint{glm::dvec3(hit.position), glm::dvec3(hit.normal)};
+        } else if constexpr (!UserShape<S> && !TreeShape<S> && !FieldShape<S>) {
+            return closest_on(primitive(), local);
+        } else {
+            return std::nullopt;
+        }
+    }
+
+private:
+    /// A shape that keeps finding the same surface a little further on is given up after this many.
+    static constexpr int max_crossings = 4096;
+    static constexpr unsigned max_parts = 8;
+
+    void point_at(const MeshTree<float>& tree) { float_tree = &tree; }
+    void point_at(const MeshTree<double>& tree) { double_tree = &tree; }
+
+    [[nodiscard]] auto primitive() const {
+        if constexpr (PrimitiveShape<S>) {
+            return shape;
+        } else {
+            return as_oriented(shape);
+        }
+    }
+
+    template <template <class> class Primitive, Scalar Real>
+    static void cross_primitive(const Primitive<Real>& primitive, const Ray<double>& local,
+                                HitSink<Hit<double>>& sink) {
+        cross_in_turn<Real>(
+            local, sink, [&primitive](const Ray<Real>& ray) { return raypick::intersect(ray, primitive); });
+    }
+
+    /// Asks for the first crossing again and again, each time from just past the last.
+    template <Scalar Real, class First>
+    static void cross_in_turn(const Ray<double>& local, HitSink<Hit<double>>& sink, First first) {
+        Ray<Real> ray = ray_cast<Real>(local);
+        for (int count = 0; count < max_crossings && !sink.finished && is_valid(ray); ++count) {
+            const std::optional<Hit<Real>> hit = first(ray);
+            if (!hit || !covers(ray, hit->t) || !is_finite(hit->position) || !is_finite(hit->normal)) {
+                return;
+            }
+            sink.add(hit_cast<double>(*hit));
+            ray.t_max = saturated<Real>(sink.t_max);
+            ray.t_min = greater(std::nextafter(hit->t, unbounded<Real>), hit->t + tiny<Real>);
+        }
+    }
+};
+
+/// Moves a shape to the heap, for a scene whose scalar is `T`.
+template <Scalar T, SceneShape S>
+OwnedShape hold(S shape) {
+    if constexpr (TreeShape<S>) {
+        static_assert(sizeof(detail_tree(shape).bounds()) <= sizeof(Aabb<T>),
+                      "a Scene<float> cannot hold a double mesh");
+    }
+    return OwnedShape(new HeldShape<S>(std::move(shape)));
+}
+
+/// `Scene::read_shape`.
+template <class S, Scalar T, class Read>
+Result<void> read_held_shape(const SceneStore<T>& scene, ShapeId id, Read& read) {
+    const Result<AnyShape*> found = scene.find_shape(id, &type_tag<S>);
+    if (!found) {
+        return found.error();
+    }
+    read(static_cast<const HeldShape<S>&>(**found).shape);
+    return {};
+}
+
+/// `Scene::edit_shape`.
+template <class S, Scalar T, class Edit>
+Result<void> edit_held_shape(SceneStore<T>& scene, ShapeId id, Edit& edit) {
+    const Result<AnyShape*> found = scene.find_shape(id, &type_tag<S>);
+    if (!found) {
+        return found.error();
+    }
+    // A destructor does the update, so that the bounds are right even if `edit` throws.
+    struct Update {
+        SceneStore<T>& store;
+        ShapeId shape;
+        ~Update() { store.update_shape(shape); }
+    } const update{scene, id};
+    edit(static_cast<HeldShape<S>&>(**found).shape);
+    return {};
+}
+
+/// `Scene::refit`. `triangles` is nothing, or the list for a partial refit.
+template <Scalar T, Scalar Real>
+Result<Refit> refit_held_shape(SceneStore<T>& scene, ShapeId id, const MeshView<Real>& mesh,
+                               auto... triangles) {
+    Result<Refit> result = Refit{};
+    const auto refit = [&](Bvh<Real>& bvh) { result = bvh.refit(mesh, triangles...); };
+    const auto edited = edit_held_shape<Bvh<Real>>(scene, id, refit);
+    return edited ? result : edited.error();
+}
+
+}  // namespace raypick::detail

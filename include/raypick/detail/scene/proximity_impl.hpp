@@ -1,0 +1,83 @@
+// `triangles_within` and `closest_point` on a scene.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include <raypick/detail/mesh_tree/sphere_query.hpp>
+#include <raypick/detail/scene/closest_on_object.hpp>
+#include <raypick/detail/scene/participation.hpp>
+#include <raypick/scene/proximity.hpp>
+
+namespace raypick::detail {
+
+/// Calls `take(hit, distance)` with the closest point of each element and shape in the ball that the filter
+/// allows.
+template <Scalar T, class Take>
+void walk_ball(SphereQuery& ball, const SceneStore<T>& scene, const SceneFilter<T>& filter, Take take) {
+    const std::vector<HalfSpace> sections = kept_sides(filter, 0);
+    ball.sections = sections;
+    const auto visit = [&](std::uint32_t index) {
+        const AnyShape& shape = scene.shape_of(index);
+        const auto offer = [&](const Hit<double>& world) {
+            const SceneHit<T> hit = scene.hit_on(index, world);
+            if (!is_culled(cull_of(filter, scene, index), hit.front_facing) && accepts(filter, hit)) {
+                take(hit, world.t);
+            }
+        };
+        if (!takes_part(filter, filter.layers, scene, index)) {
+            return;
+        }
+        if (shape.has_tree()) {
+            shape.with_tree<T>([&](const auto& tree) {
+                ball.walk(tree, corner_count(shape.kind), scene.placement_of(index).model, offer);
+            });
+        } else if (const auto found = closest_on_object(scene, index, ball.center);
+                   found && glm::distance(found->position, ball.center) <= ball.radius &&
+                   is_kept(sections, found->position)) {
+            offer(ball.hit_at(found->position, found->normal));
+        }
+    };
+    if (!ball.is_valid()) {
+        return;
+    }
+    std::for_each(scene.boundless().begin(), scene.boundless().end(), visit);
+    const auto distance_to = [&ball](const Aabb<double>& world) { return ball.distance_to(world); };
+    if (!scene.nodes().empty()) {
+        traverse_volume(scene.nodes().data(), distance_to, visit, ball.radius);
+    }
+}
+
+template <Scalar T>
+std::vector<ObjectElement> SceneQueries<T>::triangles_within(const Vec3<T>& center, T radius,
+                                                             const SceneStore<T>& scene,
+                                                             const SceneFilter<T>& filter) {
+    std::vector<ObjectElement> found;
+    SphereQuery ball{.center = glm::dvec3(center), .radius = radius, .takes_degenerate = true};
+    walk_ball(ball, scene, filter, [&](const SceneHit<T>& hit, double) {
+        const AnyShape& shape = scene.shape_of(hit.object.index);
+        if (shape.kind == ShapeKind::mesh) {
+            found.push_back({hit.object, hit.primitive});
+        }
+    });
+    std::sort(found.begin(), found.end());
+    return found;
+}
+
+template <Scalar T>
+std::optional<SceneHit<T>> SceneQueries<T>::closest_point(const Vec3<T>& point, T max_distance,
+                                                          const SceneStore<T>& scene,
+                                                          const SceneFilter<T>& filter) {
+    std::optional<SceneHit<T>> best;
+    SphereQuery ball{glm::dvec3(point), max_distance};
+    walk_ball(ball, scene, filter, [&](const SceneHit<T>& hit, double distance) {
+        if (!best || distance < ball.radius || comes_before(hit, *best)) {
+            best = hit;
+            ball.radius = distance;
+        }
+    });
+    return best;
+}
+
+}  // namespace raypick::detail

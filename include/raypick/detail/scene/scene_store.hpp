@@ -1,0 +1,124 @@
+// What a Scene holds: the tables of shapes and objects, and the tree that is kept in step with them. The
+// edits are defined in scene_store_impl.hpp.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <raypick/core/fwd.hpp>
+#include <raypick/detail/scene/id_table.hpp>
+#include <raypick/detail/scene/records.hpp>
+#include <raypick/detail/tree/dynamic_tree.hpp>
+
+namespace raypick::detail {
+
+/// Tells apart every state that any shape with one index has had.
+struct ShapeVersion {
+    std::uint32_t generation = 0;
+    std::uint64_t revision = 0;
+
+    friend bool operator==(const ShapeVersion&, const ShapeVersion&) = default;
+};
+
+/// An `index` is that of an `ObjectId` or a `ShapeId`, and is below the count of such indices.
+template <Scalar T>
+class SceneStore {
+public:
+    // Edits, with the contracts of `Scene`'s. A `glm::dmat4` is for column vectors.
+    ShapeId add_shape(OwnedShape shape);
+    Result<void> replace_shape(ShapeId id, OwnedShape shape);
+    Result<void> remove_shape(ShapeId id);
+    Result<ObjectId> add_object(ShapeId shape, const glm::dmat4& transform, const ObjectOptions& options);
+    Result<void> remove_object(ObjectId id);
+    Result<void> set_transform(ObjectId id, const glm::dmat4& transform);
+    template <VectorPolicy Policy>
+    Result<void> set_transforms(std::span<const ObjectId> ids, std::span<const Mat4<T>> transforms);
+    Result<void> set_shape(ObjectId id, ShapeId shape);
+    Result<void> set_visible(ObjectId id, bool visible);
+    Result<void> set_layers(ObjectId id, LayerMask layers);
+    Result<void> set_user_data(ObjectId id, std::uint64_t user_data);
+
+    /// Finds a shape, if it has the type whose `type_tag` is at `type`.
+    [[nodiscard]] Result<AnyShape*> find_shape(ShapeId id, const void* type) const;
+    /// Brings a shape's objects up to date, after the shape has changed in any way.
+    void update_shape(ShapeId id);
+
+    /// Grows with every change to the scene.
+    [[nodiscard]] std::uint64_t revision() const { return revision_.count; }
+
+    // Shapes
+    [[nodiscard]] bool contains(ShapeId id) const { return shapes_.contains(id); }
+    [[nodiscard]] std::size_t shape_count() const { return shapes_.size(); }
+    [[nodiscard]] std::size_t shape_index_count() const { return shapes_.index_count(); }
+    /// Returns null for the index of a shape that has been removed.
+    [[nodiscard]] const AnyShape* shape_at(std::uint32_t index) const { return shapes_[index].shape.get(); }
+    [[nodiscard]] ShapeVersion shape_version(std::uint32_t index) const {
+        return {shapes_[index].generation, shapes_[index].revision};
+    }
+
+    // Objects. A removed object is on no layer, and has no shape to ask for.
+    [[nodiscard]] bool contains(ObjectId id) const { return objects_.contains(id); }
+    [[nodiscard]] std::size_t object_count() const { return objects_.size(); }
+    [[nodiscard]] std::size_t object_index_count() const { return objects_.index_count(); }
+    [[nodiscard]] ObjectId id_of(std::uint32_t index) const { return objects_.id_at(index); }
+    [[nodiscard]] ShapeId shape_id_of(std::uint32_t index) const { return objects_[index].shape_id; }
+    [[nodiscard]] const AnyShape& shape_of(std::uint32_t index) const { return *objects_[index].shape; }
+    [[nodiscard]] const Placement& placement_of(std::uint32_t index) const {
+        return objects_[index].placement;
+    }
+    [[nodiscard]] LayerMask layers_of(std::uint32_t index) const { return objects_[index].layers; }
+    [[nodiscard]] std::uint64_t user_data_of(std::uint32_t index) const { return objects_[index].user_data; }
+    [[nodiscard]] bool is_visible(std::uint32_t index) const { return objects_[index].visible; }
+    /// Whether an object is too large for a box, as a plane is.
+    [[nodiscard]] bool is_boundless(std::uint32_t index) const {
+        return !tree_.contains(index) && !world_box(index);
+    }
+
+    /// Says which object a world-space hit is on.
+    template <Scalar From>
+    [[nodiscard]] SceneHit<T> hit_on(std::uint32_t index, const Hit<From>& world) const {
+        return {hit_cast<T>(world), id_of(index), user_data_of(index)};
+    }
+
+    /// Starts loading the two cache lines of an object that a ray reads.
+    RAYPICK_INLINE void prefetch_for_ray(std::uint32_t index) const {
+        prefetch_lines<2>(&objects_[index].placement.model.translation);
+    }
+    /// Starts loading all that is stored for an object.
+    RAYPICK_INLINE void prefetch_object(std::uint32_t index) const {
+        prefetch_lines<sizeof(ObjectRecord) / cache_line>(&objects_[index]);
+    }
+
+    /// The tree over the visible objects, whose leaves are their indices. Node 0 is the root, if there is
+    /// any.
+    [[nodiscard]] const Buffer<Node<T>>& nodes() const { return tree_.nodes; }
+    /// The visible objects that are too large for the tree.
+    [[nodiscard]] const std::vector<std::uint32_t>& boundless() const { return boundless_; }
+
+private:
+    /// Returns an empty box for an object that cannot be seen, and no box for a boundless one.
+    [[nodiscard]] std::optional<Aabb<T>> world_box(std::uint32_t index) const;
+    /// Brings the tree up to date with one object.
+    void update(std::uint32_t index);
+    /// Does `update` for `index_at(0)` to `index_at(count - 1)`, in one refit when that is quicker.
+    template <class IndexAt>
+    void update_many(std::size_t count, IndexAt index_at);
+    void update_users(const ShapeRecord& record);
+    /// Takes an object out of the tree, or out of the boundless ones.
+    void withdraw(std::uint32_t index);
+    /// Adds an object to the users of a shape, or removes it from them.
+    void link(std::uint32_t index, ShapeId shape);
+    void unlink(std::uint32_t index);
+    /// Calls `apply(record)` and counts the change, unless the ID is stale.
+    template <class Change>
+    Result<void> change(ObjectId id, Change apply);
+
+    IdTable<ShapeId, std::vector<ShapeRecord>> shapes_;
+    IdTable<ObjectId, Buffer<ObjectRecord>> objects_;
+    DynamicTree<T> tree_;
+    std::vector<std::uint32_t> boundless_;
+    Revision revision_;
+};
+
+}  // namespace raypick::detail

@@ -1,0 +1,32 @@
+// Declares what select/id_queries.hpp calls. The definitions are in id_queries_impl.hpp.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include <raypick/detail/camera/screen_map.hpp>
+#include <raypick/detail/screen/region_shape.hpp>
+#include <raypick/detail/separate_compilation.hpp>
+#include <raypick/select/id_image.hpp>
+#include <raypick/select/selection.hpp>
+
+namespace raypick::detail {
+
+struct NearestId {
+    IdSample sample;
+    double distance;  ///< From the cursor to the pixel's centre, in the cursor's units.
+};
+
+/// A `radius` is in the cursor's units.
+template <class = void>
+struct IdQueries {
+    static PixelRect pixels_near(const ScreenMap& map, WindowPoint cursor, double radius);
+    /// Fails if the region is bad.
+    static Result<PixelRect> pixels_of(const ScreenMap& map, const RegionShape& region);
+    static std::optional<NearestId> nearest(const ScreenMap& map, WindowPoint cursor, double radius,
+                                            const IdImageView& image);
+    static Result<Selection<std::uint32_t>> select(const ScreenMap& map, const RegionShape& region,
+                                                   const IdImageView& image);
+};
+
+}  // namespace raypick::detail

@@ -1,0 +1,122 @@
+// `select_elements`, `select_all_elements`, `select_vertices` and `select_edges`.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <utility>
+#include <vector>
+
+#include <raypick/detail/select/numbering.hpp>
+#include <raypick/select/select_elements.hpp>
+
+namespace raypick::detail {
+
+/// The region in pixels, if it is good and `object` is one that has elements.
+template <Scalar T>
+Result<RegionTest> region_over(const Lens& lens, const RegionShape& region, const SceneStore<T>& scene,
+                               ObjectId object) {
+    auto test = RegionTest::create(region, lens.map());
+    if (test && !scene.contains(object)) {
+        return stale_error("object");
+    }
+    if (test && !scene.shape_of(object.index).has_tree()) {
+        return make_error(ErrorCode::invalid_argument,
+                          {"the object has no elements: it is not a mesh, a polyline or a point cloud"});
+    }
+    return test;
+}
+
+template <Scalar T>
+Result<Selection<std::uint32_t>> ScreenQueries<T>::select_elements(const Lens& lens,
+                                                                   const RegionShape& region,
+                                                                   const RegionTarget<T>& target,
+                                                                   ObjectId object) {
+    const auto test = region_over(lens, region, target.scene, object);
+    if (!test) {
+        return test.error();
+    }
+    const std::vector<LeafParts> leaves =
+        RegionQuery<T>(lens, *test, target).parts(PartKind::elements, object.index);
+    return Selection<std::uint32_t>(element_numbers<T>(target.scene.shape_of(object.index), leaves));
+}
+
+template <Scalar T>
+Result<Selection<ObjectElement>> ScreenQueries<T>::select_all_elements(const Lens& lens,
+                                                                       const RegionShape& region,
+                                                                       const RegionTarget<T>& target) {
+    const auto test = RegionTest::create(region, lens.map());
+    if (!test) {
+        return test.error();
+    }
+    std::vector<LeafParts> leaves = RegionQuery<T>(lens, *test, target).parts(PartKind::elements, no_index);
+    sort_by_number(leaves, target.scene.object_index_count(),
+                   [](const LeafParts& leaf) { return leaf.object; });
+    std::vector<ObjectElement> elements;
+    for (auto first = leaves.begin(), end = first; first != leaves.end(); first = end) {
+        end = std::find_if(first, leaves.end(),
+                           [&](const LeafParts& leaf) { return leaf.object != first->object; });
+        const ObjectId object = target.scene.id_of(first->object);
+        for (const std::uint32_t primitive :
+             element_numbers<T>(target.scene.shape_of(object.index), {first, end})) {
+            elements.push_back({object, primitive});
+        }
+    }
+    return Selection<ObjectElement>(std::move(elements));
+}
+
+/// Calls `visit(vertex, next_vertex)` for each corner of a face at which a vertex is selected, or an edge
+/// starts.
+template <Scalar T, Scalar Real, class Visit>
+Result<void> each_corner_in(const Lens& lens, const RegionShape& region, const RegionTarget<T>& target,
+                            ObjectId object, const MeshView<Real>& mesh, PartKind kind, Visit visit) {
+    const auto test = region_over(lens, region, target.scene, object);
+    if (!test) {
+        return test.error();
+    }
+    const AnyShape& shape = target.scene.shape_of(object.index);
+    if (shape.kind != ShapeKind::mesh || mesh.triangle_count() != element_count<T>(shape) ||
+        mesh.positions().size() > UINT32_MAX) {
+        return make_error(ErrorCode::invalid_argument,
+                          {"the mesh is not the one that the object's shape was built from"});
+    }
+    const std::vector<LeafParts> leaves = RegionQuery<T>(lens, *test, target).parts(kind, object.index);
+    return each_selected_corner<T>(shape, leaves, mesh, visit) ? Result<void>() : mesh.validate();
+}
+
+template <Scalar T, Scalar Real>
+Result<Selection<std::uint32_t>> MeshScreenQueries<T, Real>::select_vertices(const Lens& lens,
+                                                                             const RegionShape& region,
+                                                                             const RegionTarget<T>& target,
+                                                                             ObjectId object,
+                                                                             const MeshView<Real>& mesh) {
+    NumberSet vertices(mesh.positions().size());
+    const auto done =
+        each_corner_in(lens, region, target, object, mesh, PartKind::vertices,
+                       [&vertices](std::uint32_t vertex, std::uint32_t) { vertices.insert(vertex); });
+    return done ? Result(Selection<std::uint32_t>(vertices.in_order())) : done.error();
+}
+
+template <Scalar T, Scalar Real>
+Result<Selection<Edge>> MeshScreenQueries<T, Real>::select_edges(const Lens& lens, const RegionShape& region,
+                                                                 const RegionTarget<T>& target,
+                                                                 ObjectId object,
+                                                                 const MeshView<Real>& mesh) {
+    std::vector<Edge> edges;
+    // Most edges are reported by two faces, one soon after the other. Dropping the second makes less to sort.
+    std::array<Edge, 1024> recent{};
+    const auto done = each_corner_in(
+        lens, region, target, object, mesh, PartKind::edges, [&](std::uint32_t a, std::uint32_t b) {
+            const Edge edge{lesser(a, b), greater(a, b)};
+            if (a != b && std::exchange(recent[(edge.a * 31 + edge.b) % recent.size()], edge) != edge) {
+                edges.push_back(edge);
+            }
+        });
+    if (!done) {
+        return done.error();
+    }
+    sort_by_number(edges, mesh.positions().size(), [](const Edge& edge) { return edge.b; });
+    sort_by_number(edges, mesh.positions().size(), [](const Edge& edge) { return edge.a; });
+    return Selection<Edge>(std::move(edges));
+}
+
+}  // namespace raypick::detail

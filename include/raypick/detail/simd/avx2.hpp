@@ -1,0 +1,174 @@
+// Eight floats with AVX2 and FMA. The interface is described in portable.hpp.
+//
+// On GCC and Clang these functions name their own target, so they exist in a build without -mavx2.
+#pragma once
+
+#include <raypick/detail/simd/sse2.hpp>
+
+// Run-time dispatch does not depend on the -m flags, so that files with different flags define it alike.
+// Windows has none, since GCC cannot align the stack for AVX registers there.
+#if defined(RAYPICK_NO_SIMD)
+#elif defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32) && !defined(RAYPICK_NO_DISPATCH)
+#define RAYPICK_HAS_AVX2 1
+#define RAYPICK_DISPATCHES_AVX2 1
+#define RAYPICK_AVX2_TARGET __attribute__((target("avx2,fma,bmi,popcnt")))
+#elif defined(__AVX2__) && (defined(__FMA__) || (defined(_MSC_VER) && !defined(__clang__)))
+#define RAYPICK_HAS_AVX2 1
+#define RAYPICK_AVX2_TARGET
+#endif
+
+#ifdef RAYPICK_HAS_AVX2
+
+#include <cstdint>
+
+// GCC takes half a second over <immintrin.h>, nearly all of it for AVX-512. So each operation is spelt twice:
+// with the vector extensions and built-in functions of GCC's manual, and with Intel's intrinsics for the
+// other compilers.
+#if defined(__GNUC__) && !defined(__clang__)
+#define RAYPICK_AVX2(builtin, intrinsic) builtin
+#else
+#define RAYPICK_AVX2(builtin, intrinsic) intrinsic
+#include <immintrin.h>
+#endif
+
+namespace raypick::detail::avx2 {
+
+#if defined(__GNUC__) && !defined(__clang__)
+using Floats [[gnu::vector_size(32), gnu::may_alias]] = float;
+using Ints [[gnu::vector_size(32), gnu::may_alias]] = int;
+using Chars [[gnu::vector_size(16), gnu::may_alias]] = char;
+#else
+using Floats = __m256;
+using Ints = __m256i;
+#endif
+
+/// The arithmetic is that of SSE2. Only packing and shuffling have quicker instructions.
+struct Bytes : sse2::Bytes {
+    RAYPICK_AVX2_TARGET static Bytes low_bits(const float* values) {
+        const auto words = RAYPICK_AVX2(Ints(__builtin_ia32_packusdw256(masked(values), masked(values + 8))),
+                                        _mm256_packus_epi32(masked(values), masked(values + 8)));
+        const auto low = RAYPICK_AVX2(__m128i(__builtin_ia32_si_si256(words)), _mm256_castsi256_si128(words));
+        const auto high = RAYPICK_AVX2(__m128i(__builtin_ia32_vextractf128_si256(words, 1)),
+                                       _mm256_extracti128_si256(words, 1));
+        // Packing works within each half of a register, which leaves the middle quarters swapped.
+        return {{_mm_shuffle_epi32(_mm_packus_epi16(low, high), _MM_SHUFFLE(3, 1, 2, 0))}};
+    }
+    [[nodiscard]] RAYPICK_AVX2_TARGET sse2::Bytes shuffle(const std::uint8_t* lanes) const {
+        const __m128i from = _mm_load_si128(reinterpret_cast<const __m128i*>(lanes));
+        return {RAYPICK_AVX2(__m128i(__builtin_ia32_pshufb128(Chars(v), Chars(from))),
+                             _mm_shuffle_epi8(v, from))};
+    }
+
+private:
+    RAYPICK_AVX2_TARGET static Ints masked(const float* values) {
+        const Ints bits = *static_cast<const Ints*>(static_cast<const void*>(values));
+        return RAYPICK_AVX2(bits & 0xFF, _mm256_and_si256(bits, _mm256_set1_epi32(0xFF)));
+    }
+};
+
+struct Lanes {
+    using Bytes = avx2::Bytes;
+    static constexpr unsigned width = 8;
+    Floats v;
+
+    /// The destructor is not trivial, on purpose. It makes every function return `Lanes` in memory, so an
+    /// unoptimised kernel that was compiled without AVX agrees with the functions below. Inlining removes the
+    /// cost.
+    ~Lanes() {}  // NOLINT(modernize-use-equals-default)
+
+    RAYPICK_AVX2_TARGET static Lanes splat(float x) {
+        return {RAYPICK_AVX2((Floats{x, x, x, x, x, x, x, x}), _mm256_set1_ps(x))};
+    }
+    RAYPICK_AVX2_TARGET static Lanes load(const float* from) {
+        return {
+            RAYPICK_AVX2(*static_cast<const Floats*>(static_cast<const void*>(from)), _mm256_load_ps(from))};
+    }
+    RAYPICK_AVX2_TARGET void store(float* to) const {
+        RAYPICK_AVX2(*static_cast<Floats*>(static_cast<void*>(to)) = v, _mm256_store_ps(to, v));
+    }
+};
+
+RAYPICK_AVX2_TARGET inline Lanes operator+(const Lanes& a, const Lanes& b) {
+    return {RAYPICK_AVX2(a.v + b.v, _mm256_add_ps(a.v, b.v))};
+}
+RAYPICK_AVX2_TARGET inline Lanes operator-(const Lanes& a, const Lanes& b) {
+    return {RAYPICK_AVX2(a.v - b.v, _mm256_sub_ps(a.v, b.v))};
+}
+RAYPICK_AVX2_TARGET inline Lanes operator*(const Lanes& a, const Lanes& b) {
+    return {RAYPICK_AVX2(a.v * b.v, _mm256_mul_ps(a.v, b.v))};
+}
+RAYPICK_AVX2_TARGET inline Lanes operator/(const Lanes& a, const Lanes& b) {
+    return {RAYPICK_AVX2(a.v / b.v, _mm256_div_ps(a.v, b.v))};
+}
+RAYPICK_AVX2_TARGET inline Lanes multiply_add(const Lanes& a, const Lanes& b, const Lanes& c) {
+    return {RAYPICK_AVX2(__builtin_ia32_vfmaddps256(a.v, b.v, c.v), _mm256_fmadd_ps(a.v, b.v, c.v))};
+}
+RAYPICK_AVX2_TARGET inline Lanes lesser(const Lanes& a, const Lanes& b) {
+    return {RAYPICK_AVX2(__builtin_ia32_minps256(a.v, b.v), _mm256_min_ps(a.v, b.v))};
+}
+RAYPICK_AVX2_TARGET inline Lanes greater(const Lanes& a, const Lanes& b) {
+    return {RAYPICK_AVX2(__builtin_ia32_maxps256(a.v, b.v), _mm256_max_ps(a.v, b.v))};
+}
+RAYPICK_AVX2_TARGET inline Lanes magnitude(const Lanes& a) {
+    return {RAYPICK_AVX2(__builtin_ia32_andps256(a.v, Floats(Ints{} + INT32_MAX)),
+                         _mm256_and_ps(a.v, _mm256_castsi256_ps(_mm256_set1_epi32(INT32_MAX))))};
+}
+RAYPICK_AVX2_TARGET inline Lanes with_sign(const Lanes& size, const Lanes& sign) {
+    return {RAYPICK_AVX2(__builtin_ia32_orps256(size.v, __builtin_ia32_xorps256(sign.v, magnitude(sign).v)),
+                         _mm256_or_ps(size.v, _mm256_xor_ps(sign.v, magnitude(sign).v)))};
+}
+RAYPICK_AVX2_TARGET inline Lanes rough_reciprocal(const Lanes& a) {
+    return {RAYPICK_AVX2(__builtin_ia32_rcpps256(a.v), _mm256_rcp_ps(a.v))};
+}
+RAYPICK_AVX2_TARGET inline Lanes rounded(const Lanes& a) {
+    Floats v = a.v;
+#if defined(__GNUC__) || defined(__clang__)
+    __asm__("" : "+x"(v));
+#elif defined(_M_FP_FAST) || defined(_M_FP_CONTRACT)
+    const volatile int all_bits = -1;  // MSVC has no asm, and cannot see through this mask
+    v = _mm256_and_ps(v, _mm256_castsi256_ps(_mm256_set1_epi32(all_bits)));
+#endif
+    return {v};
+}
+
+/// Returns one bit for each lane in which a comparison holds. `Predicate` is the immediate operand of
+/// `vcmpps`.
+template <int Predicate>
+RAYPICK_AVX2_TARGET inline unsigned compare(const Lanes& a, const Lanes& b) {
+    return static_cast<unsigned>(
+        RAYPICK_AVX2(__builtin_ia32_movmskps256(__builtin_ia32_cmpps256(a.v, b.v, Predicate)),
+                     _mm256_movemask_ps(_mm256_cmp_ps(a.v, b.v, Predicate))));
+}
+RAYPICK_AVX2_TARGET inline unsigned is_less(const Lanes& a, const Lanes& b) {
+    return compare<0x11>(a, b);  // _CMP_LT_OQ
+}
+RAYPICK_AVX2_TARGET inline unsigned is_at_most(const Lanes& a, const Lanes& b) {
+    return compare<0x12>(a, b);  // _CMP_LE_OQ
+}
+RAYPICK_AVX2_TARGET inline Lanes blend(unsigned bits, const Lanes& a, const Lanes& b) {
+    // Each lane's bit is shifted into its sign, which is all that the blend reads.
+    const auto all = static_cast<int>(bits);
+    const Ints signs = RAYPICK_AVX2(
+        __builtin_ia32_psllv8si(Ints{} + all, Ints{31, 30, 29, 28, 27, 26, 25, 24}),
+        _mm256_sllv_epi32(_mm256_set1_epi32(all), _mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24)));
+    return {RAYPICK_AVX2(__builtin_ia32_blendvps256(b.v, a.v, Floats(signs)),
+                         _mm256_blendv_ps(b.v, a.v, _mm256_castsi256_ps(signs)))};
+}
+
+#ifdef RAYPICK_DISPATCHES_AVX2
+inline bool is_supported() {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi");
+}
+#endif
+
+/// The kernel is inlined into this function, and so is compiled for AVX2.
+template <class Kernel>
+RAYPICK_AVX2_TARGET void run(Kernel& kernel) {
+    kernel.template run<Lanes>();
+}
+
+}  // namespace raypick::detail::avx2
+
+#undef RAYPICK_AVX2
+
+#endif

@@ -1,0 +1,106 @@
+// Chooses an instruction set. Data has one layout for all of them, and all give the same hits.
+//
+// RAYPICK_NO_DISPATCH: use only what the compiler's flags allow, and do not ask the processor.
+// RAYPICK_NO_SIMD:     use plain C++.
+#pragma once
+
+#include <raypick/detail/simd/avx2.hpp>
+#include <raypick/detail/simd/neon.hpp>
+#include <raypick/detail/simd/portable.hpp>
+#include <raypick/detail/simd/sse2.hpp>
+
+namespace raypick::detail {
+
+/// Four floats, on an instruction set that needs no check.
+#if defined(RAYPICK_HAS_SSE2)
+using BaseLanes = sse2::Lanes;
+#elif defined(RAYPICK_HAS_NEON)
+using BaseLanes = neon::Lanes;
+#else
+using BaseLanes = portable::Lanes<float>;
+#endif
+
+/// Four lanes of `T`, for one 3D vector.
+template <Scalar T>
+using Quad = std::conditional_t<std::same_as<T, float>, BaseLanes, portable::Lanes<T>>;
+
+/// The four values of a `Quad`.
+template <class Q>
+auto values_of(const Q& quad) {
+    alignas(32) std::array<std::conditional_t<sizeof(Q) == 16, float, double>, 4>
+        values;  // uninitialised: an output
+    quad.store(values.data());
+    return values;
+}
+
+/// Of an aligned row.
+template <Scalar T>
+T greatest_of(const std::array<T, 16>& row) {
+    const auto at = [&row](std::size_t first) { return Quad<T>::load(&row[first]); };
+    return values_of(greatest(greater(greater(at(0), at(4)), greater(at(8), at(12)))))[0];
+}
+template <Scalar T>
+T least_of(const std::array<T, 16>& row) {
+    const auto at = [&row](std::size_t first) { return Quad<T>::load(&row[first]); };
+    return -values_of(greatest(Quad<T>::splat(0) - lesser(lesser(at(0), at(4)), lesser(at(8), at(12)))))[0];
+}
+
+template <class Lanes, class Kernel>
+RAYPICK_NOINLINE void run_with(Kernel& kernel) {
+    kernel.template run<Lanes>();
+}
+
+// Each way of choosing has a namespace of its own, so that one symbol never stands for two different
+// functions.
+#if defined(RAYPICK_DISPATCHES_AVX2)
+#define RAYPICK_DISPATCH_NAMESPACE chosen_at_run_time
+#elif defined(RAYPICK_HAS_AVX2)
+#define RAYPICK_DISPATCH_NAMESPACE always_avx2
+#else
+#define RAYPICK_DISPATCH_NAMESPACE always_base
+#endif
+
+inline namespace RAYPICK_DISPATCH_NAMESPACE {
+
+/// Calls `kernel.run<Lanes>()` with the widest lanes of `T` that this processor has. Mark `run`, and all that
+/// it calls with `Lanes`, RAYPICK_INLINE.
+template <Scalar T, class Kernel>
+void dispatch(Kernel&& kernel) {
+    if constexpr (std::same_as<T, double>) {
+        run_with<portable::Lanes<double>>(kernel);
+    } else {
+#if defined(RAYPICK_DISPATCHES_AVX2)
+        avx2::is_supported() ? avx2::run(kernel) : run_with<BaseLanes>(kernel);
+#elif defined(RAYPICK_HAS_AVX2)
+        avx2::run(kernel);
+#else
+        run_with<BaseLanes>(kernel);
+#endif
+    }
+}
+
+}  // namespace RAYPICK_DISPATCH_NAMESPACE
+
+#undef RAYPICK_DISPATCH_NAMESPACE
+
+/// The size of a cache line in bytes, on the processors that the layouts are tuned for.
+inline constexpr std::size_t cache_line = 64;
+
+/// Starts loading the cache line at `address`, which need not be valid.
+RAYPICK_INLINE void prefetch([[maybe_unused]] const void* address) {
+#if defined(__GNUC__)
+    __builtin_prefetch(address);
+#elif defined(RAYPICK_HAS_SSE2)
+    _mm_prefetch(static_cast<const char*>(address), _MM_HINT_T0);
+#endif
+}
+
+template <std::size_t Count>
+RAYPICK_INLINE void prefetch_lines(const void* address) {
+    RAYPICK_UNROLL
+    for (std::size_t line = 0; line < Count; ++line) {
+        prefetch(static_cast<const char*>(address) + cache_line * line);
+    }
+}
+
+}  // namespace raypick::detail

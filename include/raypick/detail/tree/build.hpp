@@ -1,0 +1,47 @@
+// The two ends of every build: dividing items from the top down, and setting boxes from the bottom up.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include <raypick/detail/tree/binary_tree.hpp>
+
+namespace raypick::detail {
+
+struct PlannedLeaf {
+    BuildBox box;
+    std::size_t index;
+};
+
+/// Adds the forks over `group`, which is not empty, to `tree`. `make_leaf(items)` returns a leaf if those
+/// items make one, as a single item always must.
+template <class Splitter, class MakeLeaf>
+RAYPICK_NOINLINE Subtree divide(const typename Splitter::Group& group, Splitter& splitter,
+                                MakeLeaf& make_leaf, BinaryTree& tree) {
+    if (const std::optional<PlannedLeaf> leaf = make_leaf(group.items)) {
+        return {leaf->box, Child::leaf(leaf->index), 1, {}};
+    }
+    const auto parts = splitter.split(group);
+    const Subtree left = divide(parts[0], splitter, make_leaf, tree);
+    const Subtree right = divide(parts[1], splitter, make_leaf, tree);
+    return tree.join(left, right);
+}
+
+/// Sets every box of a tree whose parents come before their children, and returns the sum of their
+/// `half_area`. `leaf_boxes` include the margin.
+template <Scalar T>
+double fit_boxes(std::span<Node<T>> nodes, std::span<const Aabb<T>> leaf_boxes) {
+    double area = 0;
+    for (std::size_t index = nodes.size(); index-- > 0;) {
+        Node<T>& node = nodes[index];
+        for (unsigned slot = 0; slot < node.count(); ++slot) {
+            const Child child = node.children[slot];
+            const Aabb<T> box = child.is_leaf() ? leaf_boxes[child.index()] : nodes[child.index()].bounds();
+            node.set_box(slot, box);
+            area += half_area(box);
+        }
+    }
+    return area;
+}
+
+}  // namespace raypick::detail

@@ -1,0 +1,39 @@
+// The quick way to divide triangles in two: at the mean of their centres, across the longest side.
+#pragma once
+
+#include <raypick/detail/tree/build_group.hpp>
+#include <raypick/detail/tree/build_item.hpp>
+
+namespace raypick::detail {
+
+class MeanSplitter {
+public:
+    using Item = CenterItem;
+    using Group = BuildGroup<Item>;
+
+    explicit MeanSplitter(std::uint32_t /*leaf_size*/) {}
+
+    static Group group_of(std::span<Item> items) { return {items}; }
+
+    /// Reorders two or more items into two groups, neither empty. A few dozen of them stand for all.
+    static std::array<Group, 2> split(const Group& group) {
+        if (group.must_be_halved()) {
+            return group.halves();
+        }
+        BuildBox centers = BuildBox::empty();
+        BaseLanes sum = BaseLanes::splat(0);
+        float count = 0;
+        const std::size_t stride = 1 + group.items.size() / 37;
+        for (std::size_t i = 0; i < group.items.size(); i += stride) {
+            const BaseLanes center = BaseLanes::load(group.items[i].center.data());
+            centers.grow({center, center});
+            sum = sum + center;
+            ++count;
+        }
+        const auto [x, y, z, spare] = values_of(centers.hi - centers.lo);
+        const auto axis = static_cast<std::size_t>(major_axis(glm::vec3(x, y, z)));
+        return group.divided(axis, values_of(sum)[axis] / count);
+    }
+};
+
+}  // namespace raypick::detail
