@@ -1,4 +1,4 @@
-// Any function: steps find the first change of sign, and bisection refines it.
+// The isosurface of any function. Fixed steps find the first change of sign, and bisection refines it.
 #pragma once
 
 #include <type_traits>
@@ -14,14 +14,14 @@ template <class Function, Scalar T>
 requires std::is_invocable_r_v<double, const Function&, Vec3<T>>
 struct DensityField {
     Function density;
-    Aabb<T> box;
-    double step = 0;  ///< In the field's units, whatever the length of the ray's direction.
-    double iso = 0;
+    Aabb<T> box;      ///< Rays are clipped to it, and `density` is never called outside it.
+    double step = 0;  ///< Must be positive. In the field's units, whatever the length of the ray's direction.
+    double iso = 0;   ///< The density on the surface.
     Inside inside = Inside::below;
-    /// If the density changes by at most this for each unit of distance, steps lengthen far from the surface.
-    /// Zero keeps them fixed.
+    /// The most that the density changes for each unit of distance, which lets steps lengthen far from the
+    /// surface. Zero keeps them fixed.
     double max_slope = 0;
-    MarchOptions options = {};  ///< For a `Scene`, and for a `march` that is given none.
+    MarchOptions options = {};  ///< Used in a `Scene`, and by a `march` that is given no options.
 };
 
 template <class Function, Scalar T>

@@ -9,30 +9,32 @@
 
 namespace raypick {
 
-/// A function of `Vec3<T>` that is zero on the surface, negative inside, and changes by at most `max_slope`
-/// for each unit of distance. A true signed distance has a bound of 1. For any other function, see
-/// `DensityField`.
+/// A function of `Vec3<T>` that is zero on the surface and negative inside, for sphere tracing. For a
+/// function with no bound on its slope, see `DensityField`.
 template <class Function, Scalar T>
 requires std::is_invocable_r_v<double, const Function&, Vec3<T>>
 struct DistanceField {
     Function distance;
-    Aabb<T> box;
+    Aabb<T> box;  ///< Rays are clipped to it, and `distance` is never called outside it.
+    /// The Lipschitz bound: the most that the function changes for each unit of distance. It must be
+    /// positive, and is 1 for a true signed distance.
     double max_slope = 1;
-    MarchOptions options = {};  ///< For a `Scene`, and for a `march` that is given none.
+    MarchOptions options = {};  ///< Used in a `Scene`, and by a `march` that is given no options.
 };
 
 template <class Function, Scalar T>
 DistanceField(Function, Aabb<T>, double = 1, MarchOptions = {}) -> DistanceField<Function, T>;
 
+/// The result of `check_distance_bound`.
 template <Scalar T>
 struct DistanceCheck {
-    bool holds = true;    ///< No slope that was found is over the field's bound, and every value was finite.
-    double steepest = 0;  ///< The greatest slope found. The bound must be at least this.
-    Vec3<T> where{0};     ///< Where that was, or where a value was not finite.
+    bool holds = true;    ///< Whether every value was finite, and every slope found was within `max_slope`.
+    double steepest = 0;  ///< The greatest slope found. `max_slope` must be at least this.
+    Vec3<T> where{0};     ///< The point with that slope, or with a value that was not finite.
 };
 
 struct DistanceCheckOptions {
-    int samples = 4096;
+    int samples = 4096;  ///< The number of points at which the slope is measured.
 };
 
 /// Samples a field's slope all over its box. It can prove a bound wrong, but never right.

@@ -1,4 +1,4 @@
-// Terrain as heights on a regular grid, which gives the very hits of its triangles without storing them.
+// Terrain as heights on a regular grid. It gives exactly the hits of its triangles, without storing them.
 #pragma once
 
 #include <optional>
@@ -19,12 +19,13 @@ enum class Diagonal {
 
 struct HeightfieldOptions {
     glm::vec2 origin{0};   ///< The x and z of sample (0, 0).
-    glm::vec2 spacing{1};  ///< Between neighbouring samples, along x and z.
+    glm::vec2 spacing{1};  ///< The distance between neighbouring samples, along x and along z.
     Diagonal diagonal = Diagonal::through_origin;
 };
 
-/// Heights are y, and the front faces up; for another up axis, turn it with a transform. A triangle with a
-/// height that is not finite is a hole. It is in `float`: a `Scene<double>` can place it anywhere.
+/// A target for the ray queries, and a shape for a `Scene`. Heights are y, and the front faces up; for
+/// another up axis, rotate it with a transform. A triangle with a height that is not finite is a hole. It is
+/// stored in `float`, and a `Scene<double>` can place it anywhere.
 class Heightfield {
 public:
     /// `heights` has `size.y` rows along z, of `size.x` samples along x. Move it in to save a copy. Fails
@@ -36,27 +37,31 @@ public:
         return grid ? Result(Heightfield(*std::move(grid))) : grid.error();
     }
 
-    /// Replaces a rectangle of `size` samples from `first` on with `heights`, row by row.
+    /// Replaces the rectangle of `size` samples that starts at `first` with `heights`, row by row. Fails
+    /// unless the rectangle lies in the heightfield and there is one height for each of its samples.
     RAYPICK_LAZY
     Result<void> set_heights(std::span<const float> heights, const glm::ivec2& first,
                              const glm::ivec2& size) {
         return Calls::set_heights(grid_, heights, first, size);
     }
 
-    /// Removes both triangles of a cell, and leaves its neighbours whole.
+    /// Removes both triangles of a cell, and leaves its neighbours whole. Fails for a cell outside
+    /// the heightfield.
     Result<void> cut_hole(const glm::ivec2& cell) {
         return Calls::set_cell(grid_, cell, detail::CellState::hole);
     }
     /// Undoes `cut_hole`.
     Result<void> fill_hole(const glm::ivec2& cell) {
-        return Calls::set_cell(grid_, cell, detail::CellState::whole);
+        return Calls::set_cell(grid_, cell, detail::CellState::filled);
     }
 
     /// The number of samples along x and along z.
     [[nodiscard]] const glm::ivec2& size() const { return grid_.size; }
+    /// The heights, in the order that `build` takes them.
     [[nodiscard]] std::span<const float> heights() const {
         return {grid_.heights.data(), grid_.heights.size()};
     }
+    /// A box around all the samples that are finite, with a small margin.
     [[nodiscard]] Aabb<float> bounds() const { return grid_.bounds(); }
 
     /// The triangle that a hit's `primitive` names. Cell (x, z) has triangles `2 * (z * (size.x - 1) + x)`

@@ -17,21 +17,23 @@ struct MarchOptions {
     /// For a `DistanceField`: a ray that comes this close to the surface hits it, in the field's units.
     /// Zero means 10⁻⁵ of the box's diagonal.
     double tolerance = 0;
-    /// Added to `tolerance` for each unit of distance along the ray, so that it can follow a pixel's
-    /// footprint.
+    /// Added to `tolerance` for each unit of distance along the ray, so that the tolerance can follow a
+    /// pixel's footprint.
     double tolerance_growth = 0;
 };
 
-/// With no `hit`, and neither of the others set, the ray missed.
+/// The result of `march`. The ray missed if there is no `hit`, no `error`, and the steps did not run out.
 template <Scalar T>
 struct March {
     std::optional<Hit<T>> hit = {};
-    bool out_of_steps = false;  ///< It stopped short of the end of the ray, so there may be a hit further on.
+    bool out_of_steps =
+        false;  ///< The march stopped short of the ray's end, so there may be a hit further on.
     std::optional<Error> error = {};  ///< The field is unusable, or returned something that is not finite.
 };
 
-/// The first crossing of a `DistanceField`, a `DensityField` or a `VoxelField` inside its box. From inside
-/// the solid that is the way out, which is not front facing. `options` replaces the field's own.
+/// Finds the first crossing of a `DistanceField`, a `DensityField` or a `VoxelField` inside its box. A ray
+/// that starts inside the solid hits where it leaves, and that hit is not front facing. `options` replaces
+/// the field's own.
 template <Scalar T, detail::MarchedField Field>
 [[nodiscard]] March<T> march(const Ray<T>& ray, const Field& field, const MarchOptions& options) {
     if (!detail::is_valid(ray)) {
@@ -46,6 +48,7 @@ template <Scalar T, detail::MarchedField Field>
             end.out_of_steps, std::move(end.error)};
 }
 
+/// Marches with the field's own `options`.
 template <Scalar T, detail::MarchedField Field>
 [[nodiscard]] March<T> march(const Ray<T>& ray, const Field& field) {
     return march(ray, field, field.options);

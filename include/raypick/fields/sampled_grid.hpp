@@ -1,5 +1,4 @@
-// A copy of a grid's samples with a summary that skips empty space. It is to a SampledGridView what a Bvh is
-// to a MeshView.
+// A copy of a grid's samples, with a tree that skips empty space.
 #pragma once
 
 #include <raypick/detail/fields/block_tree.hpp>
@@ -9,9 +8,12 @@
 
 namespace raypick {
 
+/// A target for the ray queries, and a shape for a `Scene`. It is to a `SampledGridView` what a `Bvh` is to a
+/// `MeshView`: it owns its data, and gives the same surface faster.
 template <Scalar T, class Sample = T>
 class SampledGrid {
 public:
+    /// Copies the view's samples and options.
     explicit SampledGrid(const SampledGridView<T, Sample>& view)
         : size_(view.size()),
           options_(view.options()),
@@ -22,9 +24,9 @@ public:
         copy_and_summarise(view, glm::ivec3(0), size_ - 1);
     }
 
-    /// Takes the samples in `region` from `view` again, in time that follows the region's size. The part of
-    /// the region that is outside the grid is ignored. Only samples are taken, not options. Fails if the view
-    /// has another size.
+    /// Copies the samples in `region` from `view` again, in time proportional to the region's size. The part
+    /// of the region that is outside the grid is ignored, and so are the view's origin, spacing and iso
+    /// level. Fails if the view has another size.
     Result<void> update(const SampledGridView<T, Sample>& view, const CellBox& region) {
         if (view.size() != size_) {
             return detail::make_error(ErrorCode::invalid_argument,
@@ -38,14 +40,17 @@ public:
         return {};
     }
 
+    /// The number of samples along each axis.
     [[nodiscard]] const glm::ivec3& size() const { return size_; }
     [[nodiscard]] const SampledGridOptions<T>& options() const { return options_; }
+    /// The box from the first sample to the last.
     [[nodiscard]] Aabb<T> bounds() const {
         return {options_.origin, options_.origin + Vec3<T>(size_ - 1) * options_.spacing};
     }
-    /// `at` must be in the grid.
+    /// Returns a sample. `at` must be in the grid.
     [[nodiscard]] Sample operator[](const glm::ivec3& at) const { return samples_[index_of(at)]; }
 
+    /// The memory that the grid holds, its samples included.
     [[nodiscard]] std::size_t memory_bytes() const {
         return sizeof(SampledGrid) + detail::bytes_held(samples_) + detail::bytes_held(tree_.nodes()) +
                detail::bytes_held(surface_cells_);
@@ -55,11 +60,14 @@ private:
     friend struct detail::FieldTraits<SampledGrid>;
     using Search = detail::GridSearch<SampledGrid>;
 
-    /// In cells, so that a block has one for each bit of a word.
+    /// The side of a block in cells. A block then has 64 cells, one for each bit of a mask.
     static constexpr int block_side = 4;
 
+    /// Returns a cell's bit in the mask of its block.
     static std::uint64_t bit_of(const glm::ivec3& cell) {
-        return std::uint64_t{1} << ((cell.z & 3) * 16 + (cell.y & 3) * 4 + (cell.x & 3));
+        constexpr int last = block_side - 1;
+        return std::uint64_t{1} << ((cell.z & last) * (block_side * block_side) +
+                                    (cell.y & last) * block_side + (cell.x & last));
     }
 
     [[nodiscard]] std::size_t index_of(const glm::ivec3& at) const {
@@ -88,15 +96,15 @@ private:
                      [this](const glm::ivec3& block) { return summarise(block); });
     }
 
-    /// Notes the cells whose least and greatest corners lie either side of the level, and returns a box
-    /// around them in index space.
+    /// Records which cells of a block the surface passes through, and returns a box around
+    /// them in index space.
     Aabb<float> summarise(const glm::ivec3& block) {
-        std::uint64_t& cells = surface_cells_[tree_.number_of(block)] = 0;
+        std::uint64_t& cells = surface_cells_[tree_.leaf_of(block)] = 0;
         Aabb<float> box;
         for_each(block * block_side, last_cell_of(block), [&](const glm::ivec3& cell) {
             if (Search::has_surface(Search::corners_of(*this, cell))) {
                 cells |= bit_of(cell);
-                box.grow({glm::vec3(cell) - Search::widest_seam, glm::vec3(cell + 1) + Search::widest_seam});
+                box.grow({glm::vec3(cell) - Search::max_seam, glm::vec3(cell + 1) + Search::max_seam});
             }
         });
         return box.empty() ? box : detail::with_margin(box);
@@ -106,7 +114,7 @@ private:
     SampledGridOptions<T> options_;
     detail::Buffer<Sample> samples_;
     detail::BlockTree tree_;
-    detail::Buffer<std::uint64_t> surface_cells_;
+    detail::Buffer<std::uint64_t> surface_cells_;  ///< For each block, a bit for each cell with any surface.
 };
 
 }  // namespace raypick

@@ -1,4 +1,4 @@
-// 3D samples where the engine keeps them, and the exact crossings of their trilinear surface.
+// A view of 3D samples in the caller's memory. Rays cross their trilinear isosurface exactly.
 #pragma once
 
 #include <array>
@@ -16,20 +16,25 @@ inline constexpr int max_samples_on_side = 1 << 16;
 
 template <Scalar T>
 struct SampledGridOptions {
-    Vec3<T> origin{0};   ///< Where sample (0, 0, 0) is.
-    Vec3<T> spacing{1};  ///< Between neighbouring samples.
-    double iso = 0;
+    Vec3<T> origin{0};   ///< The position of sample (0, 0, 0).
+    Vec3<T> spacing{1};  ///< The distance between neighbouring samples along each axis.
+    double iso = 0;      ///< The value on the surface.
     Inside inside = Inside::below;
-    /// In samples, from one to the next along x, y and z. Omitted: packed, with x changing fastest.
+    /// The distance in memory from one sample to the next along x, y and z, counted in samples. Omitted:
+    /// packed, with x changing fastest.
     std::array<std::size_t, 3> strides = {};
 };
 
-/// Borrows `size.x * size.y * size.z` numbers. A cell with a corner that is not finite has no surface.
+/// A target for the ray queries that borrows `size.x * size.y * size.z` numbers, which must outlive it. A
+/// cell with a corner that is not finite has no surface. A hit's `primitive` is its cell's index, with x
+/// changing fastest.
 template <Scalar T, class Sample = T>
 requires std::is_arithmetic_v<Sample>
 class SampledGridView {
 public:
-    /// Fails if the samples end before the grid does. For a member of a struct, pass a `VertexView` of it.
+    /// Fails if a side has fewer than two samples, the grid is past the limits above or is not finite, the
+    /// spacing is not positive, or `samples` ends before the grid does. For a member of a struct, pass a
+    /// `VertexView` of it.
     [[nodiscard]] static Result<SampledGridView> create(VertexView<Sample> samples, const glm::ivec3& size,
                                                         SampledGridOptions<T> options = {}) {
         const glm::dvec3 sides(size);
@@ -56,20 +61,23 @@ public:
         const double needed =
             1 + glm::dot(sides - 1.0, glm::dvec3(options.strides[0], options.strides[1], options.strides[2]));
         if (needed > static_cast<double>(samples.size())) {
+            constexpr double max_printed = 1e18;  // fits a `long long`
             return detail::make_error(ErrorCode::out_of_range,
-                                      {"the grid needs ", std::llround(detail::lesser(needed, 1e18)),
+                                      {"the grid needs ", std::llround(detail::lesser(needed, max_printed)),
                                        " samples, and there are ", samples.size()});
         }
         return SampledGridView(samples, size, options);
     }
 
+    /// The number of samples along each axis.
     [[nodiscard]] const glm::ivec3& size() const { return size_; }
     [[nodiscard]] const SampledGridOptions<T>& options() const { return options_; }
+    /// The box from the first sample to the last.
     [[nodiscard]] Aabb<T> bounds() const {
         return {options_.origin, options_.origin + Vec3<T>(size_ - 1) * options_.spacing};
     }
 
-    /// `at` must be in the grid.
+    /// Returns a sample. `at` must be in the grid.
     [[nodiscard]] Sample operator[](const glm::ivec3& at) const {
         const auto& strides = options_.strides;
         return samples_[static_cast<std::size_t>(at.x) * strides[0] +

@@ -11,23 +11,25 @@
 
 namespace raypick {
 
-/// The cells from `first` to `last`, both included.
+/// The cells from `first` to `last`, both included. The default is empty.
 struct CellBox {
     glm::ivec3 first{0};
     glm::ivec3 last{-1};
 };
 
-/// Cell (0, 0, 0) spans `origin` to `origin + cell_size`.
+/// A regular grid of cells. Cell (0, 0, 0) spans `origin` to `origin + cell_size`.
 template <Scalar T>
 struct VoxelGrid {
-    /// Cell numbers stay this far inside the range of `int`, so that a neighbour's never overflows.
+    /// The largest cell coordinate, in either direction. It is well inside the range of `int`, so that a
+    /// neighbour's never overflows.
     static constexpr int max_cell = 1 << 30;
 
     Vec3<T> origin{0};
     Vec3<T> cell_size{1};
-    CellBox cells = {glm::ivec3(-max_cell), glm::ivec3(max_cell)};  ///< Omitted: as good as unbounded.
+    CellBox cells = {glm::ivec3(-max_cell), glm::ivec3(max_cell)};  ///< Omitted: in effect unbounded.
 
-    /// The solid cell that a hit in the grid's space is on. The empty one is that plus `ivec3(hit.normal)`.
+    /// Returns the solid cell that a hit in the grid's space is on. The empty cell in front of it is that
+    /// plus `ivec3(hit.normal)`.
     [[nodiscard]] glm::ivec3 cell_of(const Hit<T>& hit) const {
         const glm::dvec3 cell = glm::floor(glm::dvec3(hit.position - origin) / glm::dvec3(cell_size) -
                                            0.5 * glm::round(glm::dvec3(hit.normal)));
@@ -37,11 +39,12 @@ struct VoxelGrid {
     }
 };
 
+/// One cell of a `VoxelWalk`.
 template <Scalar T>
 struct VoxelStep {
     glm::ivec3 cell{0};
-    T enter = 0;
-    T exit = 0;
+    T enter = 0;  ///< The `t` at which the ray enters the cell, or starts in it.
+    T exit = 0;   ///< The `t` at which the ray leaves the cell, or ends in it.
     /// The outward normal of the face that the ray came in by, so `cell + face` is where it came from.
     /// Zero in the cell that the ray starts in.
     glm::ivec3 face{0};
@@ -52,6 +55,7 @@ struct VoxelStep {
 template <Scalar T>
 class VoxelWalk {
 public:
+    /// Of the `options`, only `max_steps` applies. It is the most cells that `next` returns.
     VoxelWalk(const Ray<T>& ray, const VoxelGrid<T>& grid, const MarchOptions& options = {})
         : t_max_(ray.t_max), steps_left_(options.max_steps) {
         if (const auto range = detail::cell_range(grid);
@@ -60,7 +64,7 @@ public:
         }
     }
 
-    /// Empty at the end of the ray, of the grid, or of the steps allowed.
+    /// Returns the next cell, or nothing at the end of the ray, of the grid, or of the steps allowed.
     std::optional<VoxelStep<T>> next() {
         if (!walk_ || !walk_->in_cell() || steps_left_ <= 0) {
             return std::nullopt;
@@ -82,13 +86,14 @@ private:
     int steps_left_;
 };
 
-/// Blocks: the cells of a grid for which `is_solid(ivec3)`. Everything outside the grid is empty.
+/// The solid made of the cells of a grid for which `is_solid(ivec3)` is true. Everything outside
+/// the grid is empty.
 template <class Function, Scalar T>
 requires std::is_invocable_r_v<bool, const Function&, glm::ivec3>
 struct VoxelField {
     Function is_solid;
     VoxelGrid<T> grid;
-    MarchOptions options = {};  ///< For a `Scene`, and for a `march` that is given none.
+    MarchOptions options = {};  ///< Used in a `Scene`, and by a `march` that is given no options.
 };
 
 template <class Function, Scalar T>

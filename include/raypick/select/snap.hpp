@@ -6,6 +6,7 @@
 
 #include <raypick/detail/select/entry_points.hpp>
 #include <raypick/scene/scene.hpp>
+#include <raypick/select/pick.hpp>
 #include <raypick/view/camera.hpp>
 
 namespace raypick {

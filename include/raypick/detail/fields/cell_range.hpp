@@ -13,15 +13,17 @@ struct CellRange {
     glm::dvec3 size;
     glm::ivec3 first;
     glm::ivec3 last;
-    /// How far the first and the last cells are stretched outwards.
-    glm::dvec3 before{0};
-    glm::dvec3 after{0};
+    /// How far the first and the last cells are extended outwards, to cover a seam. In the units of `size`.
+    glm::dvec3 pad_lo{0};
+    glm::dvec3 pad_hi{0};
 
     [[nodiscard]] Aabb<double> box() const {
-        return {origin + glm::dvec3(first) * size - before, origin + (glm::dvec3(last) + 1.0) * size + after};
+        return {origin + glm::dvec3(first) * size - pad_lo,
+                origin + (glm::dvec3(last) + 1.0) * size + pad_hi};
     }
 };
 
+/// Returns a grid's cells, clamped to `max_cell`. Fails unless the grid is finite and its cell size positive.
 template <Scalar T>
 Result<CellRange> cell_range(const VoxelGrid<T>& grid) {
     const Vec3<T>& size = grid.cell_size;

@@ -1,4 +1,4 @@
-// Marches through a DensityField in steps of the length that it asks for.
+// Marches through a DensityField in fixed steps, which lengthen where its slope bound allows.
 #pragma once
 
 #include <optional>
@@ -14,8 +14,9 @@ struct FieldTraits<DensityField<Function, T>> {
 
     static Aabb<double> bounds(const Field& field) { return box_cast<double>(field.box); }
 
-    static MarchEnd trace(const Field& field, const Ray<double>& ray, double seam, HitSink<Hit<double>>& sink,
-                          const std::optional<MarchOptions>& given = {}) {
+    static MarchStatus trace(const Field& field, const Ray<double>& ray, double seam,
+                             HitSink<Hit<double>>& sink,
+                             const std::optional<MarchOptions>& override_options = {}) {
         if (auto error = check_field_box(field.box)) {
             return {.error = std::move(error)};
         }
@@ -25,11 +26,11 @@ struct FieldTraits<DensityField<Function, T>> {
                                         {"the step must be positive, and the slope bound not negative"})};
         }
         const auto value = [&field](const Vec3<T>& point) {
-            return signed_level(field.density(point), field.iso, field.inside);
+            return signed_value(field.density(point), field.iso, field.inside);
         };
         return Marcher<T, decltype(value)>(value, field.box, ray,
-                                           {.shortest = field.step, .max_slope = field.max_slope}, sink)
-            .run(given.value_or(field.options).max_steps, seam);
+                                           {.base_step = field.step, .max_slope = field.max_slope}, sink)
+            .run(override_options.value_or(field.options).max_steps, seam);
     }
 };
 

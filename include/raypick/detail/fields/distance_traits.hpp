@@ -13,17 +13,21 @@ template <class Function, Scalar T>
 struct FieldTraits<DistanceField<Function, T>> {
     using Field = DistanceField<Function, T>;
 
+    /// The default of `MarchOptions::tolerance`, as a fraction of the box's diagonal.
+    static constexpr double default_tolerance = 1e-5;
+
     static Aabb<double> bounds(const Field& field) { return box_cast<double>(field.box); }
 
-    static MarchEnd trace(const Field& field, const Ray<double>& ray, double seam, HitSink<Hit<double>>& sink,
-                          const std::optional<MarchOptions>& given = {}) {
-        const MarchOptions options = given.value_or(field.options);
+    static MarchStatus trace(const Field& field, const Ray<double>& ray, double seam,
+                             HitSink<Hit<double>>& sink,
+                             const std::optional<MarchOptions>& override_options = {}) {
+        const MarchOptions options = override_options.value_or(field.options);
         if (auto error = check_field_box(field.box)) {
             return {.error = std::move(error)};
         }
-        const double tolerance = options.tolerance != 0
-                                     ? options.tolerance
-                                     : 1e-5 * glm::length(glm::dvec3(field.box.size())) + tiny<T>;
+        const double tolerance =
+            options.tolerance != 0 ? options.tolerance
+                                   : default_tolerance * glm::length(glm::dvec3(field.box.size())) + tiny<T>;
         if (!is_positive(field.max_slope) || !is_positive(tolerance) ||
             !is_positive(options.tolerance_growth + tiny<double>)) {
             return {.error =

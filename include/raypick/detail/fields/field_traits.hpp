@@ -1,4 +1,4 @@
-// How queries and scenes reach a field without including it.
+// The interface through which queries and scenes use a field without including its header.
 #pragma once
 
 #include <concepts>
@@ -13,8 +13,9 @@ namespace raypick::detail {
 /// Specialised by each kind of field, with:
 ///   bounds(field)                   an `Aabb<double>`
 ///   trace(field, ray, seam, sink)   offers a `HitSink<Hit<double>>` each crossing of a valid `Ray<double>`
-/// `seam` is how far, in the field's units, rounding may have parted it from a neighbouring chunk. A crossing
-/// that close outside its box still counts, so that no ray slips between the two.
+/// `seam` is the width of the gap that rounding may have opened between the field and a neighbouring chunk,
+/// in the field's units. A crossing that close outside the field's box still counts, so that no ray slips
+/// between the two.
 template <class Field>
 struct FieldTraits;
 
@@ -33,8 +34,8 @@ struct FieldRaySearch {
     using Options = HitOptions<T>;
 
     static void each(const Ray<T>& ray, const Field& field, const Options& options, HitSink<Hit<T>>& sink) {
-        // The range is a little wider in double, and decided after rounding, so that a hit's own t is in
-        // range.
+        // The search runs in double over a slightly wider range, and each hit is tested against the ray's
+        // range after rounding to `T`. So the `t` that is reported is always in range.
         const auto slack = [](T t) { return epsilon<T> * std::abs(static_cast<double>(t)); };
         Ray<double> wide = ray_cast<double>(ray);
         wide.t_min = saturated<double>(wide.t_min - slack(ray.t_min));

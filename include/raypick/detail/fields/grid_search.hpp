@@ -1,10 +1,10 @@
-// A ray through the cells of a sampled grid.
+// Traces a ray through the cells of a sampled grid.
 #pragma once
 
 #include <array>
 
 #include <raypick/detail/fields/cell_walk.hpp>
-#include <raypick/detail/fields/level.hpp>
+#include <raypick/detail/fields/signed_value.hpp>
 #include <raypick/detail/fields/trilinear.hpp>
 
 namespace raypick::detail {
@@ -14,48 +14,51 @@ namespace raypick::detail {
 template <class Grid>
 class GridSearch {
 public:
-    /// In cells.
-    static constexpr float widest_seam = 1.0F / 64;
+    /// The widest seam between two chunks that is closed, in cells. Tuned: the boxes of a `SampledGrid` grow
+    /// by this much, so room for wider seams makes rays visit more blocks.
+    static constexpr float max_seam = 1.0F / 64;
 
     GridSearch(const Grid& grid, const Ray<double>& ray, double seam, HitSink<Hit<double>>& sink)
         : grid_(grid),
-          local_(ray),
+          field_ray_(ray),
           spacing_(grid.options().spacing),
           sink_(sink),
-          ray_{(ray.origin - glm::dvec3(grid.options().origin)) / spacing_, ray.direction / spacing_,
-               -unbounded<double>},
-          // Neighbouring cells round their shared face differently, so each looks a little past it.
-          overlap_((1e-10 + 64 * epsilon<double> * largest_magnitude(ray_.origin)) /
-                   largest_magnitude(ray_.direction)),
-          seam_(lesser(seam / spacing_, glm::dvec3(widest_seam))) {}
+          index_ray_{(ray.origin - glm::dvec3(grid.options().origin)) / spacing_, ray.direction / spacing_,
+                     -unbounded<double>},
+          overlap_(
+              (min_overlap + overlap_in_roundings * epsilon<double> * largest_magnitude(index_ray_.origin)) /
+              largest_magnitude(index_ray_.direction)),
+          seam_(lesser(seam / spacing_, glm::dvec3(max_seam))) {}
 
-    [[nodiscard]] const Ray<double>& index_ray() const { return ray_; }
+    [[nodiscard]] const Ray<double>& index_ray() const { return index_ray_; }
 
-    /// Searches those of the cells from `first` to `last` that `may_cross(cell)`.
+    /// Searches the cells from `first` to `last`, both included, for which `may_cross(cell)` is true.
     template <class MayCross>
     RAYPICK_INLINE void search(const glm::ivec3& first, const glm::ivec3& last, MayCross may_cross) {
-        const auto seam_where = [this](const glm::ivec3& zero) {
-            return seam_ * glm::dvec3(zero.x == 0, zero.y == 0, zero.z == 0);
+        const auto seam_at_border = [this](const glm::ivec3& cells_to_border) {
+            return seam_ * glm::dvec3(cells_to_border.x == 0, cells_to_border.y == 0, cells_to_border.z == 0);
         };
-        for (CellWalk walk(ray_, {glm::dvec3(0), glm::dvec3(1), first, last, seam_where(first),
-                                  seam_where(grid_.size() - 2 - last)});
+        for (CellWalk walk(index_ray_, {glm::dvec3(0), glm::dvec3(1), first, last, seam_at_border(first),
+                                        seam_at_border(grid_.size() - 2 - last)});
              walk.in_cell() && !sink_.finished && walk.enter() - overlap_ <= sink_.t_max; walk.advance()) {
-            if (may_cross(walk.cell()) && walk.exit() + overlap_ >= local_.t_min) {
+            if (may_cross(walk.cell()) && walk.exit() + overlap_ >= field_ray_.t_min) {
                 search_cell(walk);
             }
         }
     }
 
-    /// Negative inside the solid.
+    /// Returns the signed values at a cell's corners, with x changing fastest. They are negative
+    /// inside the solid.
     static std::array<double, 8> corners_of(const Grid& grid, const glm::ivec3& cell) {
         const auto at = [&](int x, int y, int z) {
-            return signed_level(grid[cell + glm::ivec3(x, y, z)], grid.options().iso, grid.options().inside);
+            return signed_value(grid[cell + glm::ivec3(x, y, z)], grid.options().iso, grid.options().inside);
         };
         return {at(0, 0, 0), at(1, 0, 0), at(0, 1, 0), at(1, 1, 0),
                 at(0, 0, 1), at(1, 0, 1), at(0, 1, 1), at(1, 1, 1)};
     }
 
-    /// A trilinear cell never leaves the range of its corners.
+    /// Whether a cell's corners are finite and span zero. A trilinear cell never leaves the
+    /// range of its corners.
     static bool has_surface(const std::array<double, 8>& corners) {
         double least = corners[0];
         double most = corners[0];
@@ -69,6 +72,12 @@ public:
     }
 
 private:
+    /// Neighbouring cells round their shared face differently, so each is searched a little past it:
+    /// by this many cells, plus this many rounding errors of the ray's origin. Both are generous
+    /// bounds, not tight ones.
+    static constexpr double min_overlap = 1e-10;
+    static constexpr double overlap_in_roundings = 64;
+
     RAYPICK_NOINLINE void search_cell(const CellWalk& walk) {
         const glm::ivec3 cell = walk.cell();
         const std::array<double, 8> corners = corners_of(grid_, cell);
@@ -76,22 +85,22 @@ private:
             return;
         }
         const TrilinearCell field(corners);
-        const glm::dvec3 entry = ray_.at(walk.enter()) - glm::dvec3(cell);
+        const glm::dvec3 entry = index_ray_.at(walk.enter()) - glm::dvec3(cell);
         const double length = walk.exit() - walk.enter();
-        field.along(entry, ray_.direction)
-            .each_root(-overlap_, length + overlap_, [&](double s, bool falling) {
-                // A crossing on a face gets the face's own t, so that the cells on both sides report the same
-                // one.
+        field.along(entry, index_ray_.direction)
+            .for_each_root(-overlap_, length + overlap_, [&](double s, bool falling) {
+                // A crossing on a face gets the face's own `t`, so that both of its cells report the same.
                 const double t =
                     s < overlap_ ? walk.enter() : (s > length - overlap_ ? walk.exit() : walk.enter() + s);
-                if (t >= local_.t_min && t <= sink_.t_max) {
-                    const glm::dvec3 normal = unit(field.gradient(entry + s * ray_.direction) / spacing_);
+                if (t >= field_ray_.t_min && t <= sink_.t_max) {
+                    const glm::dvec3 normal =
+                        unit(field.gradient(entry + s * index_ray_.direction) / spacing_);
                     const glm::ivec3 cells = grid_.size() - 1;
                     sink_.add({.t = t,
-                               .position = local_.at(t),
+                               .position = field_ray_.at(t),
                                .normal = normal != glm::dvec3(0)
                                              ? normal
-                                             : unit(falling ? -local_.direction : local_.direction),
+                                             : unit(falling ? -field_ray_.direction : field_ray_.direction),
                                .primitive =
                                    static_cast<std::uint32_t>((cell.z * cells.y + cell.y) * cells.x + cell.x),
                                .front_facing = falling});
@@ -101,12 +110,12 @@ private:
     }
 
     const Grid& grid_;
-    const Ray<double>& local_;
+    const Ray<double>& field_ray_;
     glm::dvec3 spacing_;
     HitSink<Hit<double>>& sink_;
-    Ray<double> ray_;
-    double overlap_;
-    glm::dvec3 seam_;
+    Ray<double> index_ray_;
+    double overlap_;   ///< How far past its faces a cell is searched, in units of `t`.
+    glm::dvec3 seam_;  ///< In cells.
 };
 
 }  // namespace raypick::detail

@@ -14,9 +14,9 @@ struct FieldTraits<SampledGrid<T, Sample>> {
 
     static void trace(const Grid& grid, const Ray<double>& ray, double seam, HitSink<Hit<double>>& sink) {
         Kernel kernel{grid, {grid, ray, seam, sink}, sink, {}};
-        kernel.boxes_ray = ray_cast<float>(kernel.search.index_ray());
-        kernel.boxes_ray.t_min = saturated<float>(ray.t_min);
-        if (!grid.tree_.nodes().empty() && is_valid(kernel.boxes_ray)) {
+        kernel.tree_ray = ray_cast<float>(kernel.search.index_ray());
+        kernel.tree_ray.t_min = saturated<float>(ray.t_min);
+        if (!grid.tree_.nodes().empty() && is_valid(kernel.tree_ray)) {
             dispatch<float>(kernel);
         }
     }
@@ -27,11 +27,11 @@ private:
         const Grid& grid;
         typename Grid::Search search;
         const HitSink<Hit<double>>& sink;
-        Ray<float> boxes_ray;
+        Ray<float> tree_ray;  ///< In index space, as the tree's boxes are.
 
         template <class Lanes>
         RAYPICK_INLINE void run() {
-            traverse_ray<Lanes>(grid.tree_.nodes().data(), boxes_ray, *this);
+            traverse_ray<Lanes>(grid.tree_.nodes().data(), tree_ray, *this);
         }
 
         [[nodiscard]] RAYPICK_INLINE float t_max() const { return saturated<float>(sink.t_max); }
@@ -40,7 +40,7 @@ private:
             if (child.is_leaf()) {
                 detail::prefetch(&grid.surface_cells_[child.index()]);
             } else {
-                prefetch_lines<4>(&grid.tree_.nodes()[child.index()]);
+                prefetch_lines<4>(&grid.tree_.nodes()[child.index()]);  // the first half of the node
             }
         }
 

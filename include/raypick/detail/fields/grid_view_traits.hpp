@@ -8,7 +8,7 @@ namespace raypick::detail {
 
 template <Scalar T, class Sample>
 struct FieldTraits<SampledGridView<T, Sample>> {
-    // It has no `bounds`, so that a scene, which must own its shapes, does not take it.
+    // There is no `bounds`, which keeps a view out of scenes: a scene must own its shapes.
     static void trace(const SampledGridView<T, Sample>& grid, const Ray<double>& ray, double seam,
                       HitSink<Hit<double>>& sink) {
         GridSearch(grid, ray, seam, sink).search(glm::ivec3(0), grid.size() - 2, [](const glm::ivec3&) {

@@ -14,35 +14,41 @@
 
 namespace raypick::detail {
 
-/// Sample and cell coordinates are (x, z).
+/// The data of a `Heightfield`. Sample, cell and tile coordinates are (x, z).
 struct HeightGrid {
     /// The side of a tile in cells. A tile then has eight rows of eight samples, so that a row fills a SIMD
     /// register and a word has a bit for each sample.
     static constexpr int tile_side = 7;
+    /// In a tile's 64-bit mask, the bit of the sample or cell (x, z) is `z * mask_stride + x`.
+    static constexpr int mask_stride = tile_side + 1;
+    /// A seam may be up to a cell's side over this. Tuned: every tile's box grows by that much, so room for
+    /// wider seams makes rays visit more tiles.
+    static constexpr float max_seam_divisor = 64;
 
     glm::ivec2 size{0};  ///< In samples.
     glm::vec2 spacing{1};
-    /// The corner of a cell at which its first triangle starts. That chooses the diagonal.
+    /// The corner of a cell at which its first triangle starts, as `triangle_in` numbers them. It
+    /// selects the diagonal.
     unsigned first_corner = 0;
     std::vector<float> heights;
-    /// The x of each column and the z of each row, with enough to spare that the last tile can read a whole
-    /// row.
+    /// The x of each column and the z of each row, padded so that the last tile can load a whole row.
     std::vector<float> xs;
     std::vector<float> zs;
     BlockTree tree;
-    std::vector<std::uint64_t> whole_cells;  ///< For each tile, a bit for each cell that is not a hole.
+    std::vector<std::uint64_t> filled_cells;  ///< For each tile, a bit for each cell that is not a hole.
 
     [[nodiscard]] Aabb<float> bounds() const {
         return tree.nodes().empty() ? Aabb<float>{} : tree.nodes()[0].bounds();
     }
     [[nodiscard]] std::size_t heap_bytes() const {
         return bytes_held(heights) + bytes_held(xs) + bytes_held(zs) + bytes_held(tree.nodes()) +
-               bytes_held(whole_cells);
+               bytes_held(filled_cells);
     }
 
     [[nodiscard]] std::size_t index_of(const glm::ivec2& at) const {
         return static_cast<std::size_t>(at.y * size.x + at.x);
     }
+    /// Returns the size of a tile in cells, which is less than `tile_side` at the far edges.
     [[nodiscard]] glm::ivec2 cells_in(const glm::ivec2& tile) const {
         return lesser(glm::ivec2(tile_side), size - 1 - tile * tile_side);
     }
@@ -51,9 +57,10 @@ struct HeightGrid {
                 zs[static_cast<std::size_t>(at.y)]};
     }
 
+    /// Returns triangle 0 or 1 of a cell.
     [[nodiscard]] RAYPICK_INLINE Triangle<float> triangle_in(const glm::ivec2& cell, unsigned half) const {
-        // Counter-clockwise from above, the corners are (0, 0), (0, 1), (1, 1), (1, 0). A triangle is three
-        // in a row.
+        // Counter-clockwise from above, the corners are (0, 0), (0, 1), (1, 1) and (1, 0). Each triangle
+        // takes three consecutive corners.
         const unsigned start = 2 * half + first_corner;
         const auto corner = [&](unsigned nth) {
             return vertex(cell + glm::ivec2(nth >> 1U & 1U, (nth + 1) >> 1U & 1U));
@@ -61,11 +68,11 @@ struct HeightGrid {
         return {corner(start), corner(start + 1), corner(start + 2)};
     }
 
-    /// The widest seam between two chunks that the tree's boxes leave room for: a 64th of a cell.
-    [[nodiscard]] float widest_seam() const { return lesser(spacing.x, spacing.y) / 64; }
+    /// The widest seam between two chunks that the tree's boxes leave room for, in the field's units.
+    [[nodiscard]] float max_seam() const { return lesser(spacing.x, spacing.y) / max_seam_divisor; }
 };
 
-enum class CellState { hole, whole };
+enum class CellState { hole, filled };
 
 /// The members of `Heightfield`, with the same contracts, and its search. The definitions are in
 /// heightfield_impl.hpp.

@@ -11,18 +11,19 @@
 
 namespace raypick::detail {
 
-/// Whether `at` is one of the `size.x` by `size.y` coordinates from zero on.
+/// Whether `at` is in [0, `size`) on both axes.
 inline bool is_in_grid(const glm::ivec2& at, const glm::ivec2& size) {
     return at.x >= 0 && at.y >= 0 && at.x < size.x && at.y < size.y;
 }
 
+/// Returns the coordinates of `count` samples along one axis, padded as `HeightGrid::xs` is.
 RAYPICK_LAZY
 std::vector<float> sample_positions(int count, float origin, float spacing) {
-    Deferred<std::vector<float>, Lazy> all(static_cast<std::size_t>(count + HeightGrid::tile_side));
-    for (std::size_t i = 0; i < all.size(); ++i) {
-        all[i] = origin + rounded(static_cast<float>(i) * spacing);
+    Deferred<std::vector<float>, Lazy> positions(static_cast<std::size_t>(count + HeightGrid::tile_side));
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+        positions[i] = origin + rounded(static_cast<float>(i) * spacing);
     }
-    return all;
+    return positions;
 }
 
 /// Sets the boxes of the tiles that use the samples from `first` to `last`.
@@ -40,9 +41,8 @@ void update_tiles(HeightGrid& grid, const glm::ivec2& first, const glm::ivec2& l
                 }
             }
         }
-        return box.empty()
-                   ? box
-                   : with_margin(Aabb<float>{box.lo - grid.widest_seam(), box.hi + grid.widest_seam()});
+        return box.empty() ? box
+                           : with_margin(Aabb<float>{box.lo - grid.max_seam(), box.hi + grid.max_seam()});
     };
     grid.tree.update({greater(first - 1, glm::ivec2(0)) / side, 0}, {last / side, 0}, box_of);
 }
@@ -50,7 +50,7 @@ void update_tiles(HeightGrid& grid, const glm::ivec2& first, const glm::ivec2& l
 template <class Lazy>
 Result<HeightGrid> HeightGridCalls<Lazy>::build(std::vector<float> heights, const glm::ivec2& size,
                                                 const HeightfieldOptions& options) {
-    // A sampled grid two samples thick, whose layers are one and the same, has just the same requirements.
+    // Validate the heights as a sampled grid of two identical layers, which has the same requirements.
     const SampledGridOptions<float> as_grid{.origin = {options.origin, 0},
                                             .spacing = {options.spacing, 1},
                                             .strides = {1, static_cast<std::size_t>(size.x), 0}};
@@ -66,11 +66,12 @@ Result<HeightGrid> HeightGridCalls<Lazy>::build(std::vector<float> heights, cons
                                     sample_positions(size.y, options.origin.y, options.spacing.y),
                                     BlockTree({(size - 2) / HeightGrid::tile_side + 1, 1}),
                                     {}};
-    grid.whole_cells.resize(grid.tree.block_count());
-    for (std::uint32_t tile = 0; tile < grid.whole_cells.size(); ++tile) {
-        constexpr std::uint64_t first_column = 0x0101010101010101U;
+    grid.filled_cells.resize(grid.tree.block_count());
+    for (std::uint32_t tile = 0; tile < grid.filled_cells.size(); ++tile) {
+        constexpr std::uint64_t first_column = 0x0101010101010101U;  // the lowest bit of each row of the mask
         const glm::ivec2 cells = grid.cells_in(glm::ivec2(grid.tree.block_of(tile)));
-        grid.whole_cells[tile] = ((std::uint64_t{1} << cells.x) - 1) * (first_column >> (64 - 8 * cells.y));
+        grid.filled_cells[tile] =
+            ((std::uint64_t{1} << cells.x) - 1) * (first_column >> (64 - HeightGrid::mask_stride * cells.y));
     }
     update_tiles(grid, glm::ivec2(0), size - 1);
     return grid;
@@ -101,17 +102,17 @@ Result<void> HeightGridCalls<Lazy>::set_cell(HeightGrid& grid, const glm::ivec2&
                           {"cell (", cell.x, ", ", cell.y, ") is outside the heightfield"});
     }
     constexpr int side = HeightGrid::tile_side;
-    std::uint64_t& tile = grid.whole_cells[grid.tree.number_of({cell / side, 0})];
-    const std::uint64_t bit = std::uint64_t{1} << (cell.y % side * 8 + cell.x % side);
-    tile = state == CellState::whole ? tile | bit : tile & ~bit;
+    std::uint64_t& tile = grid.filled_cells[grid.tree.leaf_of({cell / side, 0})];
+    const std::uint64_t bit = std::uint64_t{1} << (cell.y % side * HeightGrid::mask_stride + cell.x % side);
+    tile = state == CellState::filled ? tile | bit : tile & ~bit;
     return {};
 }
 
 template <class Lazy>
 void HeightGridCalls<Lazy>::trace(const HeightGrid& grid, const Ray<double>& ray, double seam,
                                   HitSink<Hit<double>>& sink) {
-    if (const Ray<float> narrow = ray_cast<float>(ray); is_valid(narrow) && !grid.heights.empty()) {
-        dispatch<float>(HeightfieldSearch<Lazy>(grid, narrow, static_cast<float>(seam), sink));
+    if (const Ray<float> float_ray = ray_cast<float>(ray); is_valid(float_ray) && !grid.heights.empty()) {
+        dispatch<float>(HeightfieldSearch<Lazy>(grid, float_ray, static_cast<float>(seam), sink));
     }
 }
 

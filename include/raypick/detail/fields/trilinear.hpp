@@ -1,6 +1,6 @@
-// Where a ray crosses the zero level of one trilinear cell. Along the ray that is a cubic, which is cut at
-// its turning points so that no pair of roots can hide: Marmitt, Kleer, Wald, Friedrich and Slusallek, "Fast
-// and Accurate Ray-Voxel Intersection Techniques for Iso-Surface Ray Tracing" (2004).
+// Finds where a ray crosses the zero level of one trilinear cell. Along the ray the value is a cubic, which
+// is split at its extrema so that each piece has at most one root: Marmitt, Kleer, Wald, Friedrich and
+// Slusallek, "Fast and Accurate Ray-Voxel Intersection Techniques for Iso-Surface Ray Tracing" (2004).
 #pragma once
 
 #include <array>
@@ -10,16 +10,18 @@
 namespace raypick::detail {
 
 struct Cubic {
-    std::array<double, 4> k;  ///< From the constant term up.
+    std::array<double, 4> k;  ///< The coefficients, from the constant term up.
 
     [[nodiscard]] double at(double s) const { return k[0] + s * (k[1] + s * (k[2] + s * k[3])); }
-    [[nodiscard]] double slope_at(double s) const { return k[1] + s * (2 * k[2] + s * 3 * k[3]); }
+    [[nodiscard]] double derivative_at(double s) const { return k[1] + s * (2 * k[2] + s * 3 * k[3]); }
 
-    /// Calls `found(s, falling)` for each root from `from` to `to` in order, while it returns true.
+    /// Calls `found(s, falling)` for each root in (`from`, `to`], in order. `falling` is whether the cubic is
+    /// positive before the root. Stops, and returns false, as soon as `found` returns false.
     template <class Found>
-    bool each_root(double from, double to, Found found) const {
+    bool for_each_root(double from, double to, Found found) const {
         std::array<double, 3> ends{from, from, to};
-        // The form of the quadratic formula that keeps its digits when the leading term vanishes.
+        // The extrema are the roots of the derivative, by the form of the quadratic formula that stays
+        // accurate when the leading term vanishes.
         if (const double discriminant = k[2] * k[2] - 3 * k[3] * k[1]; discriminant > 0) {
             const double q = -(k[2] + std::copysign(std::sqrt(discriminant), k[2]));
             const double first = clamped(k[1] / q, from, to);
@@ -43,33 +45,43 @@ struct Cubic {
     }
 
 private:
-    /// Newton's method, with bisection whenever that would leave the bracket.
+    /// A root is accurate enough within this fraction of its first bracket: a few rounding errors.
+    static constexpr double root_tolerance = 1e-15;
+    /// Newton's method converges quadratically, so after a step shorter than this many tolerances (10⁻⁹ of
+    /// the bracket) the next would be below the tolerance.
+    static constexpr double last_step_in_tolerances = 1e6;
+    /// More than the 50 iterations that bisection alone takes to reach `root_tolerance`.
+    static constexpr int max_iterations = 60;
+
+    /// Finds the one root in a bracket by Newton's method, with bisection whenever a step would
+    /// leave the bracket.
     [[nodiscard]] double root_between(double lo, double at_lo, double hi, double at_hi) const {
-        const double resolution = 1e-15 * (hi - lo);
+        const double tolerance = root_tolerance * (hi - lo);
         double s = lo + (hi - lo) * at_lo / (at_lo - at_hi);
-        for (int round = 0; round < 60; ++round) {
+        for (int iteration = 0; iteration < max_iterations; ++iteration) {
             const double value = at(s);
-            const double slope = slope_at(s);
-            if (std::abs(value) <= resolution * std::abs(slope)) {
+            const double slope = derivative_at(s);
+            if (std::abs(value) <= tolerance * std::abs(slope)) {
                 break;
             }
             ((value < 0) == (at_lo < 0) ? lo : hi) = s;
             const double step = std::abs(value) < std::abs(slope) * (hi - lo) ? value / slope : 0;
             const bool is_inside = step != 0 && lo <= s - step && s - step <= hi;
             s = is_inside ? s - step : (lo + hi) / 2;
-            if (is_inside && std::abs(step) < 1e6 * resolution) {
-                break;  // the next step would be about the square of this one
+            if (is_inside && std::abs(step) < last_step_in_tolerances * tolerance) {
+                break;
             }
         }
         return s;
     }
 };
 
-/// The values at the corners of the unit cube, with x changing fastest.
+/// Trilinear interpolation over the unit cube.
 class TrilinearCell {
 public:
+    /// Takes the values at the corners, with x changing fastest.
     explicit TrilinearCell(const std::array<double, 8>& v)
-        : one_(v[0]),
+        : constant_(v[0]),
           x_(v[1] - v[0]),
           y_(v[2] - v[0]),
           z_(v[4] - v[0]),
@@ -83,18 +95,26 @@ public:
                 z_ + xz_ * p.x + (yz_ + xyz_ * p.x) * p.y};
     }
 
-    /// The value at `p + s * d`.
+    /// Returns the value at `p + s * d`, as a cubic in `s`.
     [[nodiscard]] Cubic along(const glm::dvec3& p, const glm::dvec3& d) const {
         const glm::dvec3 slope = gradient(p);
         return {
-            {one_ + slope.x * p.x + y_ * p.y + (z_ + yz_ * p.y) * p.z, glm::dot(slope, d),
+            {constant_ + slope.x * p.x + y_ * p.y + (z_ + yz_ * p.y) * p.z, glm::dot(slope, d),
              (xy_ + xyz_ * p.z) * d.x * d.y + (xz_ + xyz_ * p.y) * d.x * d.z + (yz_ + xyz_ * p.x) * d.y * d.z,
              xyz_ * d.x * d.y * d.z}};
     }
 
 private:
+    /// A root is accurate enough within this fraction of its first bracket: a few rounding errors.
+    static constexpr double root_tolerance = 1e-15;
+    /// Newton's method converges quadratically, so after a step shorter than this many tolerances (10⁻⁹ of
+    /// the bracket) the next would be below the tolerance.
+    static constexpr double last_step_in_tolerances = 1e6;
+    /// More than the 50 iterations that bisection alone takes to reach `root_tolerance`.
+    static constexpr int max_iterations = 60;
+
     // The coefficient of each product of coordinates.
-    double one_, x_, y_, z_, xy_, xz_, yz_, xyz_;
+    double constant_, x_, y_, z_, xy_, xz_, yz_, xyz_;
 };
 
 }  // namespace raypick::detail
