@@ -1,7 +1,7 @@
-// Dragging along an axis, in a plane and round a ring. A drag stays finite and steady at the horizon.
+// Dragging along an axis, in a plane and around a ring. A drag stays finite and steady at the horizon.
 #pragma once
 
-#include <raypick/detail/select/ring_turn.hpp>
+#include <raypick/detail/select/ring_rotation.hpp>
 #include <raypick/shapes/disc.hpp>
 #include <raypick/view/camera.hpp>
 
@@ -11,35 +11,41 @@ namespace raypick {
 template <Scalar T>
 class Drag {
 public:
-    /// `axis.origin` is any point of the axis, such as the gizmo's centre. It matters only at a grazing view.
+    /// Starts a drag along an axis. `axis.origin` is any point of the axis, such as the gizmo's centre, and
+    /// matters only at a grazing view. Fails if an argument is not finite, or the axis has no direction or is
+    /// behind the eye.
     [[nodiscard]] static Result<Drag> along(const detail::AnyCamera auto& camera, WindowPoint cursor,
                                             const Ray<T>& axis) {
-        return from(cursor, detail::Slider::along_axis(detail_lens(camera), cursor, glm::dvec3(axis.origin),
+        return from(cursor,
+                    detail::DragConstraint::along_axis(detail_lens(camera), cursor, glm::dvec3(axis.origin),
                                                        glm::dvec3(axis.direction)));
     }
 
+    /// Starts a drag in a plane. It fails for the same reasons as `along`.
     [[nodiscard]] static Result<Drag> in(const detail::AnyCamera auto& camera, WindowPoint cursor,
                                          const Plane<T>& plane) {
-        return from(cursor, detail::Slider::in_plane(detail_lens(camera), cursor, glm::dvec3(plane.point),
+        return from(cursor,
+                    detail::DragConstraint::in_plane(detail_lens(camera), cursor, glm::dvec3(plane.point),
                                                      glm::dvec3(plane.normal)));
     }
 
-    /// How far to move, in the world, from where the thing was at the start. The cursor may be anywhere; if
-    /// it is not finite, the last answer stands.
+    /// Returns the world-space offset from where the thing was at the start. The cursor may be anywhere. If
+    /// it is not finite, the last offset is returned again.
     Vec3<T> update(WindowPoint cursor) {
         const Vec3<T> offset(
-            slider_.local.in_perspective(slider_.flat_step(detail::to_vec(cursor) - start_)));
+            constraint_.local.in_perspective(constraint_.affine_step(detail::to_vec(cursor) - start_)));
         return offset_ = detail::is_finite(offset) ? offset : offset_;
     }
 
 private:
-    Drag(const detail::Slider& slider, const glm::dvec2& start) : slider_(slider), start_(start) {}
+    Drag(const detail::DragConstraint& constraint, const glm::dvec2& start)
+        : constraint_(constraint), start_(start) {}
 
-    static Result<Drag> from(WindowPoint cursor, const Result<detail::Slider>& slider) {
-        return slider ? Result(Drag(*slider, detail::to_vec(cursor))) : slider.error();
+    static Result<Drag> from(WindowPoint cursor, const Result<detail::DragConstraint>& constraint) {
+        return constraint ? Result(Drag(*constraint, detail::to_vec(cursor))) : constraint.error();
     }
 
-    detail::Slider slider_;
+    detail::DragConstraint constraint_;
     glm::dvec2 start_;
     Vec3<T> offset_{0};
 };
@@ -48,21 +54,22 @@ private:
 template <Scalar T>
 class RingDrag {
 public:
+    /// Starts a drag around a ring. It fails as `Drag::along` does, and also if the radius is not positive.
     [[nodiscard]] static Result<RingDrag> around(const detail::AnyCamera auto& camera, WindowPoint cursor,
                                                  const Disc<T>& ring) {
-        const auto turn = detail::RingTurn::create(detail_lens(camera), cursor, glm::dvec3(ring.center),
-                                                   glm::dvec3(ring.normal), ring.radius);
-        return turn ? Result(RingDrag(*turn)) : turn.error();
+        const auto rotation = detail::RingRotation::create(
+            detail_lens(camera), cursor, glm::dvec3(ring.center), glm::dvec3(ring.normal), ring.radius);
+        return rotation ? Result(RingDrag(*rotation)) : rotation.error();
     }
 
     /// Returns the radians turned since the start, anticlockwise about the normal. It counts whole turns, so
     /// call it for every move of the cursor.
-    T update(WindowPoint cursor) { return turn_.update<T>(detail::to_vec(cursor)); }
+    T update(WindowPoint cursor) { return rotation_.update<T>(detail::to_vec(cursor)); }
 
 private:
-    explicit RingDrag(const detail::RingTurn& turn) : turn_(turn) {}
+    explicit RingDrag(const detail::RingRotation& rotation) : rotation_(rotation) {}
 
-    detail::RingTurn turn_;
+    detail::RingRotation rotation_;
 };
 
 }  // namespace raypick

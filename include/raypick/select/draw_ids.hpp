@@ -1,4 +1,4 @@
-// An ID image of a scene, drawn on the CPU.
+// Draws an ID image of a scene on the CPU.
 #pragma once
 
 #include <optional>
@@ -11,18 +11,20 @@
 
 namespace raypick {
 
-/// What stands for an object in an ID image. It is never zero.
+/// Returns the ID that stands for an object in an ID image. It is never zero.
 [[nodiscard]] constexpr std::uint32_t image_id(ObjectId object) {
     return detail::image_id_at(object.index);
 }
 
-/// The object that an ID now stands for. One that was added since the image was drawn may have taken it over.
+/// Returns the object that an ID currently stands for, if any. An object that was added after the image was
+/// drawn may have taken over the ID of a removed one.
 template <Scalar T, VectorPolicy Policy>
 [[nodiscard]] std::optional<ObjectId> object_of(std::uint32_t id, const Scene<T, Policy>& scene) {
     return scene.object_at(id - 1);
 }
 
-/// The objects for the IDs in a region. Those that stand for none are left out.
+/// Returns the objects that some IDs stand for, such as those from `select_ids`. IDs that stand for no object
+/// are left out.
 template <Scalar T, VectorPolicy Policy>
 [[nodiscard]] Selection<ObjectId> objects_of(const Selection<std::uint32_t>& ids,
                                              const Scene<T, Policy>& scene) {
@@ -37,12 +39,13 @@ template <Scalar T, VectorPolicy Policy>
 
 template <Scalar T>
 struct DrawIdsOptions {
-    std::optional<PixelRect> rect = {};  ///< Omitted: all of the viewport.
+    std::optional<PixelRect> rect = {};  ///< The pixels to draw. The default is the whole viewport.
     SceneFilter<T> filter = {};
-    Executor executor = {};  ///< With one, `filter.accept` is called from several threads at once.
+    Executor executor = {};  ///< With an executor, `filter.accept` is called from several threads at once.
 };
 
-/// Draws surfaces, as `image_id`s with their primitives and depths. Lines and points are not drawn.
+/// Draws the scene's surfaces as `image_id`s, with their primitives and depths. Lines and points are not
+/// drawn. Fails if the rectangle has a negative side or is too large.
 template <Scalar T, VectorPolicy Policy>
 [[nodiscard]] Result<IdImage> draw_ids(const detail::AnyCamera auto& camera, const Scene<T, Policy>& scene,
                                        const DrawIdsOptions<T>& options = {}) {

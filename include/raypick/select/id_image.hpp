@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <optional>
@@ -17,55 +18,55 @@
 
 namespace raypick {
 
-/// The packed formats have the lowest byte in red.
+/// How an ID is stored in a pixel. The colour formats have the ID's lowest byte in red.
 enum class IdFormat {
-    uint32,  ///< A native 32-bit integer.
+    uint32,  ///< The ID is a native 32-bit integer.
     rgba8,
-    rgb8,  ///< Four bytes, of which alpha is ignored, so IDs are below 2²⁴.
+    rgb8,  ///< A pixel has four bytes, of which alpha is ignored, so IDs are below 2²⁴.
     bgra8,
 };
 
 enum class DepthFormat {
     float32,
     unorm16,
-    unorm24_low,   ///< In the low bits of 32, as Direct3D and Vulkan copy it.
-    unorm24_high,  ///< In the high bits, as OpenGL's `GL_UNSIGNED_INT_24_8`.
+    unorm24_low,   ///< The depth is in the low bits of 32, as Direct3D and Vulkan copy it.
+    unorm24_high,  ///< The depth is in the high bits, as in OpenGL's `GL_UNSIGNED_INT_24_8`.
 };
 
 /// Whether a buffer starts with the lowest-numbered row of its rectangle, as every API's readback does.
 enum class RowOrder { as_framebuffer, reversed };
 
-/// One value for each pixel. All sizes are in bytes.
+/// A buffer with one value for each pixel. All sizes are in bytes.
 struct ImageChannel {
     std::span<const std::byte> bytes = {};
-    std::size_t offset = 0;  ///< Of the first pixel's value.
-    /// Zero means the value's size. For a multisampled buffer give that of all a pixel's samples: the first
-    /// is read, and IDs are never averaged.
+    std::size_t offset = 0;  ///< The offset of the first pixel's value.
+    /// The distance between pixels. Zero means the size of one value. For a multisampled buffer, give the
+    /// size of all a pixel's samples: the first is read, and IDs are never averaged.
     std::size_t pixel_stride = 0;
-    std::size_t row_pitch = 0;  ///< Zero means no padding.
+    std::size_t row_pitch = 0;  ///< The distance between rows. Zero means that they have no padding.
 };
 
 struct IdImageLayout {
     PixelRect rect = {};  ///< The part of the framebuffer that was read.
     ImageChannel ids = {};
     IdFormat id_format = IdFormat::uint32;
-    std::uint32_t background = 0;  ///< What the IDs were cleared to.
+    std::uint32_t background = 0;  ///< The value that the IDs were cleared to.
     RowOrder row_order = RowOrder::as_framebuffer;
-    ImageChannel depths = {};  ///< Optional.
+    ImageChannel depths = {};  ///< This channel is optional.
     DepthFormat depth_format = DepthFormat::float32;
-    ImageChannel primitives = {};  ///< Optional, and 32-bit.
+    ImageChannel primitives = {};  ///< This channel is optional, and holds 32-bit integers.
 };
 
 /// What one pixel holds.
 struct IdSample {
     std::uint32_t id = 0;
     std::optional<std::uint32_t> primitive = {};
-    std::optional<double> depth = {};  ///< As stored.
+    std::optional<double> depth = {};  ///< The value in the depth buffer, not a distance.
     Pixel pixel = {};
 };
 
-/// Red, green, blue and alpha for an ID, to be written with no blending, dithering or sRGB conversion.
-/// Fails if the format cannot hold it.
+/// Returns the red, green, blue and alpha for an ID, to be written with no blending, dithering or sRGB
+/// conversion. Fails if the format cannot hold the ID.
 RAYPICK_LAZY
 [[nodiscard]] Result<std::array<std::uint8_t, 4>> encode_id(std::uint64_t id, IdFormat format) {
     const unsigned bits = format == IdFormat::rgb8 ? 24 : 32;
@@ -76,7 +77,7 @@ RAYPICK_LAZY
     return std::array{byte(0), byte(1), byte(2), format == IdFormat::rgb8 ? std::uint8_t{255} : byte(3)};
 }
 
-/// Borrows the buffers of its layout.
+/// Reads the pixels of an ID image. It borrows the buffers of its layout.
 class IdImageView {
 public:
     /// Fails if a buffer ends before its last pixel does. The last row needs no padding.
@@ -101,7 +102,7 @@ public:
 
     [[nodiscard]] const PixelRect& rect() const { return layout_.rect; }
 
-    /// Empty outside the rectangle, and on the background.
+    /// Returns what a pixel holds, or nothing if it is background or outside the rectangle.
     RAYPICK_LAZY
     [[nodiscard]] std::optional<IdSample> at(Pixel pixel) const {
         const std::uint32_t id = rect().contains(pixel) ? id_at(pixel) : layout_.background;
@@ -116,9 +117,14 @@ public:
     }
 
 private:
+    static constexpr double unorm16_max = 65535;
+    static constexpr double unorm24_max = 16777215;
+    /// A size in an error message is clamped to this, so that it fits in a `long long`.
+    static constexpr double max_reported_size = 1e18;
+
     explicit IdImageView(const IdImageLayout& layout) : layout_(layout) {}
 
-    /// Also fills in the strides that were left at zero.
+    /// Checks that a channel holds all of `rect`, and fills in the strides that were left at zero.
     RAYPICK_LAZY
     static Result<void> check(const PixelRect& rect, ImageChannel& channel, std::size_t value_size,
                               const char* name) {
@@ -139,9 +145,10 @@ private:
         const double needed = static_cast<double>(channel.offset) +
                               (rect.height - 1) * static_cast<double>(channel.row_pitch) + row;
         if (needed > static_cast<double>(channel.bytes.size())) {
-            return detail::make_error(ErrorCode::out_of_range,
-                                      {"the ", name, " buffer is too short: it has ", channel.bytes.size(),
-                                       " bytes and needs ", std::llround(detail::lesser(needed, 1e18))});
+            return detail::make_error(
+                ErrorCode::out_of_range,
+                {"the ", name, " buffer is too short: it has ", channel.bytes.size(), " bytes and needs ",
+                 std::llround(detail::lesser(needed, max_reported_size))});
         }
         return {};
     }
@@ -178,11 +185,11 @@ private:
             return detail::is_finite(depth) ? std::optional<double>(depth) : std::nullopt;
         }
         if (layout_.depth_format == DepthFormat::unorm16) {
-            return read<std::uint16_t>(layout_.depths, pixel) / 65535.0;
+            return read<std::uint16_t>(layout_.depths, pixel) / unorm16_max;
         }
         const auto word = read<std::uint32_t>(layout_.depths, pixel);
         return (layout_.depth_format == DepthFormat::unorm24_high ? word >> 8U : word & 0xFFFFFFU) /
-               16777215.0;
+               unorm24_max;
     }
 
     IdImageLayout layout_;
@@ -193,7 +200,7 @@ private:
 struct IdTexel {
     std::uint32_t id = 0;  ///< Zero is the background.
     std::uint32_t primitive = 0;
-    float depth = 0;  ///< As stored.
+    float depth = 0;  ///< The value in the depth buffer, not a distance.
     std::uint32_t spare = 0;
 };
 
@@ -202,15 +209,18 @@ struct IdImage {
     PixelRect rect;
     std::vector<IdTexel> texels;
 
-    /// It borrows this image, so keep that. It has no pixels if `texels` does not fill `rect`.
+    /// Returns a view that borrows this image, which must outlive it. The view has no pixels if `texels` does
+    /// not fill `rect`.
     RAYPICK_LAZY
     [[nodiscard]] IdImageView view() const& {
         const auto channel = [this](std::size_t offset) {
             return ImageChannel{std::as_bytes(std::span(detail::deferred<Lazy>(texels))), offset,
                                 sizeof(IdTexel)};
         };
-        const auto made = IdImageView::create(
-            {.rect = rect, .ids = channel(0), .depths = channel(8), .primitives = channel(4)});
+        const auto made = IdImageView::create({.rect = rect,
+                                               .ids = channel(offsetof(IdTexel, id)),
+                                               .depths = channel(offsetof(IdTexel, depth)),
+                                               .primitives = channel(offsetof(IdTexel, primitive))});
         return made ? *made : *IdImageView::create({});
     }
     void view() const&& = delete;

@@ -1,4 +1,4 @@
-// The questions that an ID image answers. The camera must be the one that the image was drawn with.
+// Picking and region selection from an ID image. The camera must be the one that the image was drawn with.
 #pragma once
 
 #include <optional>
@@ -13,29 +13,32 @@ namespace raypick {
 
 template <Scalar T>
 struct IdHit : IdSample {
-    std::optional<Vec3<T>> position = {};  ///< In the world, at the pixel's centre. Empty without a depth.
-    double distance = 0;  ///< From the cursor to the pixel's centre, in the cursor's units. Zero under it.
+    /// The world position at the pixel's centre. It is empty if the image has no depth there.
+    std::optional<Vec3<T>> position = {};
+    /// The distance from the cursor to the pixel's centre, in cursor units. It is zero for the pixel under
+    /// the cursor.
+    double distance = 0;
 };
 
 struct IdPickOptions {
-    double radius = 0;  ///< In the cursor's units.
+    double radius = 0;  ///< How far from the cursor to look, in cursor units.
 };
 
-/// The pixels to read back for `pick_id` with this cursor and these options. It has no area outside the
-/// viewport.
+/// Returns the pixels to read back for `pick_id` with this cursor and these options. The rectangle has no
+/// area if the cursor is outside the viewport.
 [[nodiscard]] PixelRect pixels_for(const detail::AnyCamera auto& camera, WindowPoint cursor,
                                    const IdPickOptions& options = {}) {
     return detail::IdQueries<>::pixels_near(detail_lens(camera).map(), cursor, options.radius);
 }
 
-/// The pixels to read back for `select_ids` with this region. It has no area if the region has none, or is
-/// bad.
+/// Returns the pixels to read back for `select_ids` with this region. The rectangle has no area if the region
+/// has none, or is invalid.
 [[nodiscard]] PixelRect pixels_for(const detail::AnyCamera auto& camera, const Region& region) {
     const auto pixels = detail::IdQueries<>::pixels_of(detail_lens(camera).map(), detail_shape(region));
     return pixels ? *pixels : PixelRect{};
 }
 
-/// The ID under the cursor, or failing that the nearest within the radius.
+/// Returns the ID under the cursor or, if that pixel is background, the nearest ID within the radius.
 template <Scalar T, VectorPolicy Policy>
 [[nodiscard]] std::optional<IdHit<T>> pick_id(const Camera<T, Policy>& camera, WindowPoint cursor,
                                               const IdImageView& image, const IdPickOptions& options = {}) {
@@ -49,7 +52,7 @@ template <Scalar T, VectorPolicy Policy>
                     distance};
 }
 
-/// The IDs at the pixels whose centres are in the region.
+/// Returns the IDs at the pixels whose centres are in the region. Fails if the region is invalid.
 [[nodiscard]] Result<Selection<std::uint32_t>> select_ids(const detail::AnyCamera auto& camera,
                                                           const Region& region, const IdImageView& image) {
     return detail::IdQueries<>::select(detail_lens(camera).map(), detail_shape(region), image);

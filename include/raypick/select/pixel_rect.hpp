@@ -8,7 +8,7 @@
 
 namespace raypick {
 
-/// The columns and rows of the framebuffer from `first` on.
+/// A rectangle of `width` columns and `height` rows, of which `first` has the lowest numbers.
 struct PixelRect {
     Pixel first = {};
     int width = 0;
@@ -22,7 +22,7 @@ struct PixelRect {
     friend bool operator==(const PixelRect&, const PixelRect&) = default;
 };
 
-/// The most pixels that an ID image may have.
+/// The most pixels that an ID image may have. It bounds the memory that a mistaken rectangle can ask for.
 inline constexpr std::size_t max_id_pixels = std::size_t{1} << 28;
 
 }  // namespace raypick

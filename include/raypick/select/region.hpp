@@ -1,4 +1,4 @@
-// An area of the window that the user has swept out.
+// An area of the window to select in: a rectangle, a circle or a lasso.
 #pragma once
 
 #include <initializer_list>
@@ -13,11 +13,11 @@ namespace raypick {
 /// The most points that a lasso may have: 65,536.
 inline constexpr std::size_t max_lasso_points = detail::RegionShape::max_points;
 
-/// In the cursor's units. Its outline counts as inside, and one with no area selects nothing. The call that
-/// uses it fails if a point is not finite or a lasso has too many.
+/// A region's coordinates are in cursor units. Its outline counts as inside, and a region with no area
+/// selects nothing. The call that uses a region fails if a point is not finite or a lasso has too many.
 class Region {
 public:
-    /// Opposite corners, dragged in any direction.
+    /// `from` and `to` are opposite corners, dragged in any direction.
     RAYPICK_LAZY
     static Region rectangle(WindowPoint from, WindowPoint to) {
         const WindowPoint corners[] = {from, {to.x, from.y}, to, {from.x, to.y}};
@@ -27,8 +27,8 @@ public:
     RAYPICK_LAZY
     static Region circle(WindowPoint center, double radius) { return {Kind::circle, &center, 1, radius}; }
 
-    /// The last point is joined to the first. It may be concave and cross itself: a place is inside if a line
-    /// from it crosses the outline an odd number of times.
+    /// The last point is joined to the first. The lasso may be concave and cross itself: by the even-odd
+    /// rule, a point is inside if a ray from it crosses the outline an odd number of times.
     RAYPICK_LAZY
     static Region lasso(std::span<const WindowPoint> points) {
         return {Kind::lasso, points.data(), points.size()};
@@ -41,8 +41,7 @@ public:
 private:
     using Kind = detail::RegionShape::Kind;
 
-    /// Of too many points it keeps only one more than the limit, which is enough for the query to refuse
-    /// them.
+    /// Copies at most one point more than the limit, which is enough for the query to refuse the region.
     RAYPICK_LAZY
     Region(Kind kind, const WindowPoint* points, std::size_t count, double radius = 0) {
         shape_.kind = kind;

@@ -1,4 +1,5 @@
-// A scene with what has been drawn of it, for a brush or a growing marquee that asks many times.
+// A scene with a cache of what has been drawn of it, for a brush or a growing marquee that queries many
+// times.
 #pragma once
 
 #include <utility>
@@ -9,15 +10,15 @@
 
 namespace raypick {
 
-/// Pass it to any `select_*` call in place of the scene and the options. It draws each part of the screen the
-/// first time that a region touches it, and answers later regions there from what it kept.
+/// Pass a view to any `select_*` call in place of the scene and the options. It draws each part of the screen
+/// the first time that a region touches it, and answers later regions there from its cache.
 ///
 /// Its answers are those of the plain calls, and never stale: it draws afresh whenever the camera differs or
 /// the scene has been edited. It cannot see inside `filter.accept`, so make a new view if that would answer
 /// differently.
 ///
-/// It borrows the scene, and can be moved but not copied. A query changes it, so only one thread may use it
-/// at a time.
+/// A view borrows the scene, and can be moved but not copied. A query changes it, so only one thread may use
+/// it at a time.
 template <Scalar T>
 class SceneView {
 public:

@@ -11,7 +11,7 @@
 
 namespace raypick {
 
-/// Two vertex numbers, the lower first.
+/// An edge of a mesh, as two vertex indices with the lower first.
 struct Edge {
     std::uint32_t a = 0;
     std::uint32_t b = 0;
@@ -19,7 +19,8 @@ struct Edge {
     friend constexpr auto operator<=>(const Edge&, const Edge&) = default;
 };
 
-/// The faces of one mesh, the segments of a polyline, or the points of a cloud, by their numbers.
+/// Returns the indices of one object's elements in a region: the faces of a mesh, the segments of a polyline,
+/// or the points of a cloud. Fails if the region is invalid, or the object is stale or has no elements.
 template <Scalar T, VectorPolicy Policy>
 [[nodiscard]] Result<Selection<std::uint32_t>> select_elements(const detail::AnyCamera auto& camera,
                                                                const Region& region,
@@ -37,7 +38,7 @@ template <Scalar T>
                                                      detail_target(view), object);
 }
 
-/// The same over every object.
+/// Returns the elements in a region as `select_elements` does, but of every object.
 template <Scalar T, VectorPolicy Policy>
 [[nodiscard]] Result<Selection<ObjectElement>> select_all_elements(const detail::AnyCamera auto& camera,
                                                                    const Region& region,
@@ -54,7 +55,8 @@ template <Scalar T>
                                                          detail_target(view));
 }
 
-/// The vertices of one mesh. A tree does not keep vertex numbers, so pass the `mesh` that it was built from.
+/// Returns the indices of one mesh's vertices in a region. A BVH does not keep vertex indices, so pass the
+/// `mesh` that it was built from.
 template <Scalar T, VectorPolicy Policy, Scalar Real = float>
 [[nodiscard]] Result<Selection<std::uint32_t>> select_vertices(const detail::AnyCamera auto& camera,
                                                                const Region& region,
@@ -73,7 +75,7 @@ template <Scalar T, Scalar Real = float>
                                                                detail_target(view), object, mesh);
 }
 
-/// The edges of one mesh's triangles. `mesh` is as for `select_vertices`.
+/// Returns the edges of one mesh's triangles in a region. `mesh` is as for `select_vertices`.
 template <Scalar T, VectorPolicy Policy, Scalar Real = float>
 [[nodiscard]] Result<Selection<Edge>> select_edges(const detail::AnyCamera auto& camera, const Region& region,
                                                    const Scene<T, Policy>& scene, ObjectId object,

@@ -8,7 +8,8 @@
 
 namespace raypick {
 
-/// The objects in a region, judged by their real geometry. Fails if the region is not finite or is too large.
+/// Returns the objects in a region, judged by their real geometry and not their bounds. Fails if the region
+/// is not finite or is too large.
 template <Scalar T, VectorPolicy Policy>
 [[nodiscard]] Result<Selection<ObjectId>> select_objects(const detail::AnyCamera auto& camera,
                                                          const Region& region, const Scene<T, Policy>& scene,

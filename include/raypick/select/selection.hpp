@@ -1,4 +1,4 @@
-// A set of selected things, and how a new sweep changes it.
+// A set of selected things, and how the result of a region query changes it.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +11,8 @@ namespace raypick {
 
 enum class Combine { replace, add, subtract, toggle, intersect };
 
-/// What `Selection::apply` did, in rising order: enough to update highlights, and to undo it.
+/// What `Selection::apply` changed, in ascending order. It is enough to update highlights, and to undo the
+/// change.
 template <class Id>
 struct SelectionChange {
     std::vector<Id> added;
@@ -20,14 +21,14 @@ struct SelectionChange {
     [[nodiscard]] bool empty() const { return added.empty() && removed.empty(); }
 };
 
-/// It iterates in rising order, so the same members always come in the same order.
+/// A set of IDs. It iterates in ascending order, so the same members always come in the same order.
 template <class Id>
 class Selection {
 public:
     Selection() = default;
     Selection(std::initializer_list<Id> ids) : Selection(std::vector<Id>(ids)) {}
 
-    /// In any order, with repeats or not.
+    /// `ids` may be in any order, and may have duplicates.
     explicit Selection(std::vector<Id> ids) : ids_(std::move(ids)) {
         const auto is_not_rising = [](const Id& a, const Id& b) { return !(a < b); };
         if (const auto fault = std::adjacent_find(ids_.begin(), ids_.end(), is_not_rising);
@@ -47,6 +48,7 @@ public:
     [[nodiscard]] auto begin() const { return ids_.begin(); }
     [[nodiscard]] auto end() const { return ids_.end(); }
 
+    /// Combines `swept`, the result of a query, with this selection. Returns what changed.
     SelectionChange<Id> apply(Combine how, const Selection& swept) {
         SelectionChange<Id> change;
         if (how == Combine::replace || how == Combine::add || how == Combine::toggle) {
@@ -62,8 +64,8 @@ public:
         return change;
     }
 
-    void undo(const SelectionChange<Id>& change) { trade(change.added, change.removed); }
-    void redo(const SelectionChange<Id>& change) { trade(change.removed, change.added); }
+    void undo(const SelectionChange<Id>& change) { remove_and_add(change.added, change.removed); }
+    void redo(const SelectionChange<Id>& change) { remove_and_add(change.removed, change.added); }
 
     friend bool operator==(const Selection&, const Selection&) = default;
 
@@ -75,7 +77,7 @@ private:
         return rest;
     }
 
-    void trade(const std::vector<Id>& out, const std::vector<Id>& in) {
+    void remove_and_add(const std::vector<Id>& out, const std::vector<Id>& in) {
         const std::vector<Id> kept = without(ids_, out);
         ids_.clear();
         std::set_union(kept.begin(), kept.end(), in.begin(), in.end(), std::back_inserter(ids_));

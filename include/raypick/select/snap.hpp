@@ -11,10 +11,11 @@
 
 namespace raypick {
 
-/// Edges are those of triangles and polylines. Vertices include the points of clouds.
+/// The kinds of snap target. Edges are those of triangles and polylines, and vertices include the points of
+/// clouds.
 enum class SnapTo { vertex, midpoint, edge, grid, face };
 
-/// The points `origin + i * u + j * v`, for whole numbers i and j.
+/// A grid of the world points `origin + i * u + j * v`, for whole numbers i and j.
 template <Scalar T>
 struct SnapGrid {
     Vec3<T> origin{0};
@@ -24,26 +25,28 @@ struct SnapGrid {
 
 template <Scalar T>
 struct SnapOptions {
-    double radius = 10;  ///< In the cursor's units.
-    /// The first of these that has anything in view within the radius wins. Leave out those that you do not
-    /// want.
+    double radius = 10;  ///< How far from the cursor to look, in cursor units.
+    /// The first of these kinds that has a visible target within the radius wins. Leave out those that you do
+    /// not want.
     std::vector<SnapTo> priority = {SnapTo::vertex, SnapTo::midpoint, SnapTo::edge, SnapTo::grid,
                                     SnapTo::face};
     std::optional<SnapGrid<T>> grid = {};
     /// Put what is being dragged in `filter.ignore`.
     SceneFilter<T> filter = {};
-    double depth_tolerance = 0;  ///< As for `pick`.
+    double depth_tolerance = 0;  ///< This is the same as `PickOptions::depth_tolerance`.
 };
 
 template <Scalar T>
 struct Snap {
     SnapTo kind = SnapTo::face;
     Vec3<T> position{0};
-    double distance = 0;                  ///< From the cursor, in the cursor's units.
-    std::optional<SceneHit<T>> hit = {};  ///< What it is on. Empty for the grid.
+    double distance = 0;  ///< The distance from the cursor, in cursor units.
+    /// The hit on the object that was snapped to. It is empty for the grid.
+    std::optional<SceneHit<T>> hit = {};
 };
 
-/// Never snaps to anything that is hidden. Empty if nothing is within the radius.
+/// Returns the point that the cursor snaps to, or nothing if no target is within the radius. It never snaps
+/// to anything that is hidden.
 template <Scalar T, VectorPolicy Policy>
 [[nodiscard]] std::optional<Snap<T>> snap(const detail::AnyCamera auto& camera, WindowPoint cursor,
                                           const Scene<T, Policy>& scene, const SnapOptions<T>& options = {}) {

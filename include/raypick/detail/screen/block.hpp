@@ -8,37 +8,37 @@
 
 namespace raypick::detail {
 
-/// Blocks start at multiples of this, in every tile alike.
+/// Blocks start at multiples of this many pixels, on the same grid in every tile.
 inline constexpr int block_side = 8;
 inline constexpr int block_shift = 3;
 inline constexpr std::size_t block_samples = 64;
 
-/// One bit for each sample of a block, row by row from the top left.
+/// A coverage mask, with one bit for each sample of a block, row by row from the top left.
 using SampleMask = std::uint64_t;
 inline constexpr SampleMask all_samples = ~SampleMask{0};
 
-/// The first pixel of the block that holds `pixel`.
+/// Returns the top left pixel of the block that holds `pixel`. A block is always named by that pixel.
 inline glm::ivec2 block_of(const glm::ivec2& pixel) {
     return {pixel.x & -block_side, pixel.y & -block_side};
 }
 
-/// The pixel of bit number `sample`, in the block that starts at `block`.
+/// Returns the pixel of bit number `sample`, in the block that starts at `block`.
 inline glm::ivec2 pixel_in(const glm::ivec2& block, unsigned sample) {
     return block + glm::ivec2(sample % block_side, sample / block_side);
 }
 
-/// The other way.
-inline unsigned sample_number(const glm::ivec2& pixel) {
+/// Returns a pixel's bit number within its block. This is the inverse of `pixel_in`.
+inline unsigned sample_index(const glm::ivec2& pixel) {
     return static_cast<unsigned>((pixel.y & (block_side - 1)) * block_side + (pixel.x & (block_side - 1)));
 }
 
-/// One bit for each column of a block that lies in `box`. The two must overlap.
+/// Returns one bit for each column of a block that lies in `box`. The two must overlap.
 RAYPICK_INLINE unsigned columns_in(const glm::ivec2& block, const PixelBox& box) {
     return (0xFFU << greater(box.first.x - block.x, 0)) &
            (0xFFU >> greater(block.x + block_side - 1 - box.last.x, 0));
 }
 
-/// The samples of a block that lie in `box`.
+/// Returns the samples of a block that lie in `box`.
 RAYPICK_INLINE SampleMask samples_in(const glm::ivec2& block, const PixelBox& box) {
     const PixelBox common = box.within({block, block + block_side - 1});
     if (common.empty()) {
@@ -49,7 +49,7 @@ RAYPICK_INLINE SampleMask samples_in(const glm::ivec2& block, const PixelBox& bo
     return rows & (columns_in(block, common) * (all_samples / 0xFF));
 }
 
-/// Whether `test(block)` holds for any block that has a pixel of `box`.
+/// Returns whether `test(block)` holds for any block that has a pixel of `box`.
 template <class Test>
 RAYPICK_INLINE bool any_block(const PixelBox& box, Test test) {
     const glm::ivec2 first = block_of(box.first);
@@ -63,7 +63,7 @@ RAYPICK_INLINE bool any_block(const PixelBox& box, Test test) {
     return false;
 }
 
-/// The numbers of the set bits of a mask, for a range-based `for`.
+/// Iterates over the indices of the set bits of a mask, in a range-based `for`.
 struct SetBits {
     std::uint64_t bits;
 

@@ -9,71 +9,76 @@
 
 namespace raypick::detail {
 
-/// The fragments of one face, against the winners on a tile. It works out nothing until it has to.
+/// Tests the fragments of one face against the winners on a tile. It sets up the face only when it has to.
 template <Scalar T>
 class DepthTest {
 public:
-    DepthTest(const Sight<T>& sight, Tile& tile, const ViewLeaf& leaf, unsigned element)
-        : sight_(sight), tile_(tile), leaf_(leaf), element_(element) {}
+    DepthTest(const RenderContext<T>& context, Tile& tile, const ViewLeaf& leaf, unsigned element)
+        : context_(context), tile_(tile), leaf_(leaf), element_(element) {}
 
-    struct Verdict {
+    struct TieResult {
         bool wins;
         bool is_coplanar;
     };
 
-    /// For a sample at which the fragment is `tied` with the holder's.
-    Verdict settle(const glm::dvec2& point, Owner holder) {
-        const Patch& patch = tile_.contenders[Tile::contender_of(holder)].patch;
-        const ObjectView& object = tile_.objects[patch.object];
+    /// Resolves a tie, at the sample `point`, between this face and the element `holder` that has won it so
+    /// far.
+    TieResult resolve_tie(const glm::dvec2& point, VisibilityId holder) {
+        const TileNode& node = tile_.records[Tile::record_of(holder)].node;
+        const ObjectView& object = tile_.objects[node.object];
         if (object.kind == ShapeKind::implicit) {
             return {false, true};
         }
         if (holder != holder_) {
             holder_ = holder;
-            tie_.emplace(
-                sight_, facet(),
-                Facet(sight_.projection, sight_.leaf_of(object, patch.footprint), Tile::element_of(holder)),
-                point);
+            tie_.emplace(context_, triangle(),
+                         ViewTriangle(context_.projection, context_.leaf_of(object, node.screen_box),
+                                      Tile::element_of(holder)),
+                         point);
         }
         return {tie_->is_won_at(point), tie_->is_coplanar()};
     }
 
     RAYPICK_INLINE bool is_accepted(const glm::dvec2& point) {
-        if (!sight_.filter.accept) {
+        if (!context_.filter.accept) {
             return true;
         }
         if (!hits_) {
-            hits_.emplace(sight_, leaf_, element_, facet().side);
+            hits_.emplace(context_, leaf_, element_, triangle().side);
         }
-        return hits_->is_accepted(facet_->barycentric_within(sight_.projection, point));
+        return hits_->is_accepted(triangle_->barycentric_within(context_.projection, point));
     }
 
-    const Facet& facet() { return facet_ ? *facet_ : facet_.emplace(sight_.projection, leaf_, element_); }
+    const ViewTriangle& triangle() {
+        return triangle_ ? *triangle_ : triangle_.emplace(context_.projection, leaf_, element_);
+    }
 
 private:
-    const Sight<T>& sight_;
+    const RenderContext<T>& context_;
     Tile& tile_;
     const ViewLeaf& leaf_;
     unsigned element_;
-    Owner holder_ = 0;  ///< The one that `tie_` is with.
-    std::optional<Facet> facet_;
+    VisibilityId holder_ = 0;  ///< The element that `tie_` was set up against.
+    std::optional<ViewTriangle> triangle_;
     std::optional<Tie> tie_;
     std::optional<ElementHits<T>> hits_;
 };
 
 template <Scalar T>
-RAYPICK_INLINE TieBand ties_of(const Sight<T>& sight, const ViewLeaf& leaf) {
-    return {sight.projection, leaf.sample_margin, sight.most_tolerance(leaf.rounding)};
+RAYPICK_INLINE TieBand tie_band_of(const RenderContext<T>& context, const ViewLeaf& leaf) {
+    return {context.projection, leaf.sample_margin, context.max_tolerance(leaf.rounding)};
 }
 
-/// Runs `scan_triangle` on each piece of a face. Mark all between `dispatch` and this RAYPICK_INLINE.
+/// Runs `scan_triangle` on each piece of a face. Every function between `dispatch` and this one must be
+/// RAYPICK_INLINE, so that it is compiled for the chosen instruction set.
 template <class Lanes, Scalar T, class Sink>
-RAYPICK_INLINE bool scan_face(const Sight<T>& sight, const ViewLeaf& leaf, unsigned element,
-                              const PixelBox& pixels, Canvas& canvas, Outliner& outliner, Sink& sink) {
-    FacePieces pieces(sight.projection, leaf, element, outliner);
+RAYPICK_INLINE bool scan_face(const RenderContext<T>& context, const ViewLeaf& leaf, unsigned element,
+                              const PixelBox& pixels, DepthBuffer& depth_buffer, ScreenClipper& clipper,
+                              Sink& sink) {
+    FacePieces pieces(context.projection, leaf, element, clipper);
     for (std::size_t i = 0; i < pieces.size(); ++i) {
-        if (!scan_triangle<Lanes>(pieces[i], leaf.sample_margin, ties_of(sight, leaf), pixels, canvas,
-                                  sink)) {
+        if (!scan_triangle<Lanes>(pieces[i], leaf.sample_margin, tie_band_of(context, leaf), pixels,
+                                  depth_buffer, sink)) {
             return false;
         }
     }

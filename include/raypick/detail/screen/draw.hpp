@@ -1,234 +1,243 @@
-// Draws a tile: the scene from near to far, skipping every box that what has been drawn so far hides.
+// Draws a tile. The scene is drawn from near to far, and every box that is already hidden is skipped.
 #pragma once
 
 #include <algorithm>
 #include <vector>
 
 #include <raypick/detail/screen/draw_leaf.hpp>
-#include <raypick/detail/screen/sift.hpp>
+#include <raypick/detail/screen/leaf_culling.hpp>
 
 namespace raypick::detail {
 
-/// How finely a tile lists its `patches`.
-enum class Listing {
-    none,      ///< Only the winners are wanted.
-    objects,   ///< Each is one patch. It is for when nothing is in the way.
-    subtrees,  ///< A subtree of a few pixels is one patch, which a query opens only if it has to.
+/// How finely a tile lists what may be visible, in `Tile::nodes`.
+enum class NodeGranularity {
+    none,      ///< Nothing is listed, because only the winners are wanted.
+    objects,   ///< Each object is one node. This is for queries in which nothing occludes.
+    subtrees,  ///< A subtree of a few pixels is one node, which a query opens only if it has to.
     leaves,
 };
 
 template <Scalar T>
-class TilePainter {
+class TileRenderer {
 public:
-    /// With `only`, no other object counts as pickable.
-    TilePainter(const Sight<T>& sight, Tile& tile, Listing listing, std::uint32_t only = no_index)
-        : sight_(sight), tile_(tile), listing_(listing), only_(only), outliner_(sight.projection) {}
+    /// Unless `only` is `no_index`, no other object counts as pickable.
+    TileRenderer(const RenderContext<T>& context, Tile& tile, NodeGranularity granularity,
+                 std::uint32_t only = no_index)
+        : context_(context),
+          tile_(tile),
+          granularity_(granularity),
+          only_(only),
+          clipper_(context.projection) {}
 
     void draw(const PixelBox& pixels) {
         tile_.pixels = pixels;
         tile_.objects.clear();
-        tile_.patches.clear();
-        tile_.contenders.clear();
-        tile_.coplanar_contenders.clear();
-        tile_.implicit_contenders.clear();
+        tile_.nodes.clear();
+        tile_.records.clear();
+        tile_.coplanar_records.clear();
+        tile_.implicit_records.clear();
         tile_.implicit_primitives.clear();
-        if (needs_canvas(sight_)) {
-            tile_.canvas.reset(listing_ == Listing::none ? pixels : pixels.padded(1));
+        if (needs_depth_buffer(context_)) {
+            tile_.depth_buffer.reset(granularity_ == NodeGranularity::none ? pixels : pixels.padded(1));
         }
         area_ = pixels.padded(1).rect();
-        if (sight_.blockers == 0 && only_ != no_index) {
+        if (context_.blockers == 0 && only_ != no_index) {
             add_object(only_, {area_, -unbounded<float>, Child::node(0)});
         } else {
-            sight_.walk_objects(
-                area_, [this](const Footprint& footprint) { return matters(footprint); },
-                [this](std::uint32_t index, const Footprint& footprint) {
-                    draw_waiting(footprint.nearest);
-                    add_object(index, footprint);
+            context_.walk_objects(
+                area_, [this](const ScreenBox& screen_box) { return matters(screen_box); },
+                [this](std::uint32_t index, const ScreenBox& screen_box) {
+                    draw_deferred(screen_box.nearest);
+                    add_object(index, screen_box);
                     return true;
                 });
         }
-        draw_waiting(unbounded<float>);
-        tile_.traced_blocks.assign(tile_.implicit_contenders.empty() ? 0 : tile_.canvas.block_count(), 0);
-        // What was listed early may have been covered since.
-        std::erase_if(tile_.patches, [this](const Patch& patch) { return !may_be_seen(patch.footprint); });
-        // Leaves with neighbouring numbers are neighbours in space, and in memory.
-        std::sort(tile_.patches.begin(), tile_.patches.end(),
-                  [](const Patch& a, const Patch& b) { return key_of(a) < key_of(b); });
-        tile_.index_patches();
+        draw_deferred(unbounded<float>);
+        tile_.traced_blocks.assign(tile_.implicit_records.empty() ? 0 : tile_.depth_buffer.block_count(), 0);
+        // A node that was listed early may have been hidden by what was drawn after it.
+        std::erase_if(tile_.nodes, [this](const TileNode& node) { return !may_be_seen(node.screen_box); });
+        // Leaves with neighbouring indices are neighbours in space and in memory.
+        std::sort(tile_.nodes.begin(), tile_.nodes.end(),
+                  [](const TileNode& a, const TileNode& b) { return key_of(a) < key_of(b); });
+        tile_.index_nodes();
     }
 
-    /// After `draw`, rules out all that it can of the long leaves. It pays if the tile is asked about many
-    /// times.
-    void sift_thoroughly() {
-        for (Patch& patch : tile_.patches) {
-            if (const ObjectView& object = tile_.objects[patch.object];
-                patch.footprint.child.is_leaf() && is_long(patch.footprint.rect)) {
-                ViewLeaf leaf = sight_.leaf_of(object, patch.footprint);
-                sift(sight_.projection, tile_.canvas, leaf, outliner_, Sifting::thorough);
-                patch.footprint.elements = static_cast<std::uint16_t>(leaf.used);
+    /// Culls every element that it can from the long leaves. Call it after `draw`, for a tile that will be
+    /// queried many times.
+    void cull_long_leaves() {
+        for (TileNode& node : tile_.nodes) {
+            if (const ObjectView& object = tile_.objects[node.object];
+                node.screen_box.child.is_leaf() && is_long(node.screen_box.rect)) {
+                ViewLeaf leaf = context_.leaf_of(object, node.screen_box);
+                cull_elements(context_.projection, tile_.depth_buffer, leaf, clipper_, CullEffort::thorough);
+                node.screen_box.elements = static_cast<std::uint16_t>(leaf.used);
             }
         }
-        std::erase_if(tile_.patches, [](const Patch& patch) { return patch.footprint.elements == 0; });
-        tile_.index_patches();
+        std::erase_if(tile_.nodes, [](const TileNode& node) { return node.screen_box.elements == 0; });
+        tile_.index_nodes();
     }
 
-    /// With nothing in the way and no predicate, geometry alone answers every question.
-    static bool needs_canvas(const Sight<T>& sight) { return sight.blockers != 0 || sight.filter.accept; }
+    /// With no occluders and no `accept` predicate, geometry alone answers every query.
+    static bool needs_depth_buffer(const RenderContext<T>& context) {
+        return context.blockers != 0 || context.filter.accept;
+    }
 
-    /// The order of `Tile::patches`.
-    static std::uint64_t key_of(const Patch& patch) {
-        return std::uint64_t{patch.object} << 32U | patch.footprint.child.bits;
+    /// Returns the key by which `Tile::nodes` is sorted.
+    static std::uint64_t key_of(const TileNode& node) {
+        return std::uint64_t{node.object} << 32U | node.screen_box.child.bits;
     }
 
 private:
-    /// `Listing::subtrees` stops at a node that is no more than this many pixels across.
+    /// `NodeGranularity::subtrees` stops at a node that is no more than this many pixels across. A larger
+    /// value lists fewer nodes, and leaves more for each query to open.
     static constexpr double small_subtree = 8;
 
-    [[nodiscard]] bool may_be_seen(const Footprint& footprint) const {
-        return sight_.blockers == 0 ||
-               !samples_hide(sight_.projection, tile_.canvas, footprint.rect, footprint.nearest);
+    [[nodiscard]] bool may_be_seen(const ScreenBox& screen_box) const {
+        return context_.blockers == 0 ||
+               !samples_hide(context_.projection, tile_.depth_buffer, screen_box.rect, screen_box.nearest);
     }
 
-    /// A box with no sample in it draws nothing, which is what keeps many triangles in few pixels cheap.
-    [[nodiscard]] PixelBox samples_of(const Footprint& footprint) const {
-        return tile_.canvas.pixels().sampled_in(footprint.rect.padded(most_sample_margin));
+    /// Returns the samples in a box. A box with none draws nothing, which keeps dense meshes cheap.
+    [[nodiscard]] PixelBox samples_of(const ScreenBox& screen_box) const {
+        return tile_.depth_buffer.pixels().sampled_in(screen_box.rect.padded(max_sample_margin));
     }
-    [[nodiscard]] bool may_win(const Footprint& footprint) const {
-        const PixelBox samples = samples_of(footprint);
-        return !samples.empty() && !tile_.canvas.hides(samples, footprint.nearest);
-    }
-
-    [[nodiscard]] bool matters(const Footprint& footprint) const {
-        return listing_ == Listing::none ? may_win(footprint) : may_be_seen(footprint);
+    [[nodiscard]] bool may_win(const ScreenBox& screen_box) const {
+        const PixelBox samples = samples_of(screen_box);
+        return !samples.empty() && !tile_.depth_buffer.hides(samples, screen_box.nearest);
     }
 
-    void add_object(std::uint32_t index, const Footprint& root) {
-        ObjectView viewed = sight_.view_of(index);
+    [[nodiscard]] bool matters(const ScreenBox& screen_box) const {
+        return granularity_ == NodeGranularity::none ? may_win(screen_box) : may_be_seen(screen_box);
+    }
+
+    void add_object(std::uint32_t index, const ScreenBox& root) {
+        ObjectView viewed = context_.view_of(index);
         viewed.is_pickable = viewed.is_pickable && (only_ == no_index || only_ == index);
-        if (!viewed.is_blocker && (!viewed.is_pickable || listing_ == Listing::none)) {
+        if (!viewed.is_blocker && (!viewed.is_pickable || granularity_ == NodeGranularity::none)) {
             return;
         }
         const auto slot = static_cast<std::uint32_t>(tile_.objects.size());
-        const std::size_t before = tile_.patches.size() + tile_.contenders.size() + waiting_.size();
+        const std::size_t before = tile_.nodes.size() + tile_.records.size() + deferred_.size();
         const ObjectView& object = tile_.objects.emplace_back(viewed);
         if (object.kind == ShapeKind::implicit) {
             add_implicit(slot);
-        } else if (listing_ == Listing::objects) {
-            tile_.patches.push_back({root, slot});
+        } else if (granularity_ == NodeGranularity::objects) {
+            tile_.nodes.push_back({root, slot});
         } else {
-            add_tree({root, slot}, Order::wait_if_long);
+            add_tree({root, slot}, Order::defer_if_long);
         }
-        if (tile_.patches.size() + tile_.contenders.size() + waiting_.size() == before) {
+        if (tile_.nodes.size() + tile_.records.size() + deferred_.size() == before) {
             tile_.objects.pop_back();
         }
     }
 
     void add_implicit(std::uint32_t slot) {
-        const auto footprint = sight_.footprint_of(tile_.objects[slot], area_);
-        if (!footprint || !matters(*footprint)) {
+        const auto screen_box = context_.screen_box_of(tile_.objects[slot], area_);
+        if (!screen_box || !matters(*screen_box)) {
             return;
         }
-        tile_.patches.push_back({*footprint, slot});
+        tile_.nodes.push_back({*screen_box, slot});
         if (tile_.objects[slot].is_blocker) {
-            tile_.implicit_contenders.push_back(static_cast<std::uint32_t>(tile_.contenders.size()));
-            tile_.contenders.push_back({tile_.patches.back()});
+            tile_.implicit_records.push_back(static_cast<std::uint32_t>(tile_.records.size()));
+            tile_.records.push_back({tile_.nodes.back()});
         }
     }
 
-    /// Where objects' boxes overlap, one object after another is far from near to far. So the long parts of
-    /// an object wait until all that is nearer has been drawn.
-    enum class Order { wait_if_long, at_once };
+    /// Where objects' boxes overlap, drawing one object after another is a poor near-to-far order. So the
+    /// long nodes of an object are deferred until everything nearer has been drawn.
+    enum class Order { defer_if_long, at_once };
 
-    static bool is_farther(const Patch& a, const Patch& b) {
-        return a.footprint.nearest > b.footprint.nearest;
+    static bool is_farther(const TileNode& a, const TileNode& b) {
+        return a.screen_box.nearest > b.screen_box.nearest;
     }
 
-    void draw_waiting(float farthest) {
-        while (!waiting_.empty() && waiting_.front().footprint.nearest <= farthest) {
-            std::pop_heap(waiting_.begin(), waiting_.end(), is_farther);
-            const Patch patch = waiting_.back();
-            waiting_.pop_back();
-            if (add_patch(patch) == Step::descend) {
-                add_tree(patch, Order::at_once);
+    void draw_deferred(float farthest) {
+        while (!deferred_.empty() && deferred_.front().screen_box.nearest <= farthest) {
+            std::pop_heap(deferred_.begin(), deferred_.end(), is_farther);
+            const TileNode node = deferred_.back();
+            deferred_.pop_back();
+            if (add_node(node) == Step::descend) {
+                add_tree(node, Order::at_once);
             }
         }
     }
 
-    /// All that is below a node.
-    void add_tree(const Patch& start, Order order) {
-        const auto has_use = [this](const Footprint& footprint) {
-            return listing_ != Listing::none || !samples_of(footprint).empty();
+    /// Lists and draws everything below a node.
+    void add_tree(const TileNode& start, Order order) {
+        const auto has_use = [this](const ScreenBox& screen_box) {
+            return granularity_ != NodeGranularity::none || !samples_of(screen_box).empty();
         };
-        sight_.walk_tree(tile_.objects[start.object], area_, start.footprint, has_use,
-                         [&](const Footprint& footprint) {
-                             if (order == Order::at_once || !is_long(footprint.rect)) {
-                                 return add_patch({footprint, start.object});
-                             }
-                             waiting_.push_back({footprint, start.object});
-                             std::push_heap(waiting_.begin(), waiting_.end(), is_farther);
-                             return Step::skip;
-                         });
+        context_.walk_tree(tile_.objects[start.object], area_, start.screen_box, has_use,
+                           [&](const ScreenBox& screen_box) {
+                               if (order == Order::at_once || !is_long(screen_box.rect)) {
+                                   return add_node({screen_box, start.object});
+                               }
+                               deferred_.push_back({screen_box, start.object});
+                               std::push_heap(deferred_.begin(), deferred_.end(), is_farther);
+                               return Step::skip;
+                           });
     }
 
-    /// Lists and draws a leaf or a small subtree, or says to go down into it.
-    Step add_patch(Patch patch) {
-        const Footprint& footprint = patch.footprint;
-        if (!matters(footprint)) {
+    /// Lists and draws a leaf or a small subtree. For a larger subtree it returns `Step::descend`.
+    Step add_node(TileNode node) {
+        const ScreenBox& screen_box = node.screen_box;
+        if (!matters(screen_box)) {
             return Step::skip;
         }
-        const glm::dvec2 size = footprint.rect.hi - footprint.rect.lo;
-        if (!footprint.child.is_leaf() &&
-            (listing_ != Listing::subtrees || greater(size.x, size.y) > small_subtree)) {
+        const glm::dvec2 size = screen_box.rect.hi - screen_box.rect.lo;
+        if (!screen_box.child.is_leaf() &&
+            (granularity_ != NodeGranularity::subtrees || greater(size.x, size.y) > small_subtree)) {
             return Step::descend;
         }
-        const ObjectView& object = tile_.objects[patch.object];
-        const bool is_drawn = object.is_blocker && (listing_ == Listing::none || may_win(footprint));
-        if (footprint.child.is_leaf() && sight_.blockers != 0 &&
-            (is_drawn || listing_ == Listing::leaves || is_long(footprint.rect))) {
-            ViewLeaf leaf = sight_.leaf_of(object, footprint);
-            if (footprint.is_unclipped && listing_ != Listing::none) {
-                leaf.tighten(patch.footprint);
+        const ObjectView& object = tile_.objects[node.object];
+        const bool is_drawn =
+            object.is_blocker && (granularity_ == NodeGranularity::none || may_win(screen_box));
+        if (screen_box.child.is_leaf() && context_.blockers != 0 &&
+            (is_drawn || granularity_ == NodeGranularity::leaves || is_long(screen_box.rect))) {
+            ViewLeaf leaf = context_.leaf_of(object, screen_box);
+            if (screen_box.is_unclipped && granularity_ != NodeGranularity::none) {
+                leaf.tighten(node.screen_box);
             }
-            if (is_long(footprint.rect)) {
-                sift(sight_.projection, tile_.canvas, leaf, outliner_, Sifting::quick);
-                patch.footprint.elements = static_cast<std::uint16_t>(leaf.used);
+            if (is_long(screen_box.rect)) {
+                cull_elements(context_.projection, tile_.depth_buffer, leaf, clipper_, CullEffort::quick);
+                node.screen_box.elements = static_cast<std::uint16_t>(leaf.used);
             }
-            patch.contender =
-                is_drawn && leaf.used != 0 ? draw_leaf(sight_, tile_, patch, leaf, outliner_) : no_index;
+            node.record =
+                is_drawn && leaf.used != 0 ? draw_leaf(context_, tile_, node, leaf, clipper_) : no_index;
         } else if (is_drawn) {
-            draw_subtree(patch);
+            draw_subtree(node);
         }
-        if (listing_ != Listing::none && footprint.elements != 0) {
-            tile_.patches.push_back(patch);
+        if (granularity_ != NodeGranularity::none && screen_box.elements != 0) {
+            tile_.nodes.push_back(node);
         }
         return Step::skip;
     }
 
-    /// Without listing what is in it.
-    void draw_subtree(const Patch& start) {
+    /// Draws a subtree without listing its leaves.
+    void draw_subtree(const TileNode& start) {
         const ObjectView& object = tile_.objects[start.object];
-        const auto visit = [&](const Footprint& footprint) {
-            if (!may_win(footprint)) {
+        const auto visit = [&](const ScreenBox& screen_box) {
+            if (!may_win(screen_box)) {
                 return Step::skip;
             }
-            if (footprint.child.is_leaf()) {
-                draw_leaf(sight_, tile_, {footprint, start.object}, sight_.leaf_of(object, footprint),
-                          outliner_);
+            if (screen_box.child.is_leaf()) {
+                draw_leaf(context_, tile_, {screen_box, start.object}, context_.leaf_of(object, screen_box),
+                          clipper_);
             }
             return Step::descend;
         };
-        sight_.walk_tree(
-            object, area_, start.footprint,
-            [this](const Footprint& footprint) { return !samples_of(footprint).empty(); }, visit);
+        context_.walk_tree(
+            object, area_, start.screen_box,
+            [this](const ScreenBox& screen_box) { return !samples_of(screen_box).empty(); }, visit);
     }
 
-    const Sight<T>& sight_;
+    const RenderContext<T>& context_;
     Tile& tile_;
-    Listing listing_;
+    NodeGranularity granularity_;
     std::uint32_t only_;
-    Outliner outliner_;
+    ScreenClipper clipper_;
     Rect area_;
-    std::vector<Patch> waiting_;  ///< A heap, with the nearest on top.
+    std::vector<TileNode> deferred_;  ///< The deferred nodes, in a heap with the nearest on top.
 };
 
 }  // namespace raypick::detail

@@ -4,49 +4,50 @@
 #include <optional>
 
 #include <raypick/detail/screen/depth_test.hpp>
-#include <raypick/detail/screen/sift.hpp>
+#include <raypick/detail/screen/leaf_culling.hpp>
 #include <raypick/detail/screen/small_faces.hpp>
 
 namespace raypick::detail {
 
-/// The leaf is the last of the tile's contenders.
+/// The SIMD kernel that rasterises a leaf, which must be the last of the tile's records.
 template <Scalar T>
 struct LeafKernel {
-    const Sight<T>& sight;
+    const RenderContext<T>& context;
     Tile& tile;
     const ViewLeaf& leaf;
-    Outliner& outliner;
+    ScreenClipper& clipper;
     bool has_won = false;
-    unsigned element = 0;  ///< The one that `scan_face` is drawing.
+    unsigned element = 0;  ///< The face that `scan_face` is drawing.
     std::optional<DepthTest<T>> test = {};
 
     template <class Lanes>
     RAYPICK_INLINE void run() {
-        const Footprint& footprint = tile.contenders.back().patch.footprint;
+        const ScreenBox& screen_box = tile.records.back().node.screen_box;
         unsigned left = leaf.used;
-        if (leaf.is_unclipped() && !is_long(footprint.rect)) {
+        if (leaf.is_unclipped() && !is_long(screen_box.rect)) {
             const PixelBox pixels =
-                tile.canvas.pixels().sampled_in(footprint.rect.padded(most_sample_margin));
-            left = pixels.empty()
-                       ? 0
-                       : SmallFaces(leaf, pixels, ties_of(sight, leaf), footprint.nearest).scan<Lanes>(*this);
+                tile.depth_buffer.pixels().sampled_in(screen_box.rect.padded(max_sample_margin));
+            left = pixels.empty() ? 0
+                                  : SmallFaces(leaf, pixels, tie_band_of(context, leaf), screen_box.nearest)
+                                        .scan<Lanes>(*this);
         }
         for (const unsigned next : SetBits{left}) {
             element = next;
             test.reset();
-            scan_face<Lanes>(sight, leaf, element, tile.canvas.pixels(), tile.canvas, outliner, *this);
+            scan_face<Lanes>(context, leaf, element, tile.depth_buffer.pixels(), tile.depth_buffer, clipper,
+                             *this);
         }
     }
 
-    /// False if it takes a `DepthTest` to decide.
+    /// Depth-tests and writes one fragment. Returns false if it takes a `DepthTest` to decide.
     RAYPICK_INLINE bool take_sample(unsigned face, const glm::ivec2& pixel, float z, float band) {
-        SampleBlock& samples = tile.canvas.open(block_of(pixel));
-        const unsigned i = sample_number(pixel);
-        if (sight.filter.accept || !samples.loses_to(i, z, band)) {
+        SampleBlock& samples = tile.depth_buffer.open(block_of(pixel));
+        const unsigned i = sample_index(pixel);
+        if (context.filter.accept || !samples.loses_to(i, z, band)) {
             return samples.hides(i, z, band);
         }
-        samples.set_winner(i, owner_of(face), z, band);
-        tile.canvas.mark_changed(block_of(pixel));
+        samples.set_winner(i, make_id(face), z, band);
+        tile.depth_buffer.mark_changed(block_of(pixel));
         has_won = true;
         return true;
     }
@@ -58,38 +59,38 @@ struct LeafKernel {
     template <class Lanes>
     RAYPICK_INLINE bool take(const Fragments& fragments, SampleBlock& samples) {
         const SampleMask won =
-            fragments.tied != 0 || sight.filter.accept ? decide(fragments, samples) : fragments.in_front;
+            fragments.tied != 0 || context.filter.accept ? decide(fragments, samples) : fragments.in_front;
         if (won != 0) {
-            fragments.write<Lanes>(won, owner_of(element), samples);
-            tile.canvas.mark_changed(fragments.block);
+            fragments.write<Lanes>(won, make_id(element), samples);
+            tile.depth_buffer.mark_changed(fragments.block);
             has_won = true;
         }
         return true;
     }
 
 private:
-    [[nodiscard]] RAYPICK_INLINE Owner owner_of(unsigned face) const {
-        return Tile::owner_of(tile.contenders.size() - 1, face);
+    [[nodiscard]] RAYPICK_INLINE VisibilityId make_id(unsigned face) const {
+        return Tile::make_id(tile.records.size() - 1, face);
     }
 
     RAYPICK_NOINLINE SampleMask decide(const Fragments& fragments, const SampleBlock& samples) {
         if (!test) {
-            test.emplace(sight, tile, leaf, element);
+            test.emplace(context, tile, leaf, element);
         }
         SampleMask candidates = fragments.in_front;
         for (const unsigned i : SetBits{fragments.tied}) {
-            const Owner holder = samples.owner(i);
-            // A face may meet itself: the pieces of a clipped one overlap by their margins, and a small one
-            // may have been drawn in part.
-            if (holder == 0 || holder == owner_of(element)) {
+            const VisibilityId holder = samples.id(i);
+            // A face may tie with itself: the pieces of a clipped face overlap by their margins, and
+            // `SmallFaces` may have drawn part of a small one.
+            if (holder == 0 || holder == make_id(element)) {
                 continue;
             }
-            const auto verdict = test->settle(sample_of(pixel_in(fragments.block, i)), holder);
-            if (verdict.is_coplanar) {
-                tile.mark_coplanar(owner_of(element));
+            const auto result = test->resolve_tie(sample_of(pixel_in(fragments.block, i)), holder);
+            if (result.is_coplanar) {
+                tile.mark_coplanar(make_id(element));
                 tile.mark_coplanar(holder);
             }
-            candidates |= SampleMask{verdict.wins} << i;
+            candidates |= SampleMask{result.wins} << i;
         }
         SampleMask won = 0;
         for (const unsigned i : SetBits{candidates}) {
@@ -99,18 +100,18 @@ private:
     }
 };
 
-/// Returns its place among the tile's contenders, or `no_index` if it has not become one.
+/// Returns the leaf's index in `Tile::records`, or `no_index` if it has neither won nor shared a sample.
 template <Scalar T>
-RAYPICK_NOINLINE std::uint32_t draw_leaf(const Sight<T>& sight, Tile& tile, const Patch& patch,
-                                         const ViewLeaf& leaf, Outliner& outliner) {
-    tile.contenders.push_back({patch});
-    LeafKernel<T> kernel{sight, tile, leaf, outliner};
+RAYPICK_NOINLINE std::uint32_t draw_leaf(const RenderContext<T>& context, Tile& tile, const TileNode& node,
+                                         const ViewLeaf& leaf, ScreenClipper& clipper) {
+    tile.records.push_back({node});
+    LeafKernel<T> kernel{context, tile, leaf, clipper};
     dispatch<float>(kernel);
-    if (!kernel.has_won && tile.contenders.back().coplanar == 0) {
-        tile.contenders.pop_back();
+    if (!kernel.has_won && tile.records.back().coplanar == 0) {
+        tile.records.pop_back();
         return no_index;
     }
-    return static_cast<std::uint32_t>(tile.contenders.size() - 1);
+    return static_cast<std::uint32_t>(tile.records.size() - 1);
 }
 
 }  // namespace raypick::detail

@@ -1,18 +1,18 @@
-// Shapes that have no triangles join a tile through one ray for each sample that matters.
+// Draws shapes that have no triangles, by casting one ray for each sample that a query depends on.
 #pragma once
 
 #include <optional>
 
-#include <raypick/detail/screen/sight.hpp>
+#include <raypick/detail/screen/render_context.hpp>
 #include <raypick/detail/screen/tile.hpp>
 
 namespace raypick::detail {
 
-/// Tells without a ray where an implicit shape cannot be, or is no nearer than some z.
+/// A lower bound on the z of an implicit shape, which saves casting rays where the shape must be hidden.
 class ImplicitBound {
 public:
-    ImplicitBound(const Projection& projection, const ObjectView& object, const Footprint& footprint)
-        : is_perspective_(projection.is_perspective), nearest_{glm::dvec2(0), footprint.nearest} {
+    ImplicitBound(const Projection& projection, const ObjectView& object, const ScreenBox& screen_box)
+        : is_perspective_(projection.is_perspective), nearest_{glm::dvec2(0), screen_box.nearest} {
         if (const auto& local = object.shape().plane) {
             const glm::dvec3 normal = glm::dvec3(*local) * object.model().inverse_linear;
             const DepthPlane exact = projection.depths_of(
@@ -24,9 +24,9 @@ public:
         }
     }
 
-    /// Whether the shape may be at `z` or nearer, under a point of its footprint.
-    [[nodiscard]] bool may_reach(const glm::dvec2& point, double z) const {
-        // A pixel's worth of the plane's slope is more than the rounding of a ray can cost.
+    /// Returns whether the shape may be at `z` or nearer, under a point of its screen box.
+    [[nodiscard]] bool may_be_as_near_as(const glm::dvec2& point, double z) const {
+        // One pixel's worth of the plane's slope exceeds the rounding error of a ray.
         const double nearest = nearest_.at(point) - nearest_.steepness();
         // In perspective, a positive z is behind the eye.
         return nearest <= z && !(is_plane_ && is_perspective_ && nearest > 0);
@@ -42,71 +42,71 @@ template <Scalar T>
 struct ImplicitFragment {
     SceneHit<T> hit;
     float z;
-    float band;  ///< As `Fragments::band`.
+    float band;  ///< The tie band, as in `Fragments::band`.
 };
 
 template <Scalar T>
-std::optional<ImplicitFragment<T>> implicit_fragment(const Sight<T>& sight, const ObjectView& object,
-                                                     const glm::dvec2& point) {
-    const auto hit = sight.hit_at(point, object.index);
+std::optional<ImplicitFragment<T>> implicit_fragment(const RenderContext<T>& context,
+                                                     const ObjectView& object, const glm::dvec2& point) {
+    const auto hit = context.hit_at(point, object.index);
     if (!hit) {
         return std::nullopt;
     }
-    const Projection& projection = sight.projection;
+    const Projection& projection = context.projection;
     const glm::dvec3 world(hit->position);
     const double z = lesser<double>(
-        background_z / 4,
-        greater<double>(-background_z / 4, projection.z_at(projection.world_to_view.apply(world).z)));
-    // The tolerance is across the surface, which is further along a ray that grazes it.
+        max_fragment_z,
+        greater<double>(-max_fragment_z, projection.z_at(projection.world_to_view.apply(world).z)));
+    // The tolerance is measured along the surface's normal, so it is longer along a grazing ray.
     const glm::dvec3 ray = projection.world_to_view.inverse_linear *
                            (projection.is_perspective ? glm::dvec3(point, 1) : glm::dvec3(0, 0, 1));
-    const double along_ray = sight.tolerance_between(nullptr, object, world, 0) /
+    const double along_ray = context.tolerance_between(nullptr, object, world, 0) /
                              greater(edge_on_angle, std::abs(glm::dot(ray, glm::dvec3(hit->normal))));
     const double band = along_ray * projection.z_per_unit_at(z) + epsilon<float> * std::abs(z);
     return ImplicitFragment<T>{*hit, static_cast<float>(z),
-                               static_cast<float>(lesser<double>(background_z / 4, band))};
+                               static_cast<float>(lesser<double>(max_fragment_z, band))};
 }
 
-/// Draws the implicit shapes that are in the way on one block of a tile, unless that has been done.
+/// Draws the implicit occluders on one block of a tile, unless that has been done already.
 template <Scalar T>
-void trace_block(const Sight<T>& sight, Tile& tile, const glm::ivec2& block) {
-    if (tile.implicit_contenders.empty() || tile.traced_blocks[tile.canvas.index_of(block)] != 0) {
+void trace_block(const RenderContext<T>& context, Tile& tile, const glm::ivec2& block) {
+    if (tile.implicit_records.empty() || tile.traced_blocks[tile.depth_buffer.index_of(block)] != 0) {
         return;
     }
     auto& primitives = tile.implicit_primitives.emplace_back();
     const Rect block_rect = PixelBox{block, block + block_side - 1}.rect();
-    for (const std::uint32_t contender : tile.implicit_contenders) {
-        const Patch& patch = tile.contenders[contender].patch;
-        if (!patch.footprint.rect.meets(block_rect) ||
-            patch.footprint.nearest > tile.canvas.farthest_in(block)) {
+    for (const std::uint32_t record : tile.implicit_records) {
+        const TileNode& node = tile.records[record].node;
+        if (!node.screen_box.rect.overlaps(block_rect) ||
+            node.screen_box.nearest > tile.depth_buffer.farthest_in(block)) {
             continue;
         }
-        const ObjectView& object = tile.objects[patch.object];
-        const ImplicitBound bound(sight.projection, object, patch.footprint);
-        SampleBlock& samples = tile.canvas.open(block);
+        const ObjectView& object = tile.objects[node.object];
+        const ImplicitBound bound(context.projection, object, node.screen_box);
+        SampleBlock& samples = tile.depth_buffer.open(block);
         for (const unsigned i :
-             SetBits{samples_in(block, tile.canvas.pixels().sampled_in(patch.footprint.rect))}) {
+             SetBits{samples_in(block, tile.depth_buffer.pixels().sampled_in(node.screen_box.rect))}) {
             const glm::dvec2 point = sample_of(pixel_in(block, i));
-            const auto fragment = bound.may_reach(point, samples.tie_limit[i])
-                                      ? implicit_fragment(sight, object, point)
+            const auto fragment = bound.may_be_as_near_as(point, samples.tie_limit[i])
+                                      ? implicit_fragment(context, object, point)
                                       : std::nullopt;
             if (!fragment) {
                 continue;
             }
-            if (const Owner holder = samples.owner(i);
+            if (const VisibilityId holder = samples.id(i);
                 holder != 0 && std::abs(fragment->z - samples.z[i]) <=
                                    fragment->band + (samples.tie_limit[i] - samples.z[i])) {
-                tile.mark_coplanar(Tile::owner_of(contender, 0));
+                tile.mark_coplanar(Tile::make_id(record, 0));
                 tile.mark_coplanar(holder);
             }
             if (fragment->z < samples.z[i]) {
-                samples.set_winner(i, Tile::owner_of(contender, 0), fragment->z, fragment->band);
+                samples.set_winner(i, Tile::make_id(record, 0), fragment->z, fragment->band);
                 primitives[i] = fragment->hit.primitive;
             }
         }
-        tile.canvas.mark_changed(block);
+        tile.depth_buffer.mark_changed(block);
     }
-    tile.traced_blocks[tile.canvas.index_of(block)] =
+    tile.traced_blocks[tile.depth_buffer.index_of(block)] =
         static_cast<std::uint32_t>(tile.implicit_primitives.size());
 }
 

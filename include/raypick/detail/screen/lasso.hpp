@@ -1,5 +1,5 @@
-// A lasso, filled once into a grid of cells. Each cell knows whether its centre is inside and which edges
-// come near it, so a question about a place reads only the edges there.
+// Point-in-polygon tests for a lasso, on a uniform grid. Each cell stores whether its centre is inside and
+// which edges come near it, so a test reads only the edges of one cell.
 #pragma once
 
 #include <bit>
@@ -8,15 +8,18 @@
 #include <vector>
 
 #include <raypick/detail/screen/block.hpp>
-#include <raypick/detail/screen/outline.hpp>
+#include <raypick/detail/screen/screen_polygon.hpp>
 
 namespace raypick::detail {
 
-/// In upright pixels.
+/// The multiplier of Fibonacci hashing, which is 2^64 divided by the golden ratio.
+inline constexpr std::uint64_t golden_ratio_multiplier = 0x9E3779B97F4A7C15;
+
+/// One edge of a lasso, in upright pixels.
 struct LassoEdge {
-    glm::dvec2 top;  ///< The end with the lower y, or of two level ends the one with the lower x.
+    glm::dvec2 top;  ///< The end with the lower y, or for a horizontal edge the lower x.
     glm::dvec2 bottom;
-    double x_per_y;  ///< Zero if it is level.
+    double x_per_y;  ///< The inverse slope, or zero for a horizontal edge.
 
     LassoEdge(const glm::dvec2& a, const glm::dvec2& b) {
         const bool is_downward = a.y < b.y || (a.y == b.y && a.x < b.x);
@@ -27,12 +30,13 @@ struct LassoEdge {
 
     [[nodiscard]] Rect rect() const { return {lesser(top, bottom), greater(top, bottom)}; }
 
-    /// It has its top end and not its bottom, so two edges that meet on a row cross it once between them.
+    /// An edge includes its top end and not its bottom, so two edges that meet on a row cross it once between
+    /// them.
     [[nodiscard]] bool crosses(double y) const { return top.y <= y && y < bottom.y; }
-    /// Rounded alike wherever it is called, since the fill and the questions must agree.
+    /// The result is rounded the same way at every call site, since the fill and the tests must agree.
     [[nodiscard]] double x_at(double y) const { return rounded(top.x + rounded((y - top.y) * x_per_y)); }
 
-    /// The x of its part from `low_y` to `high_y`, with the outline's thickness.
+    /// Returns the range of x that the edge covers from `low_y` to `high_y`, padded by `outline_thickness`.
     [[nodiscard]] Interval<double> span(double low_y, double high_y) const {
         const double from = low_y - outline_thickness <= top.y ? top.x : x_at(low_y - outline_thickness);
         const double to =
@@ -45,8 +49,8 @@ class Lasso {
 public:
     Lasso() = default;
 
-    /// `corners` are in upright pixels. The grid is finest over `viewport`, and its outer cells go on for
-    /// ever.
+    /// `corners` are in upright pixels. The grid is laid over `viewport`, and its outer cells extend to
+    /// infinity.
     RAYPICK_LAZY
     Lasso(std::span<const glm::dvec2> corners, const Rect& viewport) {
         find_edges(corners);
@@ -57,7 +61,7 @@ public:
         }
     }
 
-    /// Empty if it has no area.
+    /// The bounds are empty if the lasso has no area.
     [[nodiscard]] const Rect& bounds() const { return bounds_; }
 
     [[nodiscard]] bool contains(const glm::dvec2& point) const { return points_inside<1>(point) != 0; }
@@ -65,8 +69,8 @@ public:
         return points_inside<block_side>(sample_of(block));
     }
 
-    /// Whether `test` holds for an edge whose own rectangle meets `rect`. It may hear of an edge more than
-    /// once.
+    /// Returns whether `test` holds for an edge whose bounding box overlaps `rect`. An edge may be tested
+    /// more than once.
     template <class Test>
     [[nodiscard]] bool any_edge_near(const Rect& rect, Test test) const {
         const glm::ivec2 first = cell_of(rect.lo);
@@ -74,7 +78,7 @@ public:
         for (int row = first.y; row <= last.y; ++row) {
             for (std::uint32_t i = starts_[index_of({first.x, row})];
                  i < starts_[index_of({last.x, row}) + 1]; ++i) {
-                if (const LassoEdge& edge = edges_[entries_[i]]; edge.rect().meets(rect) && test(edge)) {
+                if (const LassoEdge& edge = edges_[entries_[i]]; edge.rect().overlaps(rect) && test(edge)) {
                     return true;
                 }
             }
@@ -83,27 +87,28 @@ public:
     }
 
 private:
-    /// Cells are as small as this, in pixels, unless that would make more cells or more entries than the
-    /// limits.
-    static constexpr int least_cell_side = 2 * block_side;
-    static constexpr double most_cells_per_edge = 32;
-    static constexpr double most_entries = 1 << 22;
+    /// Cells start at this many pixels on a side, and double until the grid is within both limits below.
+    /// Smaller cells leave fewer edges to test, but take more memory and longer to fill. An entry is one edge
+    /// in one cell.
+    static constexpr int min_cell_side = 2 * block_side;
+    static constexpr double max_cells_per_edge = 32;
+    static constexpr double max_entries = 1 << 22;
 
-    /// An edge that is retraced bounds nothing, so the two cancel. A hash table finds them.
+    /// Collects the edges. An edge that is traced twice bounds nothing, so a hash table finds such pairs and
+    /// drops them.
     RAYPICK_LAZY
     void find_edges(std::span<const glm::dvec2> corners) {
         const std::size_t table_size = std::bit_ceil(2 * corners.size() + 1);
-        std::vector<std::uint32_t> table(table_size);  // one more than an edge's number
+        std::vector<std::uint32_t> table(table_size);  // Each slot holds an edge's index plus one, or zero.
         std::vector<std::uint8_t> is_retraced;
         edges_.reserve(corners.size());
         for (std::size_t i = 0; i < corners.size(); ++i) {
             const LassoEdge edge(corners[i], corners[i + 1 == corners.size() ? 0 : i + 1]);
             std::uint64_t hash = 0;
             for (const double number : {edge.top.x, edge.top.y, edge.bottom.x, edge.bottom.y}) {
-                constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;  // Fibonacci hashing
                 hash =
                     (std::rotl(hash, 32) ^ std::rotl(magnitude_bits(number), 32) ^ magnitude_bits(number)) *
-                    golden_ratio;
+                    golden_ratio_multiplier;
             }
             std::size_t slot = static_cast<std::size_t>(hash >> 32U) & (table_size - 1);
             while (table[slot] != 0 && (edges_[table[slot] - 1].top != edge.top ||
@@ -137,9 +142,9 @@ private:
             travel += lesser(std::abs(edge.bottom.x - edge.top.x), size.x) +
                       lesser(edge.bottom.y - edge.top.y, size.y);
         }
-        const double most_cells = most_cells_per_edge * static_cast<double>(edges_.size());
-        for (side_ = least_cell_side; std::ceil(size.x / side_) * std::ceil(size.y / side_) > most_cells ||
-                                      travel / side_ > most_entries;) {
+        const double max_cells = max_cells_per_edge * static_cast<double>(edges_.size());
+        for (side_ = min_cell_side; std::ceil(size.x / side_) * std::ceil(size.y / side_) > max_cells ||
+                                    travel / side_ > max_entries;) {
             side_ *= 2;
         }
         cells_per_pixel_ = 1 / side_;
@@ -172,7 +177,7 @@ private:
         each_entry([this](std::size_t cell, std::uint32_t edge) { entries_[--starts_[cell]] = edge; });
     }
 
-    /// A point is inside if an odd number of edges cross its row to its left.
+    /// Classifies the cells' centres. A point is inside if an odd number of edges cross its row to its left.
     RAYPICK_LAZY
     void fill() {
         is_center_inside_.assign(starts_.size(), 0);
@@ -192,12 +197,13 @@ private:
         }
     }
 
-    /// Which of a square of points a pixel apart, in one cell, are inside or on the outline.
+    /// Returns which points are inside the lasso or on its outline, of a `Size` by `Size` square of points
+    /// that are a pixel apart and in one cell.
     ///
-    /// It starts from the cell's centre, and counts how the crossings to the left differ at each point. The
-    /// edges that are not in the cell differ only where they have an end between the two rows. Those ends
-    /// cancel in pairs, except where the other edge at that end is one of the cell's. So the cell's edges
-    /// tell all.
+    /// It starts from the cell's centre, and counts how the crossings to the left differ at each point. An
+    /// edge outside the cell makes a difference only if it has an end between the two rows. Those ends cancel
+    /// in pairs, except where the other edge at that end is one of the cell's. So the cell's own edges are
+    /// enough to decide.
     template <int Size>
     [[nodiscard]] SampleMask points_inside(const glm::dvec2& first) const {
         const glm::ivec2 cell = cell_of(first);
@@ -251,12 +257,12 @@ private:
     std::vector<LassoEdge> edges_;
     Rect bounds_;
     glm::dvec2 origin_{0};
-    double side_ = 0;  ///< Of a cell. It is a whole number of blocks.
+    double side_ = 0;  ///< The side of a cell in pixels. It is a whole number of blocks.
     double cells_per_pixel_ = 0;
     glm::ivec2 cells_{0};
-    std::vector<std::uint32_t>
-        starts_;  ///< Of each cell's entries, row by row, and then the end of the last.
-    std::vector<std::uint32_t> entries_;  ///< Numbers of edges.
+    /// Where each cell's run of `entries_` starts, row by row, and then where the last run ends.
+    std::vector<std::uint32_t> starts_;
+    std::vector<std::uint32_t> entries_;  ///< Indices into `edges_`.
     std::vector<std::uint8_t> is_center_inside_;
 };
 

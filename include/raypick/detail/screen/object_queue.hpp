@@ -7,43 +7,43 @@
 #include <vector>
 
 #include <raypick/detail/scene/scene_store.hpp>
-#include <raypick/detail/screen/footprint.hpp>
+#include <raypick/detail/screen/screen_box.hpp>
 
 namespace raypick::detail {
 
-/// Objects' boxes overlap too much for a depth-first order to be near to far, so they wait in a heap. It
-/// leaves out the objects that have no box.
+/// A best-first traversal of the scene's tree. Objects' boxes overlap too much for a depth-first order to be
+/// near to far, so nodes wait in a heap. Objects that have no box are left out.
 template <Scalar T>
 class ObjectQueue {
 public:
-    using Batch = Deferred<std::span<const Footprint>, T>;
+    using Batch = Deferred<std::span<const ScreenBox>, T>;
 
     ObjectQueue(const Projection& projection, const SceneStore<T>& scene, const Rect& area)
         : scene_(scene),
           projector_(projection, projection.world_to_view, projection.world_to_view.inverse_linear, 0, area) {
         if (!scene.nodes().empty()) {
-            footprints_.reserve(4 * node_width);
-            heap_.reserve(4 * node_width);
+            screen_boxes_.reserve(initial_capacity);
+            heap_.reserve(initial_capacity);
             push({area, -unbounded<float>, Child::node(0)});
         }
     }
 
-    /// The next few, each with its index as its footprint's child. It passes over any part of the scene whose
-    /// footprint is not `is_wanted`. Empty at the end.
+    /// Returns the next few objects, or none at the end. Each screen box's `child` holds the object's index.
+    /// Subtrees that fail `is_wanted` are skipped.
     template <class IsWanted>
     Batch next(IsWanted& is_wanted) {
         std::size_t count = 0;
         while (count < batch_size_ && !heap_.empty()) {
             std::pop_heap(heap_.begin(), heap_.end(), is_farther);
-            const Footprint nearest = footprints_[heap_.back().place];
+            const ScreenBox nearest = screen_boxes_[heap_.back().index];
             heap_.pop_back();
             if (nearest.child.is_leaf()) {
                 batch_[count++] = nearest;
             } else if (is_wanted(nearest)) {
-                Footprints children;  // uninitialised: an output
+                ChildScreenBoxes children;  // uninitialised: an output
                 projector_.project(scene_.nodes()[nearest.child.index()], nearest.is_unclipped, children);
-                for (const unsigned slot : SetBits{children.met()}) {
-                    if (const Footprint child = children[slot]; is_wanted(child)) {
+                for (const unsigned slot : SetBits{children.hit_mask()}) {
+                    if (const ScreenBox child = children[slot]; is_wanted(child)) {
                         push(child);
                     }
                 }
@@ -55,40 +55,50 @@ public:
     }
 
 private:
+    /// Room for the children of a few nodes saves a small query from reallocating.
+    static constexpr std::size_t initial_capacity = 4 * node_width;
+    /// Larger batches overlap more cache misses, but open nodes that nearer objects might have hidden.
+    static constexpr std::size_t max_batch_size = 8;
+    /// A shape need not start on a cache line, and its derived class adds to it, so two more lines are
+    /// loaded.
+    static constexpr std::size_t shape_lines = sizeof(AnyShape) / cache_line + 2;
+
     struct Entry {
         float nearest;
-        std::uint32_t place;  ///< In `footprints_`.
+        std::uint32_t index;  ///< An index into `screen_boxes_`.
     };
     static constexpr auto is_farther = [](const Entry& a, const Entry& b) { return a.nearest > b.nearest; };
 
-    void push(const Footprint& footprint) {
-        if (footprint.child.is_leaf()) {
-            scene_.prefetch_object(footprint.child.index());
+    void push(const ScreenBox& screen_box) {
+        if (screen_box.child.is_leaf()) {
+            scene_.prefetch_object(screen_box.child.index());
         }
-        heap_.push_back({footprint.nearest, static_cast<std::uint32_t>(footprints_.size())});
+        heap_.push_back({screen_box.nearest, static_cast<std::uint32_t>(screen_boxes_.size())});
         std::push_heap(heap_.begin(), heap_.end(), is_farther);
-        footprints_.push_back(footprint);
+        screen_boxes_.push_back(screen_box);
     }
 
-    /// From an object to the root of its tree is a chain of cache misses. Those of a batch overlap.
+    /// Reaching the root of an object's tree takes a chain of cache misses. Prefetching a batch overlaps
+    /// them.
     void prefetch_shapes(Batch batch) const {
-        for (const Footprint& footprint : batch) {
-            prefetch_lines<sizeof(AnyShape) / 64 + 2>(&scene_.shape_of(footprint.child.index()));
+        for (const ScreenBox& screen_box : batch) {
+            prefetch_lines<shape_lines>(&scene_.shape_of(screen_box.child.index()));
         }
-        for (const Footprint& footprint : batch) {
-            if (const AnyShape& shape = scene_.shape_of(footprint.child.index()); shape.has_tree()) {
-                shape.with_tree<T>(
-                    [](const auto& tree) { prefetch_lines<sizeof(Node<float>) / 64>(tree.nodes.data()); });
+        for (const ScreenBox& screen_box : batch) {
+            if (const AnyShape& shape = scene_.shape_of(screen_box.child.index()); shape.has_tree()) {
+                shape.with_tree<T>([](const auto& tree) {
+                    prefetch_lines<sizeof(Node<float>) / cache_line>(tree.nodes.data());
+                });
             }
         }
     }
 
     const SceneStore<T>& scene_;
     BoxProjector projector_;
-    Deferred<std::vector<Footprint>, T> footprints_;
+    Deferred<std::vector<ScreenBox>, T> screen_boxes_;
     std::vector<Entry> heap_;
-    std::array<Footprint, 8> batch_{};
-    /// It starts at one, since the nearest few objects often hide all the rest.
+    std::array<ScreenBox, max_batch_size> batch_{};
+    /// Batches start with one object, since the nearest few objects often hide all the rest.
     std::size_t batch_size_ = 1;
 };
 

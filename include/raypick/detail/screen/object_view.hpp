@@ -5,15 +5,15 @@
 
 #include <raypick/detail/scene/participation.hpp>
 #include <raypick/detail/scene/scene_store.hpp>
-#include <raypick/detail/screen/footprint.hpp>
 #include <raypick/detail/screen/rounding.hpp>
+#include <raypick/detail/screen/screen_box.hpp>
 
 namespace raypick::detail {
 
 struct ObjectView {
     const AnyShape* held_shape = nullptr;
     const Placement* placement = nullptr;
-    std::uint32_t index = 0;  ///< In the scene.
+    std::uint32_t index = 0;  ///< The object's index in the scene.
     ShapeKind kind = ShapeKind::mesh;
     Cull cull = Cull::none;
     bool is_pickable = false;
@@ -22,14 +22,14 @@ struct ObjectView {
     /// Whether the front of a face is the side from which its corners turn from +x towards +y on the screen.
     bool is_front_positive = false;
     Winding front_face = Winding::counter_clockwise;
-    Affine to_view = {};          ///< From local space.
+    Affine to_view = {};          ///< The transform from local space to view space.
     double translation_step = 0;  ///< One rounding step of its translation, in world units.
-    double clip_slack = 0;        ///< As `Projection::keeps` takes it, for the corner that is furthest out.
+    double clip_slack = 0;        ///< The slack for `Projection::keeps`, at the object's farthest corner.
 
     [[nodiscard]] const AnyShape& shape() const { return *held_shape; }
     [[nodiscard]] const InvertibleAffine& model() const { return placement->model; }
 
-    /// The distance in world units within which two of its faces are in the very same place. `corners` is the
+    /// Returns the distance in world units within which two of the object's faces coincide. `corners` is the
     /// sum of their `Rounding::local`.
     [[nodiscard]] double coincidence(double corners) const {
         const double size = corners / shape().precision;
@@ -39,7 +39,7 @@ struct ObjectView {
                    (size + largest_magnitude(model().translation) + std::abs(to_view.translation.z));
     }
 
-    /// Of elements whose local coordinates are all within `size` of zero.
+    /// Returns the rounding of elements whose local coordinates are all within `size` of zero.
     [[nodiscard]] RAYPICK_INLINE Rounding rounding_within(const glm::dvec3& size) const {
         const glm::dmat3& m = model().linear;
         const double local =
@@ -59,41 +59,41 @@ public:
 
     alignas(64) Rows local;
     alignas(64) Rows view;
-    alignas(64) Rows screen;  ///< Meaningful only for the elements that are unclipped.
+    alignas(64) Rows screen;  ///< These are meaningful only for the elements that are unclipped.
     const ObjectView* object;
     const std::array<std::array<std::uint8_t, leaf_capacity>, 3>* corner_lanes;
     const std::uint32_t* primitives;
-    unsigned used;             ///< One bit for each element, but for those that have been ruled out.
+    unsigned used;             ///< One bit for each element that has not been culled.
     unsigned unclipped = ~0U;  ///< One bit for each element that no clip plane cuts.
     Rounding rounding;
-    double least_step;     ///< No more than one rounding step of the local coordinates, anywhere in the leaf.
+    double min_step;  ///< A lower bound on one rounding step of the local coordinates, anywhere in the leaf.
     double sample_margin;  ///< How far its triangles cover samples outside their edges, in pixels.
 
     template <Scalar Real>
-    ViewLeaf(const Projection& projection, const ObjectView& owner, const MeshTree<Real>& tree,
-             const Footprint& footprint)
-        : object(&owner) {  // uninitialised: the kernel fills the rows
-        const TriangleLeaf<Real>& leaf = tree.leaves[footprint.child.index()];
+    ViewLeaf(const Projection& projection, const ObjectView& viewed, const MeshTree<Real>& tree,
+             const ScreenBox& screen_box)
+        : object(&viewed) {  // uninitialised: the kernel fills the rows
+        const TriangleLeaf<Real>& leaf = tree.leaves[screen_box.child.index()];
         corner_lanes = &leaf.corners;
         primitives = leaf.primitives.data();
-        used = leaf.used & footprint.elements;
+        used = leaf.used & screen_box.elements;
         const Aabb<double> bounds = box_cast<double>(leaf.bounds());
-        rounding = owner.rounding_within(bounds);
-        least_step =
-            greater(0.0, owner.shape().precision * largest_magnitude(owner.model().linear * bounds.center()) -
-                             owner.rounding_within(bounds.hi - bounds.center()).local);
+        rounding = viewed.rounding_within(bounds);
+        min_step = greater(
+            0.0, viewed.shape().precision * largest_magnitude(viewed.model().linear * bounds.center()) -
+                     viewed.rounding_within(bounds.hi - bounds.center()).local);
         // The second term is for the rounding of the camera's matrices, which may be `float` when the leaf is
         // not.
-        const double step = rounding.world + rounding.local * (epsilon<float> / owner.shape().precision);
-        const glm::dvec3 axis(row(owner.to_view.matrix(), 2));
+        const double step = rounding.world + rounding.local * (epsilon<float> / viewed.shape().precision);
+        const glm::dvec3 axis(row(viewed.to_view.matrix(), 2));
         const double nearest = glm::dot(axis, bounds.center()) -
                                glm::dot(glm::abs(axis), bounds.hi - bounds.center()) +
-                               owner.to_view.translation.z;
+                               viewed.to_view.translation.z;
         const double margin = edge_steps * step * projection.pixels_per_unit *
                               projection.inverse_w_at(projection.z_at(nearest));
-        sample_margin = lesser(most_sample_margin, greater(least_sample_margin, margin));
+        sample_margin = lesser(max_sample_margin, greater(min_sample_margin, margin));
         dispatch<float>(Transform<Real>{leaf, *this, projection.is_perspective});
-        if (!footprint.is_unclipped) {
+        if (!screen_box.is_unclipped) {
             find_clipped(projection);
         }
     }
@@ -109,8 +109,9 @@ public:
     [[nodiscard]] RAYPICK_INLINE std::size_t vertex(unsigned element, std::size_t corner) const {
         return (*corner_lanes)[corner][element];
     }
-    /// Shrinks a footprint, which is that of its box, to fit its vertices. They are all unclipped.
-    RAYPICK_INLINE void tighten(Footprint& footprint) const {
+    /// Shrinks the leaf's screen box from the projection of its bounds to fit its vertices. The leaf must be
+    /// unclipped.
+    RAYPICK_INLINE void tighten(ScreenBox& screen_box) const {
         const auto range_of = [](const std::array<double, leaf_capacity>& row) {
             glm::dvec4 least(row[0], row[1], row[2], row[3]);
             glm::dvec4 most = least;
@@ -127,23 +128,23 @@ public:
         const glm::dvec2 x = range_of(screen[0]);
         const glm::dvec2 y = range_of(screen[1]);
         const double z = range_of(screen[2]).x;
-        footprint.rect = {{x[0], y[0]}, {x[1], y[1]}};
-        footprint.nearest =
-            greater(footprint.nearest, saturated<float>(z - 2 * epsilon<float> * std::abs(z)));
+        screen_box.rect = {{x[0], y[0]}, {x[1], y[1]}};
+        screen_box.nearest =
+            greater(screen_box.nearest, saturated<float>(z - 2 * epsilon<float> * std::abs(z)));
     }
 
-    /// One bit for each of an element's vertices.
+    /// Returns one bit for each of an element's vertices.
     [[nodiscard]] RAYPICK_INLINE unsigned vertices_of(unsigned element) const {
         return 1U << vertex(element, 0) | 1U << vertex(element, 1) | 1U << vertex(element, 2);
     }
-    /// One element's corners, from one of the three sets of rows.
+    /// Returns one element's corners, from `local`, `view` or `screen`.
     [[nodiscard]] RAYPICK_INLINE Simplex simplex(const Rows& rows, unsigned element) const {
         return {{at(rows, vertex(element, 0)), at(rows, vertex(element, 1)), at(rows, vertex(element, 2))},
                 corner_count(object->kind)};
     }
 
 private:
-    /// Also rules out the elements that are wholly cut away.
+    /// Finds the elements that a clip plane cuts, and culls those that it cuts away entirely.
     RAYPICK_NOINLINE void find_clipped(const Projection& projection) {
         for (std::size_t i = 0; i < projection.clip_planes.size(); ++i) {
             const double slack = projection.slack_at(i, section_rounding_steps * rounding.world);
@@ -161,8 +162,8 @@ private:
         }
     }
 
-    /// The loops are plain so that the compiler vectorises them, for the instruction set that `dispatch`
-    /// picks.
+    /// The vertex transform. Its loops are plain so that the compiler vectorises them, for the instruction
+    /// set that `dispatch` picks.
     template <Scalar Real>
     struct Transform {
         const TriangleLeaf<Real>& leaf;

@@ -1,15 +1,16 @@
-// Sixteen triangles against one point, in SIMD: which of them may hide it.
+// Tests one point against sixteen triangles in SIMD, to find those that may hide it.
 #pragma once
 
 #include <array>
 
-#include <raypick/detail/screen/facet.hpp>
+#include <raypick/detail/screen/triangle_setup.hpp>
 
 namespace raypick::detail {
 
-/// It only rules triangles out, and the exact test has the last word. It works in `float` from a point among
-/// the triangles, so its rounding follows their size. That is mostly far below the tolerance for lying on a
-/// surface, so a point's own faces and their neighbours are ruled out too.
+/// This is a conservative filter, and the exact test decides among the triangles that it passes. It works in
+/// `float` relative to a point among the triangles, so its rounding error follows their size. That is usually
+/// far below the tolerance for lying on a surface, so a point's own faces and their neighbours are ruled out
+/// too.
 class Occluders {
 public:
     static constexpr unsigned capacity = 16;
@@ -17,7 +18,7 @@ public:
     [[nodiscard]] unsigned size() const { return count_; }
     [[nodiscard]] unsigned element(unsigned lane) const { return elements_[lane]; }
 
-    /// Starts afresh. `origin` is in screen space.
+    /// Removes all triangles. `origin` is a screen-space point near those that will be added.
     void clear(const glm::dvec3& origin) {
         origin_ = origin;
         count_ = 0;
@@ -34,8 +35,9 @@ public:
         elements_[count_++] = static_cast<std::uint8_t>(element);
     }
 
-    /// Call it once they have all been added. `margin` is the most that any covers outside its edges, in
-    /// pixels. One that is within `coincidence` of a point in z is not ruled out by its depth.
+    /// Sets up the triangles, once they have all been added. `margin` is the most that any covers outside its
+    /// edges, in pixels. A triangle that is within `coincidence` of a point in z is not ruled out by its
+    /// depth.
     template <class Lanes>
     RAYPICK_INLINE void prepare(float margin, float coincidence, bool is_front_positive) {
         const Lanes zero = Lanes::splat(0);
@@ -58,7 +60,7 @@ public:
             }
             const Lanes area = (x[1] - x[0]) * (y[2] - y[0]) - (y[1] - y[0]) * (x[2] - x[0]);
             const Lanes sign = with_sign(one, area);
-            const Lanes blur = extent * Lanes::splat(rounding);
+            const Lanes position_error = extent * Lanes::splat(rounding);
             Lanes perimeter = zero;
             RAYPICK_UNROLL
             for (std::size_t i = 0; i < 3; ++i) {
@@ -66,26 +68,28 @@ public:
             }
             // The sign of so small an area may be wrong. Such a sliver is taken to be a strip along each of
             // its edges, and to be in front of everything.
-            const Lanes area_error = blur * (perimeter + blur);
+            const Lanes area_error = position_error * (perimeter + position_error);
             const unsigned is_sliver = is_at_most(magnitude(area), area_error);
             RAYPICK_UNROLL
             for (std::size_t i = 0; i < 3; ++i) {
                 const Lanes a = sign * (y[i] - y[(i + 1) % 3]);
                 const Lanes b = sign * (x[(i + 1) % 3] - x[i]);
-                const Lanes slack = multiply_add(magnitude(a) + magnitude(b) + blur, Lanes::splat(margin),
-                                                 area_error * blend(is_sliver, Lanes::splat(4), one));
+                const Lanes slack =
+                    multiply_add(magnitude(a) + magnitude(b) + position_error, Lanes::splat(margin),
+                                 area_error * blend(is_sliver, Lanes::splat(sliver_slack), one));
                 a.store(&edges_[i][0][lane]);
                 b.store(&edges_[i][1][lane]);
                 (slack - a * x[i] - b * y[i]).store(&edges_[i][2][lane]);
             }
-            // How far a point is behind the plane, times the area, so that nothing is divided.
+            // The plane function gives how far a point is behind the plane, times the area to avoid a
+            // division.
             const Lanes a = blend(is_sliver, zero,
                                   sign * ((y[1] - y[0]) * (z[2] - z[0]) - (z[1] - z[0]) * (y[2] - y[0])));
             const Lanes b = blend(is_sliver, zero,
                                   sign * ((z[1] - z[0]) * (x[2] - x[0]) - (x[1] - x[0]) * (z[2] - z[0])));
             const Lanes c = blend(is_sliver, zero, magnitude(area));
-            const Lanes error =
-                area_error * depth + blur * (magnitude(a) + magnitude(b)) + c * Lanes::splat(coincidence);
+            const Lanes error = area_error * depth + position_error * (magnitude(a) + magnitude(b)) +
+                                c * Lanes::splat(coincidence);
             a.store(&plane_[0][lane]);
             b.store(&plane_[1][lane]);
             (error - a * x[0] - b * y[0] - c * z[0]).store(&plane_[2][lane]);
@@ -97,8 +101,9 @@ public:
         }
     }
 
-    /// One bit for each triangle that may hide a point in screen space. The point is in view if it is no more
-    /// than `allowance` behind a plane in z, unless it is on a face that shows the other side than `side`.
+    /// Returns one bit for each triangle that may hide a screen-space point. A triangle does not hide a point
+    /// that is at most `allowance` behind it in z, unless the point is on a face whose `side` is opposite to
+    /// the triangle's.
     template <class Lanes>
     [[nodiscard]] RAYPICK_INLINE unsigned may_hide(const glm::dvec3& point, float allowance,
                                                    Side side) const {
@@ -124,8 +129,11 @@ public:
 private:
     using Row = std::array<float, capacity>;
 
-    /// More than the relative rounding of the few operations that give any one result.
+    /// This exceeds the relative rounding error of the few operations that give any one result.
     static constexpr float rounding = 4 * epsilon<float>;
+    /// A sliver's edge functions are widened by this many times the error in its area, so that they still
+    /// cover it if the area has the wrong sign. A larger value only sends more points to the exact test.
+    static constexpr float sliver_slack = 4;
 
     template <class Lanes, class Rows>
     RAYPICK_INLINE static Lanes at(const Rows& function, unsigned lane, const Lanes& x, const Lanes& y) {
@@ -134,14 +142,14 @@ private:
             multiply_add(y, Lanes::load(&function[1][lane]), Lanes::load(&function[2][lane])));
     }
 
-    // The corners, from `origin_`.
+    // The corners are relative to `origin_`.
     alignas(64) std::array<Row, 3> x_{};
     alignas(64) std::array<Row, 3> y_{};
     alignas(64) std::array<Row, 3> z_{};
-    // Linear functions: the terms in x, in y, in neither, and for the plane in z.
+    // These are linear functions. Their rows are the x, y and constant terms, and the plane has a z term too.
     alignas(64) std::array<std::array<Row, 3>, 3> edges_{};
     alignas(64) std::array<Row, 4> plane_{};
-    /// For each `Side`, what a point's allowance is multiplied by.
+    /// For each `Side`, this holds the factor for a point's allowance.
     alignas(64) std::array<Row, 3> allowance_{};
     std::array<std::uint8_t, capacity> elements_{};
     glm::dvec3 origin_{0};

@@ -1,94 +1,96 @@
 // The one place that decides whether a point is hidden.
 //
 // A point is hidden if a surface covers it and is in front of it by more than rounding, or if the four
-// samples round it are all well in front of it. The points between samples are rasterised exactly, a batch at
-// a time, as in Johnson, Lee, Burns and Mark, "The Irregular Z-Buffer" (2005).
+// samples around it are all well in front of it. The points between samples are rasterised exactly, a batch
+// at a time, as in Johnson, Lee, Burns and Mark, "The Irregular Z-Buffer" (2005).
 #pragma once
 
 #include <optional>
 #include <vector>
 
 #include <raypick/detail/screen/implicit.hpp>
+#include <raypick/detail/screen/leaf_culling.hpp>
 #include <raypick/detail/screen/occluders.hpp>
 #include <raypick/detail/screen/point_tree.hpp>
-#include <raypick/detail/screen/sift.hpp>
 
 namespace raypick::detail {
 
-/// A point to ask about, and what it lies on.
+/// A point to test for occlusion, and what it lies on.
 struct TestPoint {
     glm::dvec3 screen;
-    const ObjectView* object = nullptr;  ///< Null for a point of no object.
-    float local_rounding = 0;            ///< `Rounding::local` of its element.
-    /// No more than its own object's `local_tolerance`. Zero is always right, and more is quicker.
-    float least_tolerance = 0;
-    Side side = Side::none;  ///< For a point inside a face.
-    bool is_hidden = false;  ///< The answer.
+    const ObjectView* object = nullptr;  ///< This is null for a point that is on no object.
+    float local_rounding = 0;            ///< The `Rounding::local` of the point's element.
+    /// A lower bound on the point's tolerance against its own object, in world units. Zero is always correct,
+    /// and a larger value is quicker.
+    float min_tolerance = 0;
+    Side side = Side::none;  ///< For a point inside a face, the side that the face shows.
+    bool is_hidden = false;  ///< The result of the test.
 };
 
-/// What the points of one leaf have in common.
+/// Returns a `TestPoint` with the members that all points of one leaf share.
 template <Scalar T>
-TestPoint test_point_on(const Sight<T>& sight, const ViewLeaf& leaf) {
+TestPoint test_point_on(const RenderContext<T>& context, const ViewLeaf& leaf) {
     return {glm::dvec3(0), leaf.object, saturated<float>(leaf.rounding.local),
             saturated<float>(lesser<double>(unbounded<float>,
-                                            sight.depth_tolerance + on_surface_steps * leaf.least_step))};
+                                            context.depth_tolerance + on_surface_steps * leaf.min_step))};
 }
 
 template <Scalar T>
 class OcclusionTest {
 public:
-    explicit OcclusionTest(const Sight<T>& sight) : sight_(sight), outliner_(sight.projection) {}
+    explicit OcclusionTest(const RenderContext<T>& context)
+        : context_(context), clipper_(context.projection) {}
 
-    /// Whether the samples round a point of a tile hide it. That is quick, so ask it first, and give `run`
-    /// only the points that pass.
+    /// Returns whether the samples around a point of a tile hide it. This test is quick, so make it first,
+    /// and give `run` only the points that are left.
     RAYPICK_INLINE bool is_behind_samples(Tile& tile, const glm::dvec3& screen) const {
-        if (sight_.blockers == 0) {
+        if (context_.blockers == 0) {
             return false;
         }
         const Rect point{glm::dvec2(screen), glm::dvec2(screen)};
-        // The sample of its own pixel is one of the four, and mostly settles it.
-        const glm::ivec2 pixel = tile.canvas.pixels().touched_by(point).first;
-        return (tile.canvas.hides(pixel, closed_gap_limit(sight_.projection, screen.z)) &&
-                samples_hide(sight_.projection, tile.canvas, point, screen.z)) ||
-               (!tile.implicit_contenders.empty() && is_behind_implicit_samples(tile, screen));
+        // The sample of the point's own pixel is one of the four, and usually decides.
+        const glm::ivec2 pixel = tile.depth_buffer.pixels().touched_by(point).first;
+        return (tile.depth_buffer.hides(pixel, closed_gap_limit(context_.projection, screen.z)) &&
+                samples_hide(context_.projection, tile.depth_buffer, point, screen.z)) ||
+               (!tile.implicit_records.empty() && is_behind_implicit_samples(tile, screen));
     }
 
-    /// Sets `is_hidden` in those of `points` that a surface hides. They are in the tile's pixels, and there
-    /// are no more than `PointTree::capacity`.
+    /// Sets `is_hidden` in those of `points` that a surface hides. They must be in the tile's pixels, and
+    /// number at most `PointTree::capacity`.
     void run(Tile& tile, std::span<TestPoint> points) {
-        if (points.empty() || sight_.blockers == 0) {
+        if (points.empty() || context_.blockers == 0) {
             return;
         }
         points_ = points;
         tree_.build(points.size(), [points](std::size_t i) { return points[i].screen; });
-        most_rounding_ = 0;
+        max_rounding_ = 0;
         for (const TestPoint& point : points) {
-            most_rounding_ = greater(most_rounding_, world_rounding(point));
+            max_rounding_ = greater(max_rounding_, world_rounding(point));
         }
-        const Rect area = tree_.rect().padded(most_point_margin);
-        const auto may_hide_any = [&](const Footprint& footprint) {
-            if (!footprint.rect.meets(area) || footprint.nearest > tree_.farthest()) {
+        const Rect area = tree_.rect().padded(max_point_margin);
+        const auto may_hide_any = [&](const ScreenBox& screen_box) {
+            if (!screen_box.rect.overlaps(area) || screen_box.nearest > tree_.farthest()) {
                 return false;
             }
-            // A long leaf is searched for by its strip, once that is known.
-            if (footprint.child.is_leaf() && is_long(footprint.rect)) {
+            // The points behind a long leaf are found later, once its strip is known.
+            if (screen_box.child.is_leaf() && is_long(screen_box.rect)) {
                 return true;
             }
-            tree_.find_behind(footprint, most_point_margin, found_);
+            tree_.find_behind(screen_box, max_point_margin, found_);
             return !found_.empty();
         };
-        tile.each_patch_in(area, [&](std::uint32_t place) {
-            const Patch& patch = tile.patches[place];
-            const ObjectView& object = tile.objects[patch.object];
-            if (!object.is_blocker || !may_hide_any(patch.footprint)) {
+        tile.each_node_in(area, [&](std::uint32_t node_index) {
+            const TileNode& node = tile.nodes[node_index];
+            const ObjectView& object = tile.objects[node.object];
+            if (!object.is_blocker || !may_hide_any(node.screen_box)) {
                 return true;
             }
             if (object.kind == ShapeKind::implicit) {
-                hide_behind_implicit(tile, patch);
-            } else if (patch.footprint.child.is_leaf()) {
-                hide_behind_leaf(object, patch.footprint);
+                hide_behind_implicit(tile, node);
+            } else if (node.screen_box.child.is_leaf()) {
+                hide_behind_leaf(object, node.screen_box);
             } else {
-                sight_.walk_leaves(object, area, patch.footprint, may_hide_any, [&](const Footprint& leaf) {
+                context_.walk_leaves(object, area, node.screen_box, may_hide_any, [&](const ScreenBox& leaf) {
                     if (may_hide_any(leaf)) {
                         hide_behind_leaf(object, leaf);
                     }
@@ -106,20 +108,20 @@ private:
 
     RAYPICK_NOINLINE bool is_behind_implicit_samples(Tile& tile, const glm::dvec3& screen) const {
         const Rect point{glm::dvec2(screen), glm::dvec2(screen)};
-        const PixelBox around = tile.canvas.pixels().surrounding(point);
-        const float limit = closed_gap_limit(sight_.projection, screen.z);
-        const auto may_hide = [&](std::uint32_t contender) {
-            const Patch& patch = tile.contenders[contender].patch;
-            return patch.footprint.nearest < limit && patch.footprint.rect.meets(around.rect());
+        const PixelBox around = tile.depth_buffer.pixels().surrounding(point);
+        const float limit = closed_gap_limit(context_.projection, screen.z);
+        const auto may_hide = [&](std::uint32_t record) {
+            const TileNode& node = tile.records[record].node;
+            return node.screen_box.nearest < limit && node.screen_box.rect.overlaps(around.rect());
         };
-        if (std::none_of(tile.implicit_contenders.begin(), tile.implicit_contenders.end(), may_hide)) {
+        if (std::none_of(tile.implicit_records.begin(), tile.implicit_records.end(), may_hide)) {
             return false;
         }
         any_block(around, [&](const glm::ivec2& block) {
-            trace_block(sight_, tile, block);
+            trace_block(context_, tile, block);
             return false;
         });
-        return samples_hide(sight_.projection, tile.canvas, point, screen.z);
+        return samples_hide(context_.projection, tile.depth_buffer, point, screen.z);
     }
 
     void hide(std::uint32_t index) {
@@ -127,34 +129,34 @@ private:
         tree_.remove(index);
     }
 
-    /// How far outside its edges a surface hides a point, in pixels. `rounding` is that of the two in world
-    /// units. The further apart they are in z, the further the rounding of the view can swing one past the
-    /// other.
+    /// Returns how far outside its edges a surface hides a point, in pixels. `rounding` is that of the two
+    /// together, in world units. The further apart they are in z, the more parallax the rounding of the
+    /// view's direction can cause.
     [[nodiscard]] double margin_for(double rounding, double surface_z, double point_z) const {
-        const Projection& projection = sight_.projection;
-        const double swing = view_angle_rounding * greater(0.0, point_z - surface_z) /
-                             (projection.is_perspective ? greater(tiny<double>, -surface_z) : 1);
-        return lesser(most_point_margin,
+        const Projection& projection = context_.projection;
+        const double parallax = view_angle_rounding * greater(0.0, point_z - surface_z) /
+                                (projection.is_perspective ? greater(tiny<double>, -surface_z) : 1);
+        return lesser(max_point_margin,
                       projection.pixels_per_unit *
-                          (edge_steps * rounding * projection.inverse_w_at(surface_z) + swing));
+                          (edge_steps * rounding * projection.inverse_w_at(surface_z) + parallax));
     }
 
-    /// For the points in `found_`, unless the leaf is long.
-    RAYPICK_NOINLINE void hide_behind_leaf(const ObjectView& object, const Footprint& footprint) {
-        const ViewLeaf leaf = sight_.leaf_of(object, footprint);
-        if (is_long(footprint.rect)) {
+    /// Tests the points in `found_` against a leaf. For a long leaf, it first finds those points itself.
+    RAYPICK_NOINLINE void hide_behind_leaf(const ObjectView& object, const ScreenBox& screen_box) {
+        const ViewLeaf leaf = context_.leaf_of(object, screen_box);
+        if (is_long(screen_box.rect)) {
             const auto strip =
                 leaf.used != 0 && leaf.is_unclipped() ? std::optional(strip_of(leaf)) : std::nullopt;
-            tree_.find_behind(footprint, most_point_margin, found_, strip ? &*strip : nullptr);
+            tree_.find_behind(screen_box, max_point_margin, found_, strip ? &*strip : nullptr);
             if (found_.empty()) {
                 return;
             }
         }
         const double margin =
-            margin_for(leaf.rounding.world + most_rounding_, footprint.nearest, tree_.farthest());
-        Filter filter{*this, leaf, static_cast<float>(margin + least_sample_margin),
+            margin_for(leaf.rounding.world + max_rounding_, screen_box.nearest, tree_.farthest());
+        Filter filter{*this, leaf, static_cast<float>(margin + min_sample_margin),
                       saturated<float>(object.coincidence(2 * leaf.rounding.local) *
-                                       sight_.projection.z_per_unit_at(footprint.nearest))};
+                                       context_.projection.z_per_unit_at(screen_box.nearest))};
         const glm::dvec3 origin = points_[found_[0]].screen;
         occluders_.clear(origin);
         // A clipped face may be several triangles, so one leaf can fill more than one batch.
@@ -170,11 +172,11 @@ private:
                 add(leaf.simplex(leaf.screen, element).corners, element);
                 continue;
             }
-            // Cutting it down to the points' rectangle keeps its coordinates small.
-            const Outline outline =
-                outliner_.clip(leaf.simplex(leaf.view, element), leaf.rounding.world, tree_.rect().padded(1));
-            for (std::size_t i = 2; i < outline.size(); ++i) {
-                add({outline[0].screen(), outline[i - 1].screen(), outline[i].screen()}, element);
+            // Clipping the face to the points' rectangle keeps its coordinates small.
+            const ScreenPolygon polygon =
+                clipper_.clip(leaf.simplex(leaf.view, element), leaf.rounding.world, tree_.rect().padded(1));
+            for (std::size_t i = 2; i < polygon.size(); ++i) {
+                add({polygon[0].screen(), polygon[i - 1].screen(), polygon[i].screen()}, element);
             }
         }
         dispatch<float>(filter);
@@ -182,27 +184,27 @@ private:
 
     /// One face, made ready for the exact test.
     struct Occluder {
-        Facet facet;
+        ViewTriangle triangle;
         HalfSpace behind;
         bool is_drawn;
     };
 
-    /// Tests the points in `found_` against `occluders_`.
+    /// The SIMD kernel that tests the points in `found_` against `occluders_`.
     struct Filter {
         OcclusionTest& test;
         const ViewLeaf& leaf;
         float margin;
-        float coincidence;      ///< In z.
+        float coincidence;      ///< `ObjectView::coincidence`, converted to z.
         unsigned prepared = 0;  ///< One bit for each element that is ready in `test.faces_`.
 
         template <class Lanes>
         RAYPICK_INLINE void run() {
             test.occluders_.template prepare<Lanes>(margin, coincidence, leaf.object->is_front_positive);
-            const Projection& projection = test.sight_.projection;
+            const Projection& projection = test.context_.projection;
             for (const std::uint32_t index : test.found_) {
                 const TestPoint& point = test.points_[index];
-                const double allowance = point.least_tolerance * projection.z_per_unit_at(point.screen.z) *
-                                         projection.least_cosine;
+                const double allowance =
+                    point.min_tolerance * projection.z_per_unit_at(point.screen.z) * projection.min_cosine;
                 if (const unsigned lanes = test.occluders_.template may_hide<Lanes>(
                         point.screen, static_cast<float>(allowance), point.side);
                     lanes != 0) {
@@ -227,84 +229,86 @@ private:
     };
 
     Occluder prepare(const ViewLeaf& leaf, unsigned element) {
-        const Facet facet(sight_.projection, leaf, element);
-        const Side side = side_of(sight_.projection, leaf, element, exact_outliner_);
+        const ViewTriangle triangle(context_.projection, leaf, element);
+        const Side side = side_of(context_.projection, leaf, element, exact_clipper_);
         const bool is_drawn =
-            side != Side::none && facet.side != Side::none && !is_culled(leaf.object->cull, side);
-        return {facet, is_drawn ? sight_.projection.behind(facet.depths) : HalfSpace(0), is_drawn};
+            side != Side::none && triangle.side != Side::none && !is_culled(leaf.object->cull, side);
+        return {triangle, is_drawn ? context_.projection.behind(triangle.depths) : HalfSpace(0), is_drawn};
     }
 
-    /// The exact test.
+    /// Returns whether one face hides a point. This is the exact test.
     bool hides(const ViewLeaf& leaf, unsigned element, const TestPoint& point) {
-        const auto& [facet, behind, is_drawn] = faces_[element];
+        const auto& [triangle, behind, is_drawn] = faces_[element];
         if (!is_drawn) {
             return false;
         }
-        const Projection& projection = sight_.projection;
+        const Projection& projection = context_.projection;
         const glm::dvec2 at(point.screen);
         const glm::dvec3 view = projection.unproject(point.screen);
         // Measuring from the plane, and not along the ray, holds at a grazing view too.
         const double depth = height_over(behind, view);
         const bool is_own = point.object != nullptr && point.object->index == leaf.object->index;
-        const double corners = facet.rounding.local + point.local_rounding;
-        if (is_own && point.side != Side::none && point.side != facet.side) {
+        const double corners = triangle.rounding.local + point.local_rounding;
+        if (is_own && point.side != Side::none && point.side != triangle.side) {
             // No tolerance lets the back of a mesh show through its front, however near its silhouette.
             const double exact = leaf.object->coincidence(corners);
             if (depth <= (point.side == Side::back ? -exact : exact)) {
                 return false;
             }
-        } else if (depth <= sight_.tolerance_between(point.object, *leaf.object,
-                                                     projection.world_to_view.undo(view), corners)) {
+        } else if (depth <= context_.tolerance_between(point.object, *leaf.object,
+                                                       projection.world_to_view.undo(view), corners)) {
             return false;
         }
-        const Outline outline = outline_of(leaf, element, exact_outliner_);
+        const ScreenPolygon polygon = polygon_of(leaf, element, exact_clipper_);
         double nearest = point.screen.z;
-        for (const ScreenCorner& corner : outline) {
+        for (const ScreenVertex& corner : polygon) {
             nearest = lesser(nearest, corner.z);
         }
         const double margin =
-            margin_for(is_own ? facet.rounding.local : facet.rounding.world + world_rounding(point),
-                       greater(nearest, lesser(point.screen.z, facet.depths.at(at))), point.screen.z);
-        for (std::size_t i = 2; i < outline.size(); ++i) {
-            if (Coverage({outline[0].point, outline[i - 1].point, outline[i].point}, margin).contains(at)) {
-                return !sight_.filter.accept || ElementHits<T>(sight_, leaf, element, facet.side)
-                                                    .is_accepted(facet.barycentric_within(projection, at));
+            margin_for(is_own ? triangle.rounding.local : triangle.rounding.world + world_rounding(point),
+                       greater(nearest, lesser(point.screen.z, triangle.depths.at(at))), point.screen.z);
+        for (std::size_t i = 2; i < polygon.size(); ++i) {
+            if (Coverage({polygon[0].point, polygon[i - 1].point, polygon[i].point}, margin).contains(at)) {
+                return !context_.filter.accept ||
+                       ElementHits<T>(context_, leaf, element, triangle.side)
+                           .is_accepted(triangle.barycentric_within(projection, at));
             }
         }
         return false;
     }
 
-    /// For the points in `found_`.
-    void hide_behind_implicit(Tile& tile, const Patch& patch) {
-        const ObjectView& object = tile.objects[patch.object];
-        const ImplicitBound bound(sight_.projection, object, patch.footprint);
+    /// Tests the points in `found_` against an implicit shape, with rays.
+    void hide_behind_implicit(Tile& tile, const TileNode& node) {
+        const ObjectView& object = tile.objects[node.object];
+        const ImplicitBound bound(context_.projection, object, node.screen_box);
         for (const std::uint32_t index : found_) {
             const TestPoint& point = points_[index];
             const glm::dvec2 at(point.screen);
-            if (!bound.may_reach(at, point.screen.z)) {
+            if (!bound.may_be_as_near_as(at, point.screen.z)) {
                 continue;
             }
-            const glm::dvec3 world = sight_.to_world(point.screen);
+            const glm::dvec3 world = context_.to_world(point.screen);
             const double tolerance =
-                sight_.tolerance_between(point.object, object, world, point.local_rounding);
+                context_.tolerance_between(point.object, object, world, point.local_rounding);
             const auto is_hidden_by = [&](const std::optional<SceneHit<T>>& hit) {
                 const double height =
                     hit ? glm::dot(glm::dvec3(hit->normal), world - glm::dvec3(hit->position)) : 0;
                 return hit && (hit->front_facing ? -height : height) > tolerance &&
-                       sight_.to_screen(glm::dvec3(hit->position)).z < point.screen.z;
+                       context_.to_screen(glm::dvec3(hit->position)).z < point.screen.z;
             };
-            const auto hit = sight_.hit_at(at, object.index);
+            const auto hit = context_.hit_at(at, object.index);
             bool is_hidden = is_hidden_by(hit);
-            // A ray that misses beside a sample that the shape wins may be on its silhouette, which is
-            // closed.
-            if (!is_hidden && wins_a_sample_round(tile, object, at)) {
+            // A ray that misses next to a sample that the shape wins may be on its silhouette. Boundaries are
+            // closed, so four more rays are cast around it.
+            if (!is_hidden && wins_a_sample_around(tile, object, at)) {
                 const double rounding = object.rounding_within(glm::abs(object.model().undo(world))).world +
                                         world_rounding(point);
                 const double margin =
-                    margin_for(rounding, !object.is_boundless ? patch.footprint.nearest : point.screen.z,
+                    margin_for(rounding, !object.is_boundless ? node.screen_box.nearest : point.screen.z,
                                point.screen.z);
                 for (const glm::dvec2 corner : {glm::dvec2(-1, -1), {1, -1}, {-1, 1}, {1, 1}}) {
-                    is_hidden = is_hidden || is_hidden_by(sight_.hit_at(at + margin * corner, object.index));
+                    is_hidden =
+                        is_hidden || is_hidden_by(context_.hit_at(at + margin * corner, object.index));
                 }
             }
             if (is_hidden) {
@@ -313,13 +317,13 @@ private:
         }
     }
 
-    bool wins_a_sample_round(Tile& tile, const ObjectView& object, const glm::dvec2& point) const {
-        const PixelBox around = tile.canvas.pixels().surrounding({point, point});
+    bool wins_a_sample_around(Tile& tile, const ObjectView& object, const glm::dvec2& point) const {
+        const PixelBox around = tile.depth_buffer.pixels().surrounding({point, point});
         return any_block(around, [&](const glm::ivec2& block) {
-            trace_block(sight_, tile, block);
-            const SampleBlock* samples = tile.canvas.find(block);
+            trace_block(context_, tile, block);
+            const SampleBlock* samples = tile.depth_buffer.find(block);
             for (const unsigned i : SetBits{samples != nullptr ? samples_in(block, around) : 0}) {
-                if (samples->owner(i) != 0 && &tile.object_of(samples->owner(i)) == &object) {
+                if (samples->id(i) != 0 && &tile.object_of(samples->id(i)) == &object) {
                     return true;
                 }
             }
@@ -327,12 +331,12 @@ private:
         });
     }
 
-    const Sight<T>& sight_;
-    Outliner outliner_;
-    /// The exact test runs while an outline of the other is in use.
-    Outliner exact_outliner_{sight_.projection};
+    const RenderContext<T>& context_;
+    ScreenClipper clipper_;
+    /// The exact test runs while a polygon from `clipper_` is in use, so it needs a clipper of its own.
+    ScreenClipper exact_clipper_{context_.projection};
     std::span<TestPoint> points_;
-    double most_rounding_ = 0;  ///< The greatest `world_rounding` of the points.
+    double max_rounding_ = 0;  ///< The greatest `world_rounding` of the points.
     PointTree tree_;
     std::vector<std::uint32_t> found_;
     Occluders occluders_;

@@ -1,25 +1,29 @@
-// Points of the screen, grouped so that those behind one rectangle are found quickly.
+// A BVH over screen-space points, which finds those that are behind a screen box.
 #pragma once
 
 #include <array>
 #include <vector>
 
-#include <raypick/detail/screen/footprint.hpp>
+#include <raypick/detail/screen/screen_box.hpp>
 #include <raypick/detail/screen/strip.hpp>
 
 namespace raypick::detail {
 
-/// Every eight points that follow one another have a box, as do every eight boxes. Nothing is sorted, because
-/// points arrive leaf by leaf and so are near their neighbours in the list. How densely they lie makes no
-/// difference, as it would to a grid.
+/// Every eight consecutive points have a box, as do every eight boxes. Nothing is sorted, because points
+/// arrive leaf by leaf and so are near their neighbours in the list. Unlike a grid, the tree is not slowed by
+/// points that crowd together.
 class PointTree {
+    /// Eight children fill one AVX2 register, and their mask fits in a byte.
     static constexpr std::size_t fan = 8;
+    /// This many levels are enough for `capacity` points.
     static constexpr std::size_t depth = 5;
 
 public:
+    /// The most points in one batch. Larger batches share the setup of each leaf among more points, but a
+    /// search's lists, which are on the stack, grow with it.
     static constexpr std::size_t capacity = 8192;
 
-    /// `screen_of(i)` is point number `i` in screen space. They are all in one tile.
+    /// `screen_of(i)` returns point number `i` in screen space. The points must all be in one tile.
     template <class ScreenOf>
     void build(std::size_t count, ScreenOf screen_of) {
         origin_ = glm::dvec2(screen_of(0));
@@ -51,35 +55,37 @@ public:
     /// Leaves a point out of later searches.
     void remove(std::size_t point) { levels_[0][point / fan].farthest[point % fan] = -unbounded<float>; }
 
-    /// Sets `found` to the points that may be within `margin` pixels of a footprint, and behind it. A `strip`
-    /// narrows the search.
+    /// Sets `found` to the points that may be within `margin` pixels of a screen box, and behind it. A
+    /// `strip` narrows the search.
     RAYPICK_LAZY
-    void find_behind(const Footprint& footprint, double margin, std::vector<std::uint32_t>& found,
+    void find_behind(const ScreenBox& screen_box, double margin, std::vector<std::uint32_t>& found,
                      const Strip* strip = nullptr) const {
         found.clear();
-        const Rect area = footprint.rect.padded(margin + padding);
+        const Rect area = screen_box.rect.padded(margin + padding);
         const auto narrowed = [this](const glm::dvec2& point) {
             return glm::vec2(saturated<float>(point.x - origin_.x), saturated<float>(point.y - origin_.y));
         };
         Search search{
             *this,
-            {narrowed(area.lo), narrowed(area.hi), greater(footprint.nearest, -unbounded<float> / 2)},
+            {narrowed(area.lo), narrowed(area.hi), greater(screen_box.nearest, -unbounded<float> / 2)},
             found};
         if (strip != nullptr) {
             const glm::dvec3 line = strip->middle_line();
             // The line's slope is at most one, so a margin on each axis is at most twice that across it.
-            search.strip =
-                glm::vec4(line.x, line.y, saturated<float>(glm::dot(line, glm::dvec3(origin_, 1))),
-                          saturated<float>(strip->width() * (0.5 + epsilon<float>)+2 * margin + 8 * padding));
+            search.strip = glm::vec4(
+                line.x, line.y, saturated<float>(glm::dot(line, glm::dvec3(origin_, 1))),
+                saturated<float>(strip->width() * (0.5 + epsilon<float>)+2 * margin + strip_padding));
         }
         dispatch<float>(search);
     }
 
 private:
-    /// More than the rounding of a `float` offset within a tile, in pixels.
+    /// This exceeds the rounding error of a `float` offset within a tile, in pixels.
     static constexpr double padding = 1e-4;
+    /// Evaluating a strip's line adds up the errors of several such offsets.
+    static constexpr double strip_padding = 8 * padding;
 
-    /// For each byte, the numbers of its set bits.
+    /// For each byte, this lists the indices of its set bits.
     static constexpr auto set_bits = [] {
         std::array<std::array<std::uint8_t, fan>, 1U << fan> table{};
         for (unsigned byte = 0; byte < table.size(); ++byte) {
@@ -117,12 +123,12 @@ private:
         }
     };
 
-    /// It goes through the tree a level at a time, which leaves no branch to mispredict but the loops' own.
+    /// The search is breadth-first, which leaves no branch to mispredict but the loops' own.
     struct Search {
         const PointTree& tree;
         Box area;  ///< Its `farthest` is the nearest z that is wanted.
         std::vector<std::uint32_t>& found;
-        /// A linear function of (x, y, 1), and then the most that its size may be.
+        /// This holds a linear function of (x, y, 1), and then the most that its magnitude may be.
         std::optional<glm::vec4> strip = {};
 
         template <class Lanes>
@@ -139,13 +145,13 @@ private:
                 std::uint32_t* const next = level == 0 ? found.data() : lists[(level + 1) % 2].data();
                 std::size_t next_count = 0;
                 for (std::size_t i = 0; i < count; ++i) {
-                    const unsigned met = test<Lanes>(tree.levels_[level][groups[i]]);
+                    const unsigned hit_mask = test<Lanes>(tree.levels_[level][groups[i]]);
                     const std::uint32_t first = groups[i] * static_cast<std::uint32_t>(fan);
-                    const std::array<std::uint8_t, fan> members = set_bits[met];
+                    const std::array<std::uint8_t, fan> members = set_bits[hit_mask];
                     for (std::size_t nth = 0; nth < fan; ++nth) {
                         next[next_count + nth] = first + members[nth];
                     }
-                    next_count += static_cast<std::size_t>(std::popcount(met));
+                    next_count += static_cast<std::size_t>(std::popcount(hit_mask));
                 }
                 if (level == 0) {
                     found.resize(next_count);
@@ -157,7 +163,7 @@ private:
 
         template <class Lanes>
         [[nodiscard]] RAYPICK_INLINE unsigned test(const Group& group) const {
-            unsigned met = 0;
+            unsigned hit_mask = 0;
             for (unsigned i = 0; i < fan; i += Lanes::width) {
                 Lanes outside = greater(greater(Lanes::load(&group.lo_x[i]) - Lanes::splat(area.hi.x),
                                                 Lanes::splat(area.lo.x) - Lanes::load(&group.hi_x[i])),
@@ -174,11 +180,11 @@ private:
                                                Lanes::splat(0) - greater(x0, x1) - greater(y0, y1));
                     outside = greater(outside, size - Lanes::splat(strip->w));
                 }
-                met |= (is_at_most(outside, Lanes::splat(0)) &
-                        is_at_most(Lanes::splat(area.farthest), Lanes::load(&group.farthest[i])))
-                       << i;
+                hit_mask |= (is_at_most(outside, Lanes::splat(0)) &
+                             is_at_most(Lanes::splat(area.farthest), Lanes::load(&group.farthest[i])))
+                            << i;
             }
-            return met;
+            return hit_mask;
         }
     };
 

@@ -19,13 +19,13 @@ namespace raypick::detail {
 
 /// The z of a plane, across the screen.
 struct DepthPlane {
-    glm::dvec2 slope{0};  ///< For each pixel along x and along y.
+    glm::dvec2 slope{0};  ///< The change in z for each pixel along x and along y.
     double at_origin = 0;
 
     [[nodiscard]] RAYPICK_INLINE double at(const glm::dvec2& point) const {
         return at_origin + slope.x * point.x + slope.y * point.y;
     }
-    /// The most that z changes within one pixel's distance along each axis.
+    /// Returns the most that z changes within one pixel's distance along each axis.
     [[nodiscard]] RAYPICK_INLINE double steepness() const { return std::abs(slope.x) + std::abs(slope.y); }
 };
 
@@ -35,17 +35,17 @@ public:
     bool is_perspective;
     /// Whether view space is a mirror image of the world.
     bool is_mirrored;
-    /// The near plane, the far plane and then the sections. They are in view space, with heights in world
-    /// units.
+    /// These are the near plane, the far plane and then the sections. They are in view space, with heights in
+    /// world units.
     std::vector<HalfSpace> clip_planes;
-    HalfSpace near_plane;  ///< In world space.
+    HalfSpace near_plane;  ///< The near plane in world space.
     /// The most pixels that a step of one world unit can move a point in the viewport, where `w_of` is 1.
     double pixels_per_unit = 0;
     /// The least cosine of the angle between the viewing axis and the ray of a point in the viewport.
-    double least_cosine = 1;
+    double min_cosine = 1;
     /// The longer side of a pixel in world units, where `w_of` is 1.
     double pixel_size;
-    /// The size of one pixel in the cursor's units.
+    /// The size of one pixel in cursor units.
     glm::dvec2 pixel_in_window;
 
     /// Parallel rays have no eye to measure from, so an orthographic D is zero at `anchor`, a world point
@@ -74,12 +74,12 @@ public:
         for (int corner = 0; corner < 4 && is_perspective; ++corner) {
             const glm::dvec2 point =
                 glm::mix(lens.map().drawn_lo(), lens.map().drawn_hi(), glm::dvec2(corner % 2, corner >> 1));
-            least_cosine =
-                lesser(least_cosine, 1 / glm::length(world_to_view.inverse_linear * glm::dvec3(point, 1)));
+            min_cosine =
+                lesser(min_cosine, 1 / glm::length(world_to_view.inverse_linear * glm::dvec3(point, 1)));
         }
         near_plane = row(to_pixels, 2);
         const HalfSpace range = to_view(near_plane) / scale;
-        range_part_ = is_perspective ? glm::dvec4(range.x, range.y, -range.w, range.z) : range;
+        normalized_depth_ = is_perspective ? glm::dvec4(range.x, range.y, -range.w, range.z) : range;
         clip_planes.reserve(2 + sections.size());
         for (const HalfSpace& side : {near_plane, w - near_plane}) {
             // An infinite far plane has no normal, and keeps everything.
@@ -91,21 +91,21 @@ public:
         }
     }
 
-    /// What the divide divides a view-space point by.
+    /// Returns the homogeneous w of a view-space point: D in perspective, and otherwise 1.
     [[nodiscard]] RAYPICK_INLINE double w_of(const glm::dvec3& view) const {
         return is_perspective ? view.z : 1;
     }
-    /// One over that, from the point's z.
+    /// Returns 1 / w for a point with this z.
     [[nodiscard]] RAYPICK_INLINE double inverse_w_at(double z) const { return is_perspective ? -z : 1; }
-    /// How much z grows with D, at a point of that z.
+    /// Returns the derivative of z with respect to D, at a point with this z.
     [[nodiscard]] RAYPICK_INLINE double z_per_unit_at(double z) const { return is_perspective ? z * z : 1; }
 
-    /// The z of whatever has this D. It is lower than any other for what reaches the level of the eye.
+    /// Returns the z of a point with this D. In perspective, a point at or behind the eye gets the lowest z.
     [[nodiscard]] RAYPICK_INLINE double z_at(double distance) const {
         return is_perspective ? -1 / greater<double>(tiny<float>, distance) : distance;
     }
 
-    /// `view` is in front of the eye.
+    /// `view` must be in front of the eye.
     [[nodiscard]] RAYPICK_INLINE glm::dvec3 project(const glm::dvec3& view) const {
         return is_perspective ? glm::dvec3(view.x, view.y, -1) * (1 / view.z) : view;
     }
@@ -113,33 +113,33 @@ public:
         return is_perspective ? glm::dvec3(screen.x, screen.y, 1) * (-1 / screen.z) : screen;
     }
 
-    /// How far a point in screen space is through the range of stored depths: 0 on the near plane and 1 on
-    /// the far.
-    [[nodiscard]] RAYPICK_INLINE double range_part_at(const glm::dvec3& screen) const {
-        return height_over(range_part_, screen);
+    /// Returns the normalised depth of a screen-space point: 0 on the near plane and 1 on the far, and linear
+    /// in the stored depth.
+    [[nodiscard]] RAYPICK_INLINE double normalized_depth_at(const glm::dvec3& screen) const {
+        return height_over(normalized_depth_, screen);
     }
 
-    /// A world-space half-space in view space. Heights over it stay as they are.
+    /// Transforms a half-space from world space to view space. Heights over it stay as they are.
     [[nodiscard]] HalfSpace to_view(const HalfSpace& world) const {
         const glm::dvec3 normal = glm::dvec3(world) * world_to_view.inverse_linear;
         return {normal, world.w - glm::dot(normal, world_to_view.translation)};
     }
 
-    /// A view-space plane on the screen. It is not finite if the plane is edge-on.
+    /// Returns the z of a view-space plane across the screen. It is not finite if the plane is edge-on.
     [[nodiscard]] DepthPlane depths_of(const HalfSpace& view) const {
         const glm::dvec3 terms =
             is_perspective ? glm::dvec3(view) / view.w : glm::dvec3(view.x, view.y, view.w) / -view.z;
         return {glm::dvec2(terms), terms.z};
     }
 
-    /// What is behind a plane, in view space, with heights in world units.
+    /// Returns the view-space half-space behind a plane, with heights in world units.
     [[nodiscard]] HalfSpace behind(const DepthPlane& plane) const {
         const HalfSpace side = is_perspective ? HalfSpace(-plane.slope, -plane.at_origin, -1)
                                               : HalfSpace(-plane.slope, 1, -plane.at_origin);
         return side / glm::length(glm::dvec3(side) * world_to_view.linear);
     }
 
-    /// The view-space half-spaces that keep what is drawn in `area`.
+    /// Returns the side planes of the frustum through `area`, in view space.
     [[nodiscard]] std::array<HalfSpace, 4> sides_of(const Rect& area) const {
         const HalfSpace w = is_perspective ? HalfSpace(0, 0, 1, 0) : HalfSpace(0, 0, 0, 1);
         const HalfSpace x(1, 0, 0, 0);
@@ -147,13 +147,13 @@ public:
         return {x - area.lo.x * w, area.hi.x * w - x, y - area.lo.y * w, area.hi.y * w - y};
     }
 
-    /// How far a point may lie outside clip plane number `index`, given the rounding `slack` of its
-    /// coordinates. The near plane of a perspective allows none, so that all that it keeps can be divided.
+    /// Returns how far a point may lie outside clip plane number `index`, given the rounding `slack` of its
+    /// coordinates. A perspective near plane allows none, so that w is positive for all that it keeps.
     [[nodiscard]] double slack_at(std::size_t index, double slack) const {
         return index == 0 && is_perspective ? 0 : slack;
     }
 
-    /// Whether the clip planes keep a view-space point.
+    /// Returns whether the clip planes keep a view-space point.
     [[nodiscard]] bool keeps(const glm::dvec3& view, double slack) const {
         for (std::size_t i = 0; i < clip_planes.size(); ++i) {
             if (height_over(clip_planes[i], view) < -slack_at(i, slack)) {
@@ -164,7 +164,7 @@ public:
     }
 
 private:
-    glm::dvec4 range_part_{0};
+    glm::dvec4 normalized_depth_{0};
 };
 
 }  // namespace raypick::detail

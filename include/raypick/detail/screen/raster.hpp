@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include <raypick/detail/screen/canvas.hpp>
-#include <raypick/detail/screen/facet.hpp>
+#include <raypick/detail/screen/depth_buffer.hpp>
+#include <raypick/detail/screen/triangle_setup.hpp>
 
 namespace raypick::detail {
 
@@ -16,16 +16,18 @@ public:
     /// `margin` is that of a leaf's triangles, in pixels, and their planes are extended that far. `tolerance`
     /// is in world units, across a plane.
     RAYPICK_INLINE TieBand(const Projection& projection, double margin, double tolerance) {
+        // This bounds the relative error of a z that is interpolated in `float`.
         constexpr double float_rounding = 4 * static_cast<double>(epsilon<float>);
-        const double reach = margin + block_side * float_rounding;
+        const double extension = margin + block_side * float_rounding;
         const double sideways = tolerance * projection.pixels_per_unit;
         level_ = projection.is_perspective ? glm::dvec3(0, float_rounding, tolerance)
                                            : glm::dvec3(tolerance, float_rounding, 0);
-        sloped_ = projection.is_perspective ? glm::dvec2(reach, sideways) : glm::dvec2(reach + sideways, 0);
+        sloped_ =
+            projection.is_perspective ? glm::dvec2(extension, sideways) : glm::dvec2(extension + sideways, 0);
     }
 
-    /// For fragments that are no nearer than `z`: the band of a plane that faces the eye, and what each unit
-    /// of `DepthPlane::steepness` adds to it.
+    /// For fragments that are no nearer than `z`, returns the band of a plane that faces the eye, and what
+    /// each unit of `DepthPlane::steepness` adds to it.
     [[nodiscard]] RAYPICK_INLINE glm::dvec2 by_steepness(double z) const {
         return {level_.x + std::abs(z) * (level_.y + std::abs(z) * level_.z),
                 sloped_.x + std::abs(z) * sloped_.y};
@@ -34,11 +36,11 @@ public:
     [[nodiscard]] RAYPICK_INLINE float at(double z, const DepthPlane& depths) const {
         const glm::dvec2 band = by_steepness(z);
         return static_cast<float>(
-            lesser(band.x + band.y * depths.steepness(), static_cast<double>(background_z) / 4));
+            lesser(band.x + band.y * depths.steepness(), static_cast<double>(max_fragment_z)));
     }
 
 private:
-    // Polynomials in the size of z.
+    // These are the coefficients of two polynomials in the magnitude of z.
     glm::dvec3 level_;
     glm::dvec2 sloped_;
 };
@@ -46,17 +48,17 @@ private:
 /// The fragments of one triangle in one block.
 struct Fragments {
     glm::ivec2 block;
-    SampleMask in_front = 0;  ///< Clearly nearer than the winner so far.
-    SampleMask tied = 0;      ///< Too close to it for `float` to tell.
-    float band = 0;
-    alignas(32) std::array<float, block_samples> z;  ///< Set in the rows that have a fragment.
+    SampleMask in_front = 0;  ///< The fragments that are clearly nearer than the winner so far.
+    SampleMask tied = 0;      ///< The fragments that are too close to it for `float` to tell.
+    float band = 0;           ///< How far another z may be from these and still tie.
+    alignas(32) std::array<float, block_samples> z;  ///< It is set only in the rows that have a fragment.
 
     RAYPICK_INLINE explicit Fragments(const glm::ivec2& first_pixel) : block(first_pixel) {}
 
-    /// Makes those of `samples` the winners.
+    /// Makes the fragments in `samples` the winners.
     template <class Lanes>
-    RAYPICK_INLINE void write(SampleMask samples, Owner owner, SampleBlock& to) const {
-        const Lanes owner_bits = Lanes::splat(SampleBlock::bits_of(owner));
+    RAYPICK_INLINE void write(SampleMask samples, VisibilityId id, SampleBlock& to) const {
+        const Lanes id_bits = Lanes::splat(SampleBlock::bits_of(id));
         const Lanes tie_band = Lanes::splat(band);
         while (samples != 0) {
             const unsigned i = *SetBits{samples} & ~(Lanes::width - 1);
@@ -64,7 +66,7 @@ struct Fragments {
             const Lanes depth = Lanes::load(&z[i]);
             blend(bits, depth, Lanes::load(&to.z[i])).store(&to.z[i]);
             blend(bits, depth + tie_band, Lanes::load(&to.tie_limit[i])).store(&to.tie_limit[i]);
-            blend(bits, owner_bits, Lanes::load(&to.owner_bits[i])).store(&to.owner_bits[i]);
+            blend(bits, id_bits, Lanes::load(&to.id_bits[i])).store(&to.id_bits[i]);
             samples &= ~(SampleMask{(1U << Lanes::width) - 1} << i);
         }
     }
@@ -72,10 +74,10 @@ struct Fragments {
 
 alignas(32) inline constexpr std::array<float, block_side> lane_numbers{0, 1, 2, 3, 4, 5, 6, 7};
 
-/// To a whole number, for values of some thousands at most. One that is whole already may go up by one,
-/// unless it is even.
+/// Rounds up to a whole number, for values of a few thousand at most. An odd whole number may go up by one.
 template <class Lanes>
 RAYPICK_INLINE Lanes rounded_up(const Lanes& value) {
+    // Floats of this size are one apart, so adding it and subtracting it again rounds off the fraction.
     const Lanes to_whole = Lanes::splat(1.5F / epsilon<float>);
     return rounded(rounded(rounded(value + Lanes::splat(0.5F)) + to_whole) - to_whole);
 }
@@ -121,16 +123,16 @@ RAYPICK_INLINE void scan_block(const Coverage& coverage, const DepthPlane& depth
     }
 }
 
-/// As `scan_triangle`, for one pixel. `sink.take_sample(pixel, z, band)` is asked first, and says whether it
-/// has dealt with the fragment.
+/// Does the work of `scan_triangle` for one pixel. `sink.take_sample(pixel, z, band)` is called first, and
+/// returns whether it has dealt with the fragment.
 template <class Lanes, class Sink>
 RAYPICK_INLINE bool scan_sample(const Coverage& coverage, const DepthPlane& depths, const TieBand& ties,
-                                const glm::ivec2& pixel, Canvas& canvas, Sink& sink) {
+                                const glm::ivec2& pixel, DepthBuffer& depth_buffer, Sink& sink) {
     const double exact_z = depths.at(sample_of(pixel));
     const auto z = static_cast<float>(exact_z);
     const float band = ties.at(exact_z, depths);
-    const unsigned i = sample_number(pixel);
-    SampleBlock& samples = canvas.open(block_of(pixel));
+    const unsigned i = sample_index(pixel);
+    SampleBlock& samples = depth_buffer.open(block_of(pixel));
     if (samples.hides(i, z, band) || !coverage.contains(sample_of(pixel)) ||
         sink.take_sample(pixel, z, band)) {
         return true;
@@ -142,18 +144,18 @@ RAYPICK_INLINE bool scan_sample(const Coverage& coverage, const DepthPlane& dept
     return sink.template take<Lanes>(fragments, samples);
 }
 
-/// As `scan_triangle`, for a triangle that covers few of the samples in the blocks that it crosses. It goes
-/// along the triangle, finding the samples between its sides on many lines at once, and tests those one by
-/// one.
+/// Does the work of `scan_triangle` for a triangle that covers few of the samples in the blocks that it
+/// crosses. It steps along the triangle, finds the spans of many scanlines at once, and tests their samples
+/// one by one.
 template <class Lanes, class Sink>
 RAYPICK_INLINE bool scan_sliver(const Coverage& coverage, const DepthPlane& depths, const TieBand& ties,
-                                const PixelBox& bounds, Canvas& canvas, Sink& sink) {
+                                const PixelBox& bounds, DepthBuffer& depth_buffer, Sink& sink) {
     const glm::dvec2 size = coverage.rect.hi - coverage.rect.lo;
     const int along = size.y > size.x ? 1 : 0;
     const int across = 1 - along;
     const auto lines = static_cast<unsigned>(bounds.size()[along]);
-    // Where each edge crosses the lines, in pixels from the first sample. Those below the triangle come
-    // first.
+    // This holds where each edge crosses the first scanline, in pixels from the first sample, and its step
+    // for each line. The edges at which spans start come first.
     std::array<std::array<glm::vec2, 2>, 2> sides;  // uninitialised: filled below
     sides[0].fill({0, 0});
     sides[1].fill({bounds.size()[across] - 1, 0});
@@ -166,8 +168,9 @@ RAYPICK_INLINE bool scan_sliver(const Coverage& coverage, const DepthPlane& dept
                 glm::dvec2(edge.at(sample_of(bounds.first)), edge.slope[along]) / -edge.slope[across];
         }
     }
-    // More than the rounding of those, in pixels.
-    const Lanes padding = Lanes::splat(1.0F / 1024);
+    // This exceeds the rounding error of the crossings, in pixels. A sample let in by it is tested exactly.
+    constexpr float span_padding = 1.0F / 1024;
+    const Lanes padding = Lanes::splat(span_padding);
 
     for (unsigned first_line = 0; first_line < lines; first_line += Lanes::width) {
         const Lanes line = Lanes::load(lane_numbers.data()) + Lanes::splat(static_cast<float>(first_line));
@@ -193,7 +196,7 @@ RAYPICK_INLINE bool scan_sliver(const Coverage& coverage, const DepthPlane& dept
                 const auto on_line = static_cast<int>(first_line + lane);
                 const glm::ivec2 pixel =
                     bounds.first + (along == 0 ? glm::ivec2(on_line, nth) : glm::ivec2(nth, on_line));
-                if (!scan_sample<Lanes>(coverage, depths, ties, pixel, canvas, sink)) {
+                if (!scan_sample<Lanes>(coverage, depths, ties, pixel, depth_buffer, sink)) {
                     return false;
                 }
             }
@@ -206,7 +209,7 @@ RAYPICK_INLINE bool scan_sliver(const Coverage& coverage, const DepthPlane& dept
 /// that are not clearly behind the winners, until that returns false. `margin` is in pixels.
 template <class Lanes, class Sink>
 RAYPICK_INLINE bool scan_triangle(const ScreenTriangle& triangle, double margin, const TieBand& ties,
-                                  const PixelBox& pixels, Canvas& canvas, Sink& sink) {
+                                  const PixelBox& pixels, DepthBuffer& depth_buffer, Sink& sink) {
     const Coverage coverage(triangle.corners, margin);
     const PixelBox bounds = pixels.sampled_in(coverage.rect);
     if (bounds.empty()) {
@@ -219,24 +222,24 @@ RAYPICK_INLINE bool scan_triangle(const ScreenTriangle& triangle, double margin,
     const bool is_wide = bounds.size().x > block_side;
     const bool is_large = is_wide || bounds.size().y > block_side;
     if (is_large && coverage.is_sliver()) {
-        return scan_sliver<Lanes>(coverage, depths, ties, bounds, canvas, sink);
+        return scan_sliver<Lanes>(coverage, depths, ties, bounds, depth_buffer, sink);
     }
     for (int y = block_of(bounds.first).y; y <= bounds.last.y; y += block_side) {
-        PixelBox band = bounds.within({{bounds.first.x, y}, {bounds.last.x, y + block_side - 1}});
-        band = is_wide ? coverage.narrowed(band) : band;
-        for (int x = block_of(band.first).x; x <= band.last.x && !band.empty(); x += block_side) {
+        PixelBox row = bounds.within({{bounds.first.x, y}, {bounds.last.x, y + block_side - 1}});
+        row = is_wide ? coverage.narrowed(row) : row;
+        for (int x = block_of(row.first).x; x <= row.last.x && !row.empty(); x += block_side) {
             Fragments fragments({x, y});
             const double nearest = depths.at(sample_of(
-                {depths.slope.x > 0 ? greater(x, band.first.x) : lesser(x + block_side - 1, band.last.x),
-                 depths.slope.y > 0 ? band.first.y : band.last.y}));
+                {depths.slope.x > 0 ? greater(x, row.first.x) : lesser(x + block_side - 1, row.last.x),
+                 depths.slope.y > 0 ? row.first.y : row.last.y}));
             fragments.band = ties.at(nearest, depths);
             if (is_large &&
-                nearest - fragments.band > static_cast<double>(canvas.farthest_in(fragments.block))) {
+                nearest - fragments.band > static_cast<double>(depth_buffer.farthest_in(fragments.block))) {
                 continue;
             }
 
-            SampleBlock& samples = canvas.open(fragments.block);
-            scan_block<Lanes>(coverage, depths, band, samples, fragments);
+            SampleBlock& samples = depth_buffer.open(fragments.block);
+            scan_block<Lanes>(coverage, depths, row, samples, fragments);
             if ((fragments.in_front | fragments.tied) != 0 &&
                 !sink.template take<Lanes>(fragments, samples)) {
                 return false;

@@ -1,4 +1,4 @@
-// What a Region holds.
+// The geometry that a `Region` holds.
 #pragma once
 
 #include <cstddef>
@@ -8,11 +8,12 @@
 
 namespace raypick::detail {
 
-/// In the cursor's units.
+/// The points and the radius are in cursor units.
 struct RegionShape {
     enum class Kind { rectangle, circle, lasso };
 
-    /// `max_lasso_points`. It bounds the memory of a lasso's grid, and is far more than any stroke has.
+    /// This is `max_lasso_points`. It bounds the memory of a lasso's grid, and is far more than any stroke
+    /// has.
     static constexpr std::size_t max_points = 65'536;
 
     Kind kind = Kind::rectangle;

@@ -1,4 +1,4 @@
-// A Region in upright pixels, made ready for many tests.
+// A `Region` in upright pixels, set up for many overlap and containment tests.
 #pragma once
 
 #include <algorithm>
@@ -10,12 +10,13 @@
 
 namespace raypick::detail {
 
-/// How a rectangle lies to a region. `crossing` is always a safe answer.
+/// Where a rectangle lies relative to a region. `crossing` is always a safe answer.
 enum class Overlap { outside, crossing, inside };
 
 class RegionTest {
 public:
-    /// No coordinate of a region may be larger than this, in the cursor's units.
+    /// No coordinate of a region may be larger than this, in cursor units. The limit is far outside any
+    /// window, and keeps products of coordinates from overflowing.
     static constexpr double max_coordinate = 1e12;
 
     RAYPICK_LAZY
@@ -35,15 +36,16 @@ public:
         return RegionTest(region, map);
     }
 
-    /// A region that holds every point.
+    /// Returns a region that holds every point.
     RAYPICK_LAZY
     static RegionTest everywhere() {
         return RegionTest({glm::dvec2(-unbounded<float>), glm::dvec2(unbounded<float>)});
     }
 
-    /// Around its outline, without that line's thickness. Empty if the region has no area.
+    /// Returns the box around the outline, without `outline_thickness`. It is empty if the region has no
+    /// area.
     [[nodiscard]] const Rect& extent() const { return extent_; }
-    /// Around every point that it contains.
+    /// Returns the box around every point that the region contains.
     [[nodiscard]] const Rect& bounds() const { return bounds_; }
 
     [[nodiscard]] RAYPICK_INLINE bool contains(const glm::dvec2& point) const {
@@ -70,7 +72,7 @@ public:
 
     RAYPICK_LAZY
     [[nodiscard]] Overlap overlap(const Rect& rect) const {
-        if (!rect.meets(bounds_)) {
+        if (!rect.overlaps(bounds_)) {
             return Overlap::outside;
         }
         if (kind_ == Kind::rectangle) {
@@ -93,22 +95,22 @@ public:
         return is_crossed ? Overlap::crossing : (contains(middle) ? Overlap::inside : Overlap::outside);
     }
 
-    /// The middle of the part of an outline that is in the region, if any is. The outline has been clipped to
-    /// `bounds`, so for a rectangle this is exact. Where a circle or a lasso leaves out the outline's own
-    /// middle, it is a point of that part that is well inside the outline.
+    /// Returns the middle of the part of a polygon that is in the region, if any part is. The polygon must
+    /// have been clipped to `bounds`, so for a rectangle this is exact. Where a circle or a lasso leaves out
+    /// the polygon's centroid, the result is another point that is in both.
     RAYPICK_LAZY
-    [[nodiscard]] std::optional<glm::dvec2> middle_in(Outline outline) const {
-        const glm::dvec2 middle = middle_of(outline);
+    [[nodiscard]] std::optional<glm::dvec2> middle_in(ScreenPolygon polygon) const {
+        const glm::dvec2 middle = centroid_of(polygon);
         if (kind_ == Kind::rectangle || contains(middle)) {
             return middle;
         }
         if (kind_ == Kind::lasso) {
-            const auto on_lasso = lasso_point_in(outline);
-            const auto corner = std::find_if(deferred<Lazy>(outline).begin(), outline.end(),
-                                             [this](const ScreenCorner& at) { return contains(at.point); });
-            return on_lasso || corner == outline.end() ? on_lasso : corner->point;
+            const auto on_lasso = lasso_point_in(polygon);
+            const auto corner = std::find_if(deferred<Lazy>(polygon).begin(), polygon.end(),
+                                             [this](const ScreenVertex& at) { return contains(at.point); });
+            return on_lasso || corner == polygon.end() ? on_lasso : corner->point;
         }
-        const glm::dvec2 closest = closest_in(outline, center_, inverse_radii_);
+        const glm::dvec2 closest = closest_in(polygon, center_, inverse_radii_);
         const double spare = 1 - glm::length((closest - center_) * inverse_radii_);
         return spare < 0 ? std::nullopt
                          : std::optional(
@@ -118,10 +120,10 @@ public:
     }
 
     RAYPICK_LAZY
-    [[nodiscard]] bool encloses(Outline outline) const {
-        return std::all_of(deferred<Lazy>(outline).begin(), outline.end(),
-                           [this](const ScreenCorner& corner) { return contains(corner.point); }) &&
-               (kind_ != Kind::lasso || outline.empty() || !lasso_point_in(outline));
+    [[nodiscard]] bool encloses(ScreenPolygon polygon) const {
+        return std::all_of(deferred<Lazy>(polygon).begin(), polygon.end(),
+                           [this](const ScreenVertex& corner) { return contains(corner.point); }) &&
+               (kind_ != Kind::lasso || polygon.empty() || !lasso_point_in(polygon));
     }
 
 private:
@@ -152,7 +154,7 @@ private:
         bounds_ = extent_.padded(outline_thickness);
     }
 
-    /// Drops each point that is in line with its neighbours. That also takes back a stroke that doubles back
+    /// Drops each point that is collinear with its neighbours. That also removes a stroke that doubles back
     /// on itself.
     RAYPICK_LAZY
     static std::vector<glm::dvec2> corners_of(std::span<const WindowPoint> points) {
@@ -168,7 +170,7 @@ private:
             }
             corners.push_back(to_vec(point));
         }
-        // And likewise where the last point joins the first.
+        // The same is done where the last point joins the first.
         auto first = corners.begin();
         while (corners.end() - first >= 3) {
             if (in_line(corners[corners.size() - 2], corners.back(), first[0])) {
@@ -189,12 +191,12 @@ private:
     }
 
     RAYPICK_LAZY
-    [[nodiscard]] std::optional<glm::dvec2> lasso_point_in(Outline outline) const {
+    [[nodiscard]] std::optional<glm::dvec2> lasso_point_in(ScreenPolygon polygon) const {
         std::optional<glm::dvec2> point;
         return lasso_.any_edge_near(
-                   rect_of(outline),
+                   rect_of(polygon),
                    [&](const LassoEdge& edge) {
-                       return (point = meeting_point(outline, edge.top, edge.bottom)).has_value();
+                       return (point = overlap_midpoint(polygon, edge.top, edge.bottom)).has_value();
                    })
                    ? point
                    : std::nullopt;

@@ -10,21 +10,21 @@ namespace raypick::detail {
 /// modeller puts one thing on another.
 inline constexpr double on_surface_steps = 16;
 
-/// And within this many more at the size of the two elements' corners, whose rounding tilts them.
+/// The two elements' corners add this many steps at their own size, since their rounding tilts the elements.
 inline constexpr double corner_steps = 2;
 
 /// A triangle covers what is within this many steps outside its edges. That closes its boundary, and the
 /// cracks between objects that touch.
 inline constexpr double edge_steps = 4;
 
-/// The limits of that margin at a sample, in pixels. The least is more than the rounding of the SIMD edge
-/// test, and the most is the grid that graphics hardware snaps vertices to.
-inline constexpr double least_sample_margin = 1.0 / 16384;
-inline constexpr double most_sample_margin = 1.0 / 256;
+/// These limit that margin at a sample, in pixels. The minimum exceeds the rounding of the SIMD edge test,
+/// and the maximum is the subpixel grid that graphics hardware snaps vertices to.
+inline constexpr double min_sample_margin = 1.0 / 16384;
+inline constexpr double max_sample_margin = 1.0 / 256;
 
-/// The most of that margin at any other point, in pixels. Only a view so close that rounding shows reaches
-/// it.
-inline constexpr double most_point_margin = 1.0 / 16;
+/// This limits that margin at any other point, in pixels. Only a view so close that rounding is visible
+/// reaches it.
+inline constexpr double max_point_margin = 1.0 / 16;
 
 /// The angle in radians by which the rounding of `float` matrices can turn a view.
 inline constexpr double view_angle_rounding = 8 * static_cast<double>(epsilon<float>);
@@ -43,8 +43,8 @@ inline constexpr double closed_gap_depth = 4;
 
 /// How far rounding may have moved the corners of some elements, in world units.
 struct Rounding {
-    double local = 0;  ///< From one another: one step of their own coordinates.
-    double world = 0;  ///< From other objects: that, and one step of their object's translation.
+    double local = 0;  ///< Relative to one another, it is one step of their own coordinates.
+    double world = 0;  ///< Relative to other objects, it also has one step of their object's translation.
 };
 
 }  // namespace raypick::detail

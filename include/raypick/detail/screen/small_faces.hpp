@@ -10,8 +10,8 @@ namespace raypick::detail {
 
 class SmallFaces {
 public:
-    /// The leaf is unclipped and not long, so `float` offsets within it round by far less than its margin.
-    /// `pixels` are those that it may have samples at, and `nearest` is its least z.
+    /// The leaf must be unclipped and not long, so that `float` offsets within it round by far less than its
+    /// margin. `pixels` are those at which it may have samples, and `nearest` is its least z.
     RAYPICK_INLINE SmallFaces(const ViewLeaf& leaf, const PixelBox& pixels, const TieBand& ties,
                               double nearest)
         : leaf_(leaf), pixels_(pixels), band_(ties.by_steepness(nearest)) {
@@ -36,7 +36,7 @@ public:
     }
 
     /// Calls `sink.take_sample(face, pixel, z, band)` for each fragment. Returns one bit for each face that
-    /// it leaves to `scan_face`: one that has many samples or is all but edge-on, or for which that call was
+    /// is left for `scan_face`: one that has many samples, is nearly edge-on, or for which that call returned
     /// false.
     template <class Lanes, class Sink>
     RAYPICK_INLINE unsigned scan(Sink& sink) const {
@@ -50,14 +50,16 @@ public:
 private:
     using Row = std::array<float, leaf_capacity>;
 
-    /// The most samples along each side of a face's rectangle.
-    static constexpr int most_samples_across = 4;
+    /// A face with more samples than this along a side of its rectangle is left for `scan_face`. All lanes
+    /// step through the largest rectangle, so a higher limit wastes more work on the smaller faces.
+    static constexpr int max_samples_across = 4;
 
     /// The samples in each face's rectangle along one axis, counted from the first of `pixels_`.
     template <class Lanes>
     struct Span {
         Lanes first;
-        Lanes length;  ///< From that to the rectangle's end. Negative if it has no sample.
+        /// The distance from `first` to the rectangle's end. It is negative if there is no sample.
+        Lanes length;
 
         RAYPICK_INLINE Span(const std::array<Lanes, 3>& at, const Lanes& margin, int count)
             : first(rounded_up(greater(lesser(lesser(at[0], at[1]), at[2]) - margin, Lanes::splat(0)))),
@@ -92,20 +94,21 @@ private:
             return 0;
         }
 
-        // Twice what `plain_side` asks, so that it would agree whichever way the rounding falls.
+        // The threshold is twice that of `side_from_area`, so that the two agree whichever way the rounding
+        // falls.
         const Lanes area = (x[1] - x[0]) * (y[2] - y[0]) - (y[1] - y[0]) * (x[2] - x[0]);
         const Lanes length = greater(magnitude(x[1] - x[0]) + magnitude(x[2] - x[0]),
                                      magnitude(y[1] - y[0]) + magnitude(y[2] - y[0]));
         const unsigned plain = is_less((margin + margin) * length, magnitude(area));
-        const unsigned few = ~(columns.reaches(most_samples_across) | rows.reaches(most_samples_across));
+        const unsigned few = ~(columns.reaches(max_samples_across) | rows.reaches(max_samples_across));
         const unsigned front = is_less(area, Lanes::splat(0)) ^ (leaf_.object->is_front_positive ? ~0U : 0);
         const unsigned culled = (is_culled(leaf_.object->cull, Side::front) ? front : 0) |
                                 (is_culled(leaf_.object->cull, Side::back) ? ~front : 0);
         const unsigned drawn = with_samples & plain & few & ~culled;
         unsigned left = with_samples & ~(plain & few);
 
-        // The edge functions of `Coverage`, and then z, as linear functions of the step from the first
-        // sample.
+        // These hold the edge functions of `Coverage`, and then z, as linear functions of the step from the
+        // first sample.
         const Lanes sign = with_sign(Lanes::splat(1), area);
         std::array<Lanes, 4> across;  // uninitialised: filled below, as are the next two
         std::array<Lanes, 4> down;
@@ -128,7 +131,7 @@ private:
         rows.first.store(values[1].data());
         lesser(multiply_add(magnitude(across[3]) + magnitude(down[3]), Lanes::splat(band_.y),
                             Lanes::splat(band_.x)),
-               Lanes::splat(background_z / 4))
+               Lanes::splat(max_fragment_z))
             .store(values[2].data());
         for (int row = 0; (drawn & rows.reaches(row)) != 0; ++row) {
             const unsigned in_row = drawn & rows.reaches(row);
@@ -157,7 +160,7 @@ private:
     const ViewLeaf& leaf_;
     PixelBox pixels_;
     glm::vec2 band_;
-    // Each corner of each face, from the first sample and from the z of the first vertex.
+    // The faces' corners are relative to the first sample, and to the z of the first vertex.
     alignas(64) std::array<Row, 3> x_;
     alignas(64) std::array<Row, 3> y_;
     alignas(64) std::array<Row, 3> z_;

@@ -1,28 +1,30 @@
-// Which of two triangles wins a sample at which their depths are too close for the depth buffer to tell.
+// Decides which of two triangles wins a sample at which their depths are too close for the depth buffer.
 //
-// That happens along every edge that two faces share, and wherever surfaces touch. The depths there differ
-// only by rounding, so the triangles' corners decide instead.
+// Such z-fighting happens along every edge that two faces share, and wherever surfaces touch. The depths
+// there differ only by rounding, so the triangles' corners decide instead.
 #pragma once
 
-#include <raypick/detail/screen/sight.hpp>
+#include <raypick/detail/screen/render_context.hpp>
 
 namespace raypick::detail {
 
 class Tie {
 public:
-    /// `point` is the first sample at which the two meet.
+    /// `holder` has won the sample so far, and `point` is the first sample at which the two tie.
     template <Scalar T>
-    Tie(const Sight<T>& sight, const Facet& challenger, const Facet& holder, const glm::dvec2& point)
+    Tie(const RenderContext<T>& context, const ViewTriangle& challenger, const ViewTriangle& holder,
+        const glm::dvec2& point)
         : challenger_(challenger), holder_(holder) {
-        const glm::dvec3 world = sight.to_world({point, holder.depths.at(point)});
+        const glm::dvec3 world = context.to_world({point, holder.depths.at(point)});
         const double corners = challenger.rounding.local + holder.rounding.local;
         const double exact = holder.object->coincidence(corners);
         const bool are_opposite =
             challenger.object->index == holder.object->index && challenger.side != holder.side;
         const double tolerance =
-            are_opposite ? exact : sight.tolerance_between(challenger.object, *holder.object, world, corners);
-        const Interval<double> behind_holder = depths_behind(sight.projection, challenger, holder);
-        const Interval<double> behind_challenger = depths_behind(sight.projection, holder, challenger);
+            are_opposite ? exact
+                         : context.tolerance_between(challenger.object, *holder.object, world, corners);
+        const Interval<double> behind_holder = depths_behind(context.projection, challenger, holder);
+        const Interval<double> behind_challenger = depths_behind(context.projection, holder, challenger);
         const auto lies_on = [tolerance](const Interval<double>& depths) {
             return -tolerance <= depths.enter && depths.exit <= tolerance;
         };
@@ -35,14 +37,14 @@ public:
         } else if (is_behind != (behind_challenger.enter >= -tolerance)) {
             outcome_ = is_behind ? Outcome::loses : Outcome::wins;
         }
-        equal_z_ = exact * sight.projection.z_per_unit_at(holder.depths.at(point));
+        equal_z_ = exact * context.projection.z_per_unit_at(holder.depths.at(point));
     }
 
-    /// Whether the two lie in one plane, so that a renderer may show either and both count as seen.
+    /// Returns whether the two lie in one plane, so that a renderer may show either and both count as seen.
     [[nodiscard]] bool is_coplanar() const { return outcome_ == Outcome::coplanar; }
 
-    /// Whether the challenger takes the sample. An exact tie goes to the lowest object and primitive, as it
-    /// does for a ray.
+    /// Returns whether the challenger takes the sample. An exact tie goes to the lowest object and primitive,
+    /// as it does for a ray.
     [[nodiscard]] bool is_won_at(const glm::dvec2& point) const {
         if (outcome_ == Outcome::wins || outcome_ == Outcome::loses) {
             return outcome_ == Outcome::wins;
@@ -61,20 +63,21 @@ public:
 private:
     enum class Outcome { wins, loses, coplanar, differs_by_sample };
 
-    /// The least and the most that the corners of `facet` are behind the plane of `other`, in world units.
-    static Interval<double> depths_behind(const Projection& projection, const Facet& facet,
-                                          const Facet& other) {
+    /// Returns the least and the most that the corners of `triangle` are behind the plane of `other`, in
+    /// world units.
+    static Interval<double> depths_behind(const Projection& projection, const ViewTriangle& triangle,
+                                          const ViewTriangle& other) {
         const HalfSpace plane = projection.behind(other.depths);
         Interval<double> depths{unbounded<double>, -unbounded<double>};
-        for (const glm::dvec3& corner : facet.view.corners) {
+        for (const glm::dvec3& corner : triangle.view.corners) {
             depths = {lesser(depths.enter, height_over(plane, corner)),
                       greater(depths.exit, height_over(plane, corner))};
         }
         return depths;
     }
 
-    Facet challenger_;
-    Facet holder_;
+    ViewTriangle challenger_;
+    ViewTriangle holder_;
     Outcome outcome_ = Outcome::differs_by_sample;
     double equal_z_ = 0;
 };

@@ -4,85 +4,90 @@
 
 #include <vector>
 
-#include <raypick/detail/screen/canvas.hpp>
+#include <raypick/detail/screen/depth_buffer.hpp>
 #include <raypick/detail/screen/object_view.hpp>
 
 namespace raypick::detail {
 
 /// A tile is at most this many pixels on a side. Its samples then take under a megabyte, and stay in the
-/// cache.
+/// cache. Smaller tiles would traverse the scene more often. With its border, and aligned to blocks, a tile
+/// spans about 256 pixels.
 inline constexpr int tile_side = 248;
 
-/// A leaf, a subtree or an implicit shape of one of a tile's objects.
-struct Patch {
-    Footprint footprint;
-    std::uint32_t object;                ///< Its place in `Tile::objects`.
-    std::uint32_t contender = no_index;  ///< For a leaf, its place in `Tile::contenders` if it has one.
+/// A part of an object that is binned to a tile: a BVH leaf, a subtree or an implicit shape.
+struct TileNode {
+    ScreenBox screen_box;
+    std::uint32_t object;             ///< An index into `Tile::objects`.
+    std::uint32_t record = no_index;  ///< For a leaf, its index in `Tile::records` if it has one.
 };
 
-/// A leaf or an implicit shape that has won or tied a sample.
-struct Contender {
-    Patch patch;
-    /// One bit for each element that lies in one plane with another's at some sample. It may be seen there
-    /// without being the winner.
+/// A leaf or an implicit shape that a `VisibilityId` can refer to. A leaf has one only if it has won or
+/// shared a sample.
+struct DrawRecord {
+    TileNode node;
+    /// One bit for each element that is coplanar with another at some sample. Such an element may be seen
+    /// there without being the winner.
     unsigned coplanar = 0;
 };
 
 struct Tile {
-    /// The pixels that it answers for. Its canvas has one more on every side, so that every point in these
-    /// has its four surrounding samples.
+    /// The pixels that the tile answers for. Its depth buffer has one more on every side, so that every point
+    /// in these has its four surrounding samples.
     PixelBox pixels;
-    Canvas canvas;
+    DepthBuffer depth_buffer;
     std::vector<ObjectView> objects;
-    /// All that may have a point in view, of what can be picked or is in the way, by object and then by leaf.
-    std::vector<Patch> patches;
-    std::vector<Contender> contenders;
-    std::vector<std::uint32_t> coplanar_contenders;  ///< The places of those whose `coplanar` is not zero.
+    /// The potentially visible set: each pickable or occluding node that may have a point in view, sorted by
+    /// object and then by leaf.
+    std::vector<TileNode> nodes;
+    std::vector<DrawRecord> records;
+    /// The indices of the records whose `coplanar` is not zero.
+    std::vector<std::uint32_t> coplanar_records;
 
-    /// Implicit shapes that are in the way, nearest first. Their rays are slow, so they are cast for a block
-    /// only when something asks about it.
-    std::vector<std::uint32_t> implicit_contenders;
-    /// For each block, zero until then, and after that one more than its place in `implicit_primitives`.
+    /// The records of the implicit occluders, nearest first. Their rays are slow, so they are cast for a
+    /// block only when a query depends on it.
+    std::vector<std::uint32_t> implicit_records;
+    /// For each block, this is zero until it is traced, and then its index in `implicit_primitives` plus one.
     std::vector<std::uint32_t> traced_blocks;
     std::vector<std::array<std::uint32_t, block_samples>> implicit_primitives;
 
-    /// The owner that stands for one element of a contender, and back.
-    static Owner owner_of(std::size_t contender, unsigned element) {
-        return static_cast<Owner>((contender + 1) * leaf_capacity + element);
+    /// These pack a record's index and one of its elements into an ID, and unpack them.
+    static VisibilityId make_id(std::size_t record, unsigned element) {
+        return static_cast<VisibilityId>((record + 1) * leaf_capacity + element);
     }
-    static std::size_t contender_of(Owner owner) { return owner / leaf_capacity - 1; }
-    static unsigned element_of(Owner owner) { return owner % leaf_capacity; }
+    static std::size_t record_of(VisibilityId id) { return id / leaf_capacity - 1; }
+    static unsigned element_of(VisibilityId id) { return id % leaf_capacity; }
 
-    [[nodiscard]] const ObjectView& object_of(Owner owner) const {
-        return objects[contenders[contender_of(owner)].patch.object];
+    [[nodiscard]] const ObjectView& object_of(VisibilityId id) const {
+        return objects[records[record_of(id)].node.object];
     }
 
     RAYPICK_LAZY
-    void mark_coplanar(Owner owner) {
-        unsigned& elements = contenders[contender_of(owner)].coplanar;
+    void mark_coplanar(VisibilityId id) {
+        unsigned& elements = records[record_of(id)].coplanar;
         if (elements == 0) {
-            coplanar_contenders.push_back(static_cast<std::uint32_t>(contender_of(owner)));
+            coplanar_records.push_back(static_cast<std::uint32_t>(record_of(id)));
         }
-        elements |= 1U << element_of(owner);
+        elements |= 1U << element_of(id);
     }
 
-    /// Call it whenever `patches` has changed.
+    /// Rebuilds the index that `each_node_in` uses. Call it whenever `nodes` has changed.
     RAYPICK_LAZY
-    void index_patches() {
-        run_rects_.assign((patches.size() + run_length - 1) / run_length, {});
-        for (std::size_t i = 0; i < patches.size(); ++i) {
-            run_rects_[i / run_length].grow(patches[i].footprint.rect);
+    void index_nodes() {
+        run_rects_.assign((nodes.size() + run_length - 1) / run_length, {});
+        for (std::size_t i = 0; i < nodes.size(); ++i) {
+            run_rects_[i / run_length].grow(nodes[i].screen_box.rect);
         }
     }
 
-    /// Calls `visit(place)` for each patch that meets `area`, until that returns false.
+    /// Calls `visit(index)` for each node that overlaps `area`, until that returns false.
     template <class Visit>
-    void each_patch_in(const Rect& area, Visit visit) const {
+    void each_node_in(const Rect& area, Visit visit) const {
         for (std::uint32_t run = 0; run < run_rects_.size(); ++run) {
-            const std::size_t end =
-                run_rects_[run].meets(area) ? lesser<std::size_t>((run + 1) * run_length, patches.size()) : 0;
-            for (std::uint32_t place = run * run_length; place < end; ++place) {
-                if (patches[place].footprint.rect.meets(area) && !visit(place)) {
+            const std::size_t end = run_rects_[run].overlaps(area)
+                                        ? lesser<std::size_t>((run + 1) * run_length, nodes.size())
+                                        : 0;
+            for (std::uint32_t index = run * run_length; index < end; ++index) {
+                if (nodes[index].screen_box.rect.overlaps(area) && !visit(index)) {
                     return;
                 }
             }
@@ -90,20 +95,22 @@ struct Tile {
     }
 
 private:
-    /// Patches that follow one another are near one another, so each run of this many has a rectangle.
+    /// Consecutive nodes are near one another, so each run of this many has a bounding rectangle. Longer runs
+    /// make fewer rectangles to test, but looser ones.
     static constexpr std::uint32_t run_length = 32;
     std::vector<Rect> run_rects_;
 };
 
-/// What is at `z` counts as hidden where all the samples round it are nearer than this.
+/// Returns the z that all the samples around a point at `z` must be nearer than, for it to count as hidden.
 RAYPICK_INLINE float closed_gap_limit(const Projection& projection, double z) {
     const double depth = closed_gap_depth * projection.pixel_size;
     return saturated<float>(projection.is_perspective ? z * (1 + depth) : z - depth);
 }
 
-/// Whether the samples drawn so far hide every point of `area` that is no nearer than `z`.
-RAYPICK_INLINE bool samples_hide(const Projection& projection, Canvas& canvas, const Rect& area, double z) {
-    return canvas.hides(canvas.pixels().surrounding(area), closed_gap_limit(projection, z));
+/// Returns whether the samples drawn so far hide every point of `area` that is no nearer than `z`.
+RAYPICK_INLINE bool samples_hide(const Projection& projection, DepthBuffer& depth_buffer, const Rect& area,
+                                 double z) {
+    return depth_buffer.hides(depth_buffer.pixels().surrounding(area), closed_gap_limit(projection, z));
 }
 
 }  // namespace raypick::detail

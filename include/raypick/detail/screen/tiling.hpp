@@ -6,7 +6,7 @@
 
 namespace raypick::detail {
 
-/// Those tiles of a grid that have any of some pixels, numbered row by row.
+/// The tiles of a grid that overlap some wanted pixels, numbered row by row.
 class Tiling {
 public:
     /// The grid covers `whole`, with tiles of `side` pixels.
@@ -26,11 +26,11 @@ public:
         return whole_.within({first, first + side_ - 1});
     }
 
-    /// How many tasks to share the tiles among. Each has its own canvas, so there are no more than keep many
-    /// threads busy.
+    /// Returns how many tasks to share the tiles among.
     [[nodiscard]] std::size_t task_count(const Executor& executor) const {
-        constexpr std::uint64_t most_tasks = 32;
-        return static_cast<std::size_t>(lesser(size(), executor ? most_tasks : 1));
+        // More tasks balance the threads better, but each allocates a depth buffer of its own.
+        constexpr std::uint64_t max_tasks = 32;
+        return static_cast<std::size_t>(lesser(size(), executor ? max_tasks : 1));
     }
 
 private:
@@ -38,7 +38,7 @@ private:
 
     PixelBox whole_;
     int side_;
-    PixelBox tiles_;  ///< Columns and rows of the grid.
+    PixelBox tiles_;  ///< The range of the grid's columns and rows.
 };
 
 }  // namespace raypick::detail

@@ -1,9 +1,9 @@
-// Whether something is wholly in a region, or has its centre there. That does not depend on what hides it,
-// and it holds off the screen as well as on it.
+// Tests whether something is wholly in a region, or has its centre there. Neither test depends on occlusion,
+// and the first also counts the parts that are off the screen.
 #pragma once
 
 #include <raypick/detail/screen/region_test.hpp>
-#include <raypick/detail/screen/sight.hpp>
+#include <raypick/detail/screen/render_context.hpp>
 #include <raypick/detail/select/part.hpp>
 #include <raypick/select/select_options.hpp>
 
@@ -12,14 +12,14 @@ namespace raypick::detail {
 template <Scalar T>
 class ContainmentTest {
 public:
-    ContainmentTest(const Sight<T>& sight, const RegionTest& region, Containment containment)
-        : sight_(sight),
+    ContainmentTest(const RenderContext<T>& context, const RegionTest& region, Containment containment)
+        : context_(context),
           region_(region),
           containment_(containment),
-          drawn_(drawn_pixels(sight.lens.map())),
-          outliner_(sight.projection) {}
+          drawn_(drawn_pixels(context.lens.map())),
+          clipper_(context.projection) {}
 
-    /// Whether an object that touches the region is contained in it.
+    /// Returns whether an object that touches the region also meets the `Containment` rule.
     bool contains(const ObjectView& object) {
         if (containment_ != Containment::enclosed) {
             return containment_ == Containment::touching ||
@@ -29,17 +29,17 @@ public:
         if (object.kind == ShapeKind::implicit) {
             return encloses_implicit(object);
         }
-        const auto may_stick_out = [this](const Footprint& footprint) {
-            return region_.overlap(footprint.rect) != Overlap::inside;
+        const auto may_stick_out = [this](const ScreenBox& screen_box) {
+            return region_.overlap(screen_box.rect) != Overlap::inside;
         };
-        return sight_.walk_leaves(
+        return context_.walk_leaves(
             object, everywhere_, {everywhere_, 0, Child::node(0)}, may_stick_out,
-            [&](const Footprint& footprint) {
-                const ViewLeaf leaf = sight_.leaf_of(object, footprint);
+            [&](const ScreenBox& screen_box) {
+                const ViewLeaf leaf = context_.leaf_of(object, screen_box);
                 for (const unsigned element : SetBits{leaf.used}) {
                     if (!encloses(leaf, Part::of(PartKind::elements, leaf, element)) &&
                         leaf.simplex(leaf.local, element).is_drawn() &&
-                        !is_culled(object.cull, side_of(sight_.projection, leaf, element, outliner_))) {
+                        !is_culled(object.cull, side_of(context_.projection, leaf, element, clipper_))) {
                         return false;
                     }
                 }
@@ -47,15 +47,16 @@ public:
             });
     }
 
-    /// Those of `touching`, which are parts of one leaf that touch the region, that are contained in it.
-    PartMask contained(const ObjectView& object, const Footprint& footprint, PartKind kind,
+    /// Returns those of `touching` that meet the `Containment` rule. They are parts of one leaf that touch
+    /// the region.
+    PartMask contained(const ObjectView& object, const ScreenBox& screen_box, PartKind kind,
                        PartMask touching) {
         if (containment_ == Containment::touching || kind == PartKind::vertices ||
-            (footprint.is_unclipped && region_.overlap(footprint.rect) == Overlap::inside &&
-             viewport_rect(sight_.lens.map()).contains(footprint.rect))) {
+            (screen_box.is_unclipped && region_.overlap(screen_box.rect) == Overlap::inside &&
+             viewport_rect(context_.lens.map()).contains(screen_box.rect))) {
             return touching;
         }
-        const ViewLeaf leaf = sight_.leaf_of(object, footprint);
+        const ViewLeaf leaf = context_.leaf_of(object, screen_box);
         PartMask kept = 0;
         for (const unsigned bit : SetBits{touching & parts_of(kind, leaf.used)}) {
             const Part part = Part::of(kind, leaf, bit);
@@ -69,44 +70,46 @@ public:
     }
 
 private:
-    /// What reaches off the screen has no samples there, and is tried at this many steps across its
-    /// rectangle.
+    /// What extends off the screen has no samples there, so it is tried at this many steps along each side of
+    /// its rectangle. More steps find smaller protrusions, at a cost that grows with the square.
     static constexpr int steps_off_screen = 64;
+    /// This distance in pixels is beyond any region, with room for the HiDPI scale.
+    static constexpr double beyond_any_region = 16 * RegionTest::max_coordinate;
 
-    /// Whether a view-space point is drawn in the region.
+    /// Returns whether a view-space point is drawn in the region.
     [[nodiscard]] bool holds(const glm::dvec3& view, double slack) const {
-        if (!sight_.projection.keeps(view, slack)) {
+        if (!context_.projection.keeps(view, slack)) {
             return false;
         }
-        const glm::dvec2 point(sight_.projection.project(view));
-        return viewport_rect(sight_.lens.map()).contains(point) && region_.contains(point);
+        const glm::dvec2 point(context_.projection.project(view));
+        return viewport_rect(context_.lens.map()).contains(point) && region_.contains(point);
     }
 
-    /// With a predicate, only what it accepts has to be in the region.
+    /// Returns whether all of a part is in the region. With a predicate, only what it accepts has to be.
     bool encloses(const ViewLeaf& leaf, const Part& part) {
         const Side side =
-            sight_.filter.accept ? side_of(sight_.projection, leaf, part.element, outliner_) : Side::none;
-        const Outline outline = part.outline(leaf, outliner_);
-        if (const bool is_enclosed = region_.encloses(outline); is_enclosed || !sight_.filter.accept) {
+            context_.filter.accept ? side_of(context_.projection, leaf, part.element, clipper_) : Side::none;
+        const ScreenPolygon polygon = part.polygon(leaf, clipper_);
+        if (const bool is_enclosed = region_.encloses(polygon); is_enclosed || !context_.filter.accept) {
             return is_enclosed;
         }
-        ElementHits<T> hits(sight_, leaf, part.element, side);
-        const auto is_in = [&](const ScreenCorner& at) {
+        ElementHits<T> hits(context_, leaf, part.element, side);
+        const auto is_in = [&](const ScreenVertex& at) {
             return region_.contains(at.point) || !hits.is_accepted(part.in_element(at.barycentric));
         };
-        for (std::size_t i = 0; i < (outline.size() == 2 ? 1 : outline.size()); ++i) {
-            const ScreenCorner& to = outline[(i + 1) % outline.size()];
+        for (std::size_t i = 0; i < (polygon.size() == 2 ? 1 : polygon.size()); ++i) {
+            const ScreenVertex& to = polygon[(i + 1) % polygon.size()];
             for (int step = 0; step <= steps_off_screen; ++step) {
-                if (!is_in(along(outline[i], to, step / double{steps_off_screen}))) {
+                if (!is_in(along(polygon[i], to, step / double{steps_off_screen}))) {
                     return false;
                 }
             }
-            if (!each_point_along(outline[i], to, drawn_, 1, is_in)) {
+            if (!each_point_along(polygon[i], to, drawn_, 1, is_in)) {
                 return false;
             }
         }
-        for (std::size_t i = 2; i < outline.size(); ++i) {
-            const std::array piece{outline[0], outline[i - 1], outline[i]};
+        for (std::size_t i = 2; i < polygon.size(); ++i) {
+            const std::array piece{polygon[0], polygon[i - 1], polygon[i]};
             const Coverage coverage({piece[0].point, piece[1].point, piece[2].point}, 0);
             if (sticks_out(
                     coverage.rect, [&](const PixelBox& band) { return coverage.narrowed(band); },
@@ -119,17 +122,18 @@ private:
         return true;
     }
 
-    /// It is looked for outside the region: along its middle in case it is thin, and then all over its
-    /// footprint.
+    /// Looks for the shape outside the region: along its centre line in case it is thin, and then all over
+    /// its screen box.
     bool encloses_implicit(const ObjectView& object) {
-        const auto footprint = !object.is_boundless ? sight_.footprint_of(object, everywhere_) : std::nullopt;
-        if (!footprint || region_.overlap(footprint->rect) == Overlap::inside) {
-            return footprint.has_value();
+        const auto screen_box =
+            !object.is_boundless ? context_.screen_box_of(object, everywhere_) : std::nullopt;
+        if (!screen_box || region_.overlap(screen_box->rect) == Overlap::inside) {
+            return screen_box.has_value();
         }
         const auto is_at = [&](const glm::dvec2& point) {
-            return sight_.hit_at(point, object.index).has_value();
+            return context_.hit_at(point, object.index).has_value();
         };
-        const Outline skeleton = sight_.skeleton_of(object, everywhere_, outliner_);
+        const ScreenPolygon skeleton = context_.skeleton_of(object, everywhere_, clipper_);
         for (int step = 0; step <= steps_off_screen && !skeleton.empty(); ++step) {
             const glm::dvec2 point =
                 glm::mix(skeleton.front().point, skeleton.back().point, step / double{steps_off_screen});
@@ -138,14 +142,15 @@ private:
             }
         }
         return !sticks_out(
-            footprint->rect.within(everywhere_), [](const PixelBox& band) { return band; }, is_at);
+            screen_box->rect.within(everywhere_), [](const PixelBox& band) { return band; }, is_at);
     }
 
-    /// Whether something in `rect` `is_at` any point outside the region: coarsely all over, and then at each
-    /// sample of the screen. `narrowed` takes a row of blocks to the columns that it may be in.
+    /// Returns whether `is_at` holds at any point of `rect` outside the region. It tries a coarse grid, and
+    /// then each sample of the screen. `narrowed` cuts a row of blocks down to the columns that are worth
+    /// trying.
     template <class Narrowed, class IsAt>
     [[nodiscard]] bool sticks_out(const Rect& rect, Narrowed narrowed, IsAt is_at) const {
-        // A small thing on the screen has all its samples tried, and needs no more.
+        // A small rectangle on the screen has all its samples tried, and needs no coarse grid.
         const PixelBox pixels = drawn_.padded(1).sampled_in(rect);
         const bool is_small =
             drawn_.rect().contains(rect) && greater(pixels.size().x, pixels.size().y) < steps_off_screen;
@@ -174,13 +179,12 @@ private:
         return false;
     }
 
-    const Sight<T>& sight_;
+    const RenderContext<T>& context_;
     const RegionTest& region_;
     Containment containment_;
     PixelBox drawn_;
-    Outliner outliner_;
-    /// Larger than any region.
-    Rect everywhere_ = Rect{glm::dvec2(0), glm::dvec2(0)}.padded(16 * RegionTest::max_coordinate);
+    ScreenClipper clipper_;
+    Rect everywhere_ = Rect{glm::dvec2(0), glm::dvec2(0)}.padded(beyond_any_region);
 };
 
 }  // namespace raypick::detail

@@ -1,10 +1,10 @@
-// `draw_ids`.
+// The definition of `draw_ids`.
 #pragma once
 
 #include <vector>
 
 #include <raypick/detail/select/drawn_rect.hpp>
-#include <raypick/detail/select/id_painter.hpp>
+#include <raypick/detail/select/id_renderer.hpp>
 #include <raypick/select/draw_ids.hpp>
 
 namespace raypick::detail {
@@ -20,7 +20,7 @@ Result<IdImage> ScreenQueries<T>::draw_ids(const Lens& lens, const SceneStore<T>
     }
     IdImage image{rect, std::vector<IdTexel>(*count)};
     if (*count > 0) {
-        IdPainter<T>(lens, scene, options.filter, image).draw(options.executor);
+        IdRenderer<T>(lens, scene, options.filter, image).draw(options.executor);
     }
     return image;
 }

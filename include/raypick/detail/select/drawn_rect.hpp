@@ -1,4 +1,4 @@
-// From an area in upright pixels to the framebuffer's own columns and rows.
+// Converts an area in upright pixels to the framebuffer's own columns and rows.
 #pragma once
 
 #include <raypick/detail/screen/rect.hpp>
@@ -6,7 +6,7 @@
 
 namespace raypick::detail {
 
-/// The drawn pixels that an area touches. The area is in upright pixels.
+/// Returns the viewport's pixels that an area touches. The area is in upright pixels.
 inline PixelRect pixels_in(const ScreenMap& map, const Rect& area) {
     if (area.empty() || !is_finite(area.lo) || !is_finite(area.hi)) {
         return {};

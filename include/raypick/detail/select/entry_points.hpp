@@ -15,22 +15,23 @@
 
 namespace raypick::detail {
 
-/// What a `SceneView` has drawn. `KeptTiles` is the only kind.
+/// The tiles that a `SceneView` has drawn. `CachedTiles` is the only implementation, and this base keeps the
+/// rasteriser out of the public headers.
 class TileCache {
 public:
     virtual ~TileCache() = default;
 };
 
-/// What a region is asked of. It borrows all three.
+/// The scene and the options that a region query runs on. All three members are borrowed.
 template <Scalar T>
 struct RegionTarget {
     const SceneStore<T>& scene;
     const SelectOptions<T>& options;
-    /// Null if what is drawn is to be thrown away. It holds nothing until the first query.
+    /// This is null if drawn tiles are to be thrown away. The cache is empty until the first query.
     Owned<TileCache>* cache = nullptr;
 };
 
-/// The questions asked of a scene on the screen, with the contracts of the public calls of the same names.
+/// The entry points of the screen queries. Each has the contract of the public call of the same name.
 template <Scalar T>
 struct ScreenQueries {
     static std::optional<Pick<T>> pick(const Lens& lens, WindowPoint cursor, const SceneStore<T>& scene,
@@ -53,7 +54,7 @@ struct ScreenQueries {
                                     const DrawIdsOptions<T>& options);
 };
 
-/// Likewise, the questions that also take a mesh, whose scalar may differ from the scene's.
+/// The entry points that also take a mesh, whose scalar may differ from the scene's.
 template <Scalar T, Scalar Real>
 struct MeshScreenQueries {
     static Result<Selection<std::uint32_t>> select_vertices(const Lens& lens, const RegionShape& region,
@@ -64,7 +65,7 @@ struct MeshScreenQueries {
                                                 const MeshView<Real>& mesh);
 };
 
-/// What stands for the object at `index` in an ID image, where zero is the background.
+/// Returns the ID that stands for the object at `index` in an ID image, where zero is the background.
 constexpr std::uint32_t image_id_at(std::uint32_t index) {
     return index + 1;
 }

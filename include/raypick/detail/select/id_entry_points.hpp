@@ -14,14 +14,14 @@ namespace raypick::detail {
 
 struct NearestId {
     IdSample sample;
-    double distance;  ///< From the cursor to the pixel's centre, in the cursor's units.
+    double distance;  ///< The distance from the cursor to the pixel's centre, in cursor units.
 };
 
-/// A `radius` is in the cursor's units.
+/// The entry points of the queries on an ID image. A `radius` is in cursor units.
 template <class = void>
 struct IdQueries {
     static PixelRect pixels_near(const ScreenMap& map, WindowPoint cursor, double radius);
-    /// Fails if the region is bad.
+    /// Fails if `RegionTest::create` refuses the region.
     static Result<PixelRect> pixels_of(const ScreenMap& map, const RegionShape& region);
     static std::optional<NearestId> nearest(const ScreenMap& map, WindowPoint cursor, double radius,
                                             const IdImageView& image);

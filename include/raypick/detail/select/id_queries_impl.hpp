@@ -1,4 +1,4 @@
-// `pixels_for`, `pick_id` and `select_ids`.
+// The definitions of `pixels_for`, `pick_id` and `select_ids`.
 #pragma once
 
 #include <optional>

@@ -5,19 +5,19 @@
 #include <cstdint>
 
 #include <raypick/detail/screen/object_view.hpp>
-#include <raypick/detail/screen/outline.hpp>
+#include <raypick/detail/screen/screen_polygon.hpp>
 
 namespace raypick::detail {
 
 enum class PartKind { elements, vertices, edges, objects };
 
-/// One bit for each part of a leaf. An element's is its lane. A vertex or an edge has one for each face that
-/// it belongs to: that face's lane, plus `leaf_capacity` times the corner that it is at or starts from.
+/// One bit for each part of a leaf. An element's bit is its lane. A vertex or an edge has a bit for each face
+/// that it belongs to: that face's lane, plus `leaf_capacity` times the corner that it is at or starts from.
 using PartMask = std::uint64_t;
 
 inline constexpr unsigned all_elements = (1U << leaf_capacity) - 1;
 
-/// All the parts of these elements.
+/// Returns the mask of all the parts of these elements.
 inline PartMask parts_of(PartKind kind, unsigned elements) {
     const PartMask mask = elements;
     return kind == PartKind::vertices || kind == PartKind::edges
@@ -29,7 +29,7 @@ inline PartMask parts_of(PartKind kind, unsigned elements) {
 struct Part {
     unsigned element;
     unsigned first_corner;
-    unsigned corners;  ///< How many, from the first on.
+    unsigned corners;  ///< The number of corners, counted from `first_corner`.
 
     RAYPICK_INLINE static Part of(PartKind kind, const ViewLeaf& leaf, unsigned bit) {
         const unsigned corners =
@@ -37,49 +37,50 @@ struct Part {
         return {bit % leaf_capacity, bit / leaf_capacity, corners};
     }
 
-    /// Which of the element's corners is its own `nth`. A segment or a point repeats its first.
+    /// Returns which of the element's corners is the part's `nth`. A segment or a point repeats its first.
     [[nodiscard]] RAYPICK_INLINE unsigned corner(unsigned nth) const {
         return nth < corners ? (first_corner + nth) % 3 : first_corner;
     }
 
-    /// Its corners, from one of the leaf's sets of rows.
+    /// Returns the part's corners, from the leaf's `local`, `view` or `screen`.
     [[nodiscard]] RAYPICK_INLINE Simplex simplex(const ViewLeaf& leaf, const ViewLeaf::Rows& rows) const {
         const auto at = [&](unsigned nth) { return ViewLeaf::at(rows, leaf.vertex(element, corner(nth))); };
         return {{at(0), at(1), at(2)}, corners};
     }
 
-    /// Cut by the clip planes, but not by the viewport. It lasts until `outliner` is next used.
+    /// Returns the part's polygon, cut by the clip planes but not by the viewport. It is valid until
+    /// `clipper` is next used.
     RAYPICK_LAZY
-    [[nodiscard]] RAYPICK_INLINE Outline outline(const ViewLeaf& leaf, Outliner& outliner) const {
+    [[nodiscard]] RAYPICK_INLINE ScreenPolygon polygon(const ViewLeaf& leaf, ScreenClipper& clipper) const {
         return leaf.is_unclipped(element)
-                   ? outliner.whole(simplex(leaf, leaf.view), simplex(leaf, leaf.screen))
-                   : outliner.clip(simplex(leaf, leaf.view), leaf.rounding.world);
+                   ? clipper.whole(simplex(leaf, leaf.view), simplex(leaf, leaf.screen))
+                   : clipper.clip(simplex(leaf, leaf.view), leaf.rounding.world);
     }
 
-    /// Barycentric coordinates in the part, as those in its element.
+    /// Converts barycentric coordinates in the part to those in its element.
     [[nodiscard]] glm::dvec2 in_element(const glm::dvec2& own) const {
         const auto at = [this](unsigned nth) { return glm::dvec2(corner(nth) == 1, corner(nth) == 2); };
         return at(0) + own.x * (at(1) - at(0)) + own.y * (at(2) - at(0));
     }
 
-    /// The mean of its corners, in its own barycentric coordinates.
+    /// Returns the mean of the part's corners, in its own barycentric coordinates.
     [[nodiscard]] glm::dvec2 center() const {
         return glm::dvec2(corners > 1, corners > 2) / static_cast<double>(corners);
     }
 };
 
 /// Calls `visit(point)` where a segment crosses each `stride`-th row or column of samples in `pixels`,
-/// whichever it crosses more of, until that returns false. It keeps half a pixel from the ends: an edge that
-/// is hidden is not seen for having one end on a silhouette.
+/// whichever it crosses more of, until that returns false. It stays half a pixel from the ends, so that a
+/// hidden edge is not selected for having one end on a silhouette.
 template <class Visit>
-bool each_point_along(const ScreenCorner& from, const ScreenCorner& to, const PixelBox& pixels, int stride,
+bool each_point_along(const ScreenVertex& from, const ScreenVertex& to, const PixelBox& pixels, int stride,
                       Visit visit) {
     const glm::dvec2 travel = to.point - from.point;
     const int axis = std::abs(travel.x) >= std::abs(travel.y) ? 0 : 1;
     const PixelBox crossed =
         pixels.sampled_in(Rect{lesser(from.point, to.point), greater(from.point, to.point)}.padded(-0.5));
     for (int line = crossed.first[axis]; line <= crossed.last[axis]; line += stride) {
-        const ScreenCorner point = along(from, to, (line + 0.5 - from.point[axis]) / travel[axis]);
+        const ScreenVertex point = along(from, to, (line + 0.5 - from.point[axis]) / travel[axis]);
         if (pixels.contains(point.point) && !visit(point)) {
             return false;
         }

@@ -1,4 +1,4 @@
-// `pick`, `pick_all` and `pick_next`.
+// The definitions of `pick`, `pick_all` and `pick_next`.
 #pragma once
 
 #include <algorithm>
@@ -31,7 +31,7 @@ std::optional<Pick<T>> ScreenQueries<T>::pick(const Lens& lens, WindowPoint curs
 template <Scalar T>
 std::vector<Pick<T>> ScreenQueries<T>::pick_all(const Lens& lens, WindowPoint cursor,
                                                 const SceneStore<T>& scene, const PickOptions<T>& options) {
-    // Only what cannot be picked hides anything.
+    // Pickable objects do not hide one another here, so only the other layers occlude.
     const LayerMask blockers = blockers_of(options.filter) & ~options.filter.layers;
     std::vector<Pick<T>> picks;
     for (const ScreenHit<T>& hit :

@@ -6,30 +6,30 @@
 #include <optional>
 #include <vector>
 
-#include <raypick/detail/select/nearby.hpp>
+#include <raypick/detail/select/radius_search.hpp>
 
 namespace raypick::detail {
 
 template <Scalar T>
 class Picker {
 public:
-    /// `radius` is in the cursor's units, and `blockers` are the layers that hide things from it.
+    /// `radius` is in cursor units, and `blockers` are the layers that occlude.
     Picker(const Lens& lens, WindowPoint cursor, double radius, const SceneStore<T>& scene,
            const SceneFilter<T>& filter, LayerMask blockers, double depth_tolerance)
-        : sight_(lens, scene, filter, blockers, depth_tolerance),
+        : context_(lens, scene, filter, blockers, depth_tolerance),
           window_(cursor),
           cursor_(lens.map().to_upright(cursor)),
           radius_(usable_radius(radius)) {}
 
     [[nodiscard]] std::optional<ScreenHit<T>> best() const {
-        if (!sight_.is_drawn(cursor_)) {
+        if (!context_.is_drawn(cursor_)) {
             return std::nullopt;
         }
         const auto direct = under_cursor(no_index);
         if (radius_ == 0) {
             return direct;
         }
-        NearbySearch<T> search(sight_, cursor_, radius_);
+        RadiusSearch<T> search(context_, cursor_, radius_);
         for (const ShapeKind kind : {ShapeKind::points, ShapeKind::lines}) {
             if (auto nearest = search.nearest(Feature::anywhere,
                                               [&](std::uint32_t index) { return kind_at(index) == kind; })) {
@@ -45,26 +45,24 @@ public:
         // A surface under the cursor wins over its neighbours, or the radius would steal clicks along every
         // edge. The exception is a neighbour that is too thin to aim at, unless what is under the cursor is
         // thin too.
-        if (search.area_of(is_other_surface).empty() ||
-            !covers_more_than(most_spokes_when_aimed_at, *direct)) {
+        if (search.area_of(is_other_surface).empty() || !covers_more_than(max_rays_under_cursor, *direct)) {
             return direct;
         }
-        const auto judge = [this](const ScreenHit<T>& found) {
-            return covers_more_than(most_spokes_when_thin, found) ? Finding::is_dropped
-                                                                  : Finding::ends_search;
+        const auto classify = [this](const ScreenHit<T>& found) {
+            return covers_more_than(max_rays_when_thin, found) ? HitAction::drop : HitAction::keep_and_stop;
         };
-        const auto thin = nearest_of(search.find(Feature::anywhere, is_other_surface, judge));
+        const auto thin = nearest_of(search.find(Feature::anywhere, is_other_surface, classify));
         return thin ? thin : direct;
     }
 
-    /// One for each object, from front to back.
+    /// Returns one hit for each object, from front to back.
     [[nodiscard]] std::vector<ScreenHit<T>> all() const {
         std::vector<ScreenHit<T>> picks;
-        if (!sight_.is_drawn(cursor_)) {
+        if (!context_.is_drawn(cursor_)) {
             return picks;
         }
         std::vector<std::uint32_t> under;
-        sight_.walk_objects(Rect{cursor_, cursor_}.padded(1), [&](std::uint32_t index, const Footprint&) {
+        context_.walk_objects(Rect{cursor_, cursor_}.padded(1), [&](std::uint32_t index, const ScreenBox&) {
             if (const auto direct = under_cursor(index)) {
                 picks.push_back(*direct);
                 under.push_back(index);
@@ -77,9 +75,9 @@ public:
                 return !std::binary_search(under.begin(), under.end(), index);
             };
             for (const ScreenHit<T>& beside :
-                 NearbySearch<T>(sight_, cursor_, radius_)
+                 RadiusSearch<T>(context_, cursor_, radius_)
                      .find(Feature::anywhere, is_beside,
-                           [](const ScreenHit<T>&) { return Finding::is_kept; })) {
+                           [](const ScreenHit<T>&) { return HitAction::keep; })) {
                 picks.push_back(beside);
             }
         }
@@ -89,43 +87,46 @@ public:
     }
 
 private:
-    /// How thin something is, is measured at this many points of a ring of twice the radius.
-    static constexpr int spokes = 32;
+    /// An object's thinness is measured with this many rays, on a ring around the hit. More rays measure it
+    /// more finely, and slow every click near an edge.
+    static constexpr int ring_rays = 32;
+    /// The ring's radius is this many pick radii. A larger ring would count wider objects as thin.
+    static constexpr double ring_scale = 2;
     /// A wire or a speck covers at most an eighth of the ring. A corner of something large covers more.
-    static constexpr int most_spokes_when_thin = spokes / 8;
-    /// What is under the cursor is allowed one more on each side. Its ring is off its middle, and two like
-    /// things must never be judged one thin and the other not.
-    static constexpr int most_spokes_when_aimed_at = most_spokes_when_thin + 2;
+    static constexpr int max_rays_when_thin = ring_rays / 8;
+    /// The object under the cursor is allowed one more ray on each side. Its ring is off its centre, and of
+    /// two like objects one must never be judged thin and the other not.
+    static constexpr int max_rays_under_cursor = max_rays_when_thin + 2;
 
-    [[nodiscard]] ShapeKind kind_at(std::uint32_t index) const { return sight_.scene.shape_of(index).kind; }
+    [[nodiscard]] ShapeKind kind_at(std::uint32_t index) const { return context_.scene.shape_of(index).kind; }
 
-    /// Of `only` one object, or with `no_index` of all.
+    /// Returns the hit under the cursor, on `only` one object or, with `no_index`, on any.
     [[nodiscard]] std::optional<ScreenHit<T>> under_cursor(std::uint32_t only) const {
-        const auto hit = sight_.first_pickable(cursor_, only);
+        const auto hit = context_.first_pickable(cursor_, only);
         return hit ? std::optional(ScreenHit<T>{*hit, window_, 0}) : std::nullopt;
     }
 
-    /// Whether a pick's object covers more than `limit` spokes of the ring round it.
+    /// Returns whether more than `limit` rays of the ring around a pick hit its object.
     [[nodiscard]] bool covers_more_than(int limit, const ScreenHit<T>& pick) const {
-        const glm::dvec2 center = sight_.lens.map().to_upright(pick.window);
-        const glm::dvec2 radii = 2 * radius_ / sight_.projection.pixel_in_window;
+        const glm::dvec2 center = context_.lens.map().to_upright(pick.window);
+        const glm::dvec2 radii = ring_scale * radius_ / context_.projection.pixel_in_window;
         int covered = 0;
-        for (int nth = 0; nth < spokes && covered <= limit && covered + spokes - nth > limit; ++nth) {
-            // A stride that shares no factor with the count goes round many times, and so finds a covered arc
-            // early.
+        for (int nth = 0; nth < ring_rays && covered <= limit && covered + ring_rays - nth > limit; ++nth) {
+            // A stride that shares no factor with the count goes round the ring many times, and so finds a
+            // covered arc early.
             constexpr int stride = 13;
-            const double angle = 2 * std::numbers::pi * (nth * stride % spokes + 0.5) / spokes;
-            covered += sight_.hit_at(center + radii * glm::dvec2(std::cos(angle), std::sin(angle)),
-                                     pick.object.index)
+            const double angle = 2 * std::numbers::pi * (nth * stride % ring_rays + 0.5) / ring_rays;
+            covered += context_.hit_at(center + radii * glm::dvec2(std::cos(angle), std::sin(angle)),
+                                       pick.object.index)
                            ? 1
                            : 0;
         }
         return covered > limit;
     }
 
-    Sight<T> sight_;
+    RenderContext<T> context_;
     WindowPoint window_;
-    glm::dvec2 cursor_;  ///< In upright pixels.
+    glm::dvec2 cursor_;  ///< The cursor in upright pixels.
     double radius_;
 };
 

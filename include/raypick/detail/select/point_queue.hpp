@@ -1,4 +1,4 @@
-// Points and segments that wait to be tested against what is in the way, many at a time.
+// Collects points and segments, and tests them for occlusion in batches.
 #pragma once
 
 #include <array>
@@ -7,27 +7,28 @@
 
 #include <raypick/detail/screen/occlusion.hpp>
 #include <raypick/detail/screen/region_test.hpp>
-#include <raypick/detail/select/sightings.hpp>
+#include <raypick/detail/select/visible_set.hpp>
 
 namespace raypick::detail {
 
-/// It marks the target of each point or segment that is in view: at once, or by the time that `finish`
+/// The queue marks the target of each visible point or segment: at once, or by the time that `finish`
 /// returns.
 template <Scalar T>
 class PointQueue {
 public:
     /// An edge or a line, which is seen if it shows anywhere in the region.
     struct Segment {
-        Target target;
-        Footprint leaf;
+        PartRef target;
+        ScreenBox leaf;
         Part part;
         Side side;
-        ScreenCorner from;
-        ScreenCorner to;
-        TestPoint point;  ///< Any of its points.
+        ScreenVertex from;
+        ScreenVertex to;
+        TestPoint point;  ///< Any point of the segment, as a template for the others.
     };
 
-    PointQueue(const Sight<T>& sight, Sightings& seen) : sight_(sight), seen_(seen), occlusion_(sight) {}
+    PointQueue(const RenderContext<T>& context, VisibleSet& seen)
+        : context_(context), seen_(seen), occlusion_(context) {}
 
     /// `area` is the region's bounds within the viewport.
     void start(Tile& tile, const RegionTest& region, const Rect& area, PartKind kind) {
@@ -37,29 +38,30 @@ public:
         batch_size_ = kind == PartKind::objects ? first_batch_of_objects : PointTree::capacity;
     }
 
-    /// If the filter has a predicate, the point counts only if `is_accepted()`.
+    /// Adds a point. If the filter has a predicate, the point counts only if `is_accepted()`.
     template <class IsAccepted>
-    RAYPICK_INLINE void add(const TestPoint& point, const Target& target, IsAccepted is_accepted) {
-        if (occlusion_.is_behind_samples(*tile_, point.screen) || (sight_.filter.accept && !is_accepted())) {
+    RAYPICK_INLINE void add(const TestPoint& point, const PartRef& target, IsAccepted is_accepted) {
+        if (occlusion_.is_behind_samples(*tile_, point.screen) ||
+            (context_.filter.accept && !is_accepted())) {
             return;
         }
-        if (sight_.blockers == 0) {
+        if (context_.blockers == 0) {
             seen_.mark(target);
             return;
         }
-        waiting_.push_back({target.patch, place_of(point), target.parts});
-        if (points_.size() >= batch_size_ || waiting_.size() >= most_waiting_targets) {
+        waiting_.push_back({target.node, index_of(point), target.parts});
+        if (points_.size() >= batch_size_ || waiting_.size() >= max_waiting_targets) {
             finish_points();
             batch_size_ = lesser(2 * batch_size_, PointTree::capacity);
         }
     }
-    RAYPICK_INLINE void add(const TestPoint& point, const Target& target) {
+    RAYPICK_INLINE void add(const TestPoint& point, const PartRef& target) {
         add(point, target, [] { return true; });
     }
 
     void add(const Segment& segment) {
         segments_.push_back(segment);
-        if (segments_.size() == most_waiting_segments) {
+        if (segments_.size() == max_waiting_segments) {
             finish();
         }
     }
@@ -78,27 +80,35 @@ public:
     }
 
 private:
-    /// One visible point settles an object, so its points are tested in small batches at first.
+    /// One visible point settles an object, so a batch starts at this many points and then doubles. A smaller
+    /// start wastes fewer tests, but sets up the occluders more often.
     static constexpr std::size_t first_batch_of_objects = 32;
-    static constexpr std::size_t most_waiting_targets = 4 * PointTree::capacity;
-    /// Segments whose middles prove hidden wait, this many at a time, to be tried at every few pixels and
-    /// then at every one.
-    static constexpr std::size_t most_waiting_segments = 1024;
+    /// Many targets can share one point, so this limit bounds the memory of `waiting_`.
+    static constexpr std::size_t max_waiting_targets = 4 * PointTree::capacity;
+    /// Segments wait until there are this many. A longer queue fills the batches better, and takes more
+    /// memory.
+    static constexpr std::size_t max_waiting_segments = 1024;
+    /// A segment whose middle is hidden is sampled at each of these spacings in turn, in pixels. The coarse
+    /// pass settles most visible segments cheaply.
     static constexpr std::array<int, 2> segment_strides{16, 1};
+    /// The number of slots in the cache of recent points. A miss only means that a point is tested twice.
+    static constexpr std::size_t point_cache_size = 2048;
 
-    /// A target, and the place in `points_` of a point that would show it.
+    /// A target, and the index in `points_` of a point whose visibility would select it.
     struct Waiting {
-        std::uint32_t patch;
+        std::uint32_t node;
         std::uint32_t point;
         PartMask parts;
     };
 
-    /// Neighbouring leaves share vertices and edges, so a point of one of those may be in `points_` already.
-    RAYPICK_INLINE std::uint32_t place_of(const TestPoint& point) {
+    /// Returns a point's index in `points_`, adding it if need be. Neighbouring leaves share vertices and
+    /// edges, so a point on one of those may be there already.
+    RAYPICK_INLINE std::uint32_t index_of(const TestPoint& point) {
         if (point.side == Side::none) {
-            constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;  // Fibonacci hashing
-            const std::uint64_t hash =
-                (magnitude_bits(point.screen.x) + 3 * magnitude_bits(point.screen.y)) * golden_ratio >> 48U;
+            // The factor on y keeps (x, y) and (y, x) apart, and the top sixteen bits are the best mixed.
+            const std::uint64_t hash = (magnitude_bits(point.screen.x) + 3 * magnitude_bits(point.screen.y)) *
+                                           golden_ratio_multiplier >>
+                                       48U;
             std::uint16_t& recent = recent_points_[static_cast<std::size_t>(hash) % recent_points_.size()];
             if (recent < points_.size() && points_[recent].screen == point.screen &&
                 points_[recent].object == point.object && points_[recent].side == Side::none) {
@@ -112,12 +122,12 @@ private:
 
     void add_points_along(Segment& segment, int stride) {
         std::optional<ElementHits<T>> hits;
-        const auto try_point = [&](const ScreenCorner& at) {
+        const auto try_point = [&](const ScreenVertex& at) {
             segment.point.screen = at.screen();
             if (area_.contains(at.point) && region_->contains(at.point)) {
                 add(segment.point, segment.target, [&] {
                     if (!hits) {
-                        hits.emplace(sight_, sight_.leaf_of(*segment.point.object, segment.leaf),
+                        hits.emplace(context_, context_.leaf_of(*segment.point.object, segment.leaf),
                                      segment.part.element, segment.side);
                     }
                     return hits->is_accepted(segment.part.in_element(at.barycentric));
@@ -131,17 +141,17 @@ private:
     RAYPICK_NOINLINE void finish_points() {
         occlusion_.run(*tile_, points_);
         for (const Waiting& waiting : waiting_) {
-            seen_.mark({waiting.patch, points_[waiting.point].is_hidden ? 0 : waiting.parts});
+            seen_.mark({waiting.node, points_[waiting.point].is_hidden ? 0 : waiting.parts});
         }
         points_.clear();
         waiting_.clear();
     }
 
-    const Sight<T>& sight_;
-    Sightings& seen_;
+    const RenderContext<T>& context_;
+    VisibleSet& seen_;
     OcclusionTest<T> occlusion_;
 
-    // Of the current tile.
+    // These describe the current tile.
     Tile* tile_ = nullptr;
     const RegionTest* region_ = nullptr;
     Rect area_;
@@ -149,7 +159,7 @@ private:
 
     std::vector<TestPoint> points_;
     std::vector<Waiting> waiting_;
-    std::array<std::uint16_t, 2048> recent_points_{};  ///< Places in `points_`, by their hash.
+    std::array<std::uint16_t, point_cache_size> recent_points_{};  ///< Indices into `points_`, by hash.
     std::vector<Segment> segments_;
 };
 

@@ -1,4 +1,4 @@
-// `select_elements`, `select_all_elements`, `select_vertices` and `select_edges`.
+// The definitions of `select_elements`, `select_all_elements`, `select_vertices` and `select_edges`.
 #pragma once
 
 #include <algorithm>
@@ -6,15 +6,16 @@
 #include <utility>
 #include <vector>
 
-#include <raypick/detail/select/numbering.hpp>
+#include <raypick/detail/select/element_indices.hpp>
 #include <raypick/select/select_elements.hpp>
 
 namespace raypick::detail {
 
-/// The region in pixels, if it is good and `object` is one that has elements.
+/// Sets up a region for a query on one object. Fails if the region is invalid, or `object` is stale or has no
+/// elements.
 template <Scalar T>
-Result<RegionTest> region_over(const Lens& lens, const RegionShape& region, const SceneStore<T>& scene,
-                               ObjectId object) {
+Result<RegionTest> region_for_object(const Lens& lens, const RegionShape& region, const SceneStore<T>& scene,
+                                     ObjectId object) {
     auto test = RegionTest::create(region, lens.map());
     if (test && !scene.contains(object)) {
         return stale_error("object");
@@ -31,13 +32,13 @@ Result<Selection<std::uint32_t>> ScreenQueries<T>::select_elements(const Lens& l
                                                                    const RegionShape& region,
                                                                    const RegionTarget<T>& target,
                                                                    ObjectId object) {
-    const auto test = region_over(lens, region, target.scene, object);
+    const auto test = region_for_object(lens, region, target.scene, object);
     if (!test) {
         return test.error();
     }
     const std::vector<LeafParts> leaves =
         RegionQuery<T>(lens, *test, target).parts(PartKind::elements, object.index);
-    return Selection<std::uint32_t>(element_numbers<T>(target.scene.shape_of(object.index), leaves));
+    return Selection<std::uint32_t>(element_indices<T>(target.scene.shape_of(object.index), leaves));
 }
 
 template <Scalar T>
@@ -49,15 +50,14 @@ Result<Selection<ObjectElement>> ScreenQueries<T>::select_all_elements(const Len
         return test.error();
     }
     std::vector<LeafParts> leaves = RegionQuery<T>(lens, *test, target).parts(PartKind::elements, no_index);
-    sort_by_number(leaves, target.scene.object_index_count(),
-                   [](const LeafParts& leaf) { return leaf.object; });
+    radix_sort(leaves, target.scene.object_index_count(), [](const LeafParts& leaf) { return leaf.object; });
     std::vector<ObjectElement> elements;
     for (auto first = leaves.begin(), end = first; first != leaves.end(); first = end) {
         end = std::find_if(first, leaves.end(),
                            [&](const LeafParts& leaf) { return leaf.object != first->object; });
         const ObjectId object = target.scene.id_of(first->object);
         for (const std::uint32_t primitive :
-             element_numbers<T>(target.scene.shape_of(object.index), {first, end})) {
+             element_indices<T>(target.scene.shape_of(object.index), {first, end})) {
             elements.push_back({object, primitive});
         }
     }
@@ -69,7 +69,7 @@ Result<Selection<ObjectElement>> ScreenQueries<T>::select_all_elements(const Len
 template <Scalar T, Scalar Real, class Visit>
 Result<void> each_corner_in(const Lens& lens, const RegionShape& region, const RegionTarget<T>& target,
                             ObjectId object, const MeshView<Real>& mesh, PartKind kind, Visit visit) {
-    const auto test = region_over(lens, region, target.scene, object);
+    const auto test = region_for_object(lens, region, target.scene, object);
     if (!test) {
         return test.error();
     }
@@ -89,7 +89,7 @@ Result<Selection<std::uint32_t>> MeshScreenQueries<T, Real>::select_vertices(con
                                                                              const RegionTarget<T>& target,
                                                                              ObjectId object,
                                                                              const MeshView<Real>& mesh) {
-    NumberSet vertices(mesh.positions().size());
+    IndexSet vertices(mesh.positions().size());
     const auto done =
         each_corner_in(lens, region, target, object, mesh, PartKind::vertices,
                        [&vertices](std::uint32_t vertex, std::uint32_t) { vertices.insert(vertex); });
@@ -102,20 +102,24 @@ Result<Selection<Edge>> MeshScreenQueries<T, Real>::select_edges(const Lens& len
                                                                  ObjectId object,
                                                                  const MeshView<Real>& mesh) {
     std::vector<Edge> edges;
-    // Most edges are reported by two faces, one soon after the other. Dropping the second makes less to sort.
-    std::array<Edge, 1024> recent{};
+    // Most edges are reported by two faces, one soon after the other. A direct-mapped cache drops the second,
+    // which leaves less to sort. A miss costs only a duplicate, which `Selection` removes.
+    constexpr std::size_t cache_size = 1024;
+    constexpr std::uint32_t hash_multiplier = 31;
+    std::array<Edge, cache_size> recent{};
     const auto done = each_corner_in(
         lens, region, target, object, mesh, PartKind::edges, [&](std::uint32_t a, std::uint32_t b) {
             const Edge edge{lesser(a, b), greater(a, b)};
-            if (a != b && std::exchange(recent[(edge.a * 31 + edge.b) % recent.size()], edge) != edge) {
+            if (a != b &&
+                std::exchange(recent[(edge.a * hash_multiplier + edge.b) % recent.size()], edge) != edge) {
                 edges.push_back(edge);
             }
         });
     if (!done) {
         return done.error();
     }
-    sort_by_number(edges, mesh.positions().size(), [](const Edge& edge) { return edge.b; });
-    sort_by_number(edges, mesh.positions().size(), [](const Edge& edge) { return edge.a; });
+    radix_sort(edges, mesh.positions().size(), [](const Edge& edge) { return edge.b; });
+    radix_sort(edges, mesh.positions().size(), [](const Edge& edge) { return edge.a; });
     return Selection<Edge>(std::move(edges));
 }
 

@@ -1,4 +1,4 @@
-// `select_objects`.
+// The definition of `select_objects`.
 #pragma once
 
 #include <utility>

@@ -1,5 +1,5 @@
-// The depth buffer of one tile, and a hierarchy of its farthest depths that rules out what is hidden: Greene,
-// Kass and Miller, "Hierarchical Z-Buffer Visibility" (1993).
+// The depth buffer of one tile, with a hierarchy of its farthest depths for occlusion culling: Greene, Kass
+// and Miller, "Hierarchical Z-Buffer Visibility" (1993).
 #pragma once
 
 #include <array>
@@ -12,26 +12,31 @@
 
 namespace raypick::detail {
 
-/// The z of a sample at which nothing is drawn. Twice it is still finite.
+/// The z of a sample at which nothing is drawn. It is small enough that twice it is still a finite `float`.
 inline constexpr float background_z = 1e37F;
 
-/// What wins a sample. Zero is nothing, and the tile gives other numbers their meaning.
-using Owner = std::uint32_t;
+/// Depths and tie bands are clamped to this magnitude, so that their sum stays in front of the background.
+inline constexpr float max_fragment_z = background_z / 4;
+
+/// Names the element that wins a sample, as in a visibility buffer. Zero is the background, and
+/// `Tile::make_id` gives the other values their meaning.
+using VisibilityId = std::uint32_t;
 
 struct alignas(64) SampleBlock {
-    /// The winner's z, and how far behind that another fragment may be and still tie with it.
+    /// These hold each winner's z, and the greatest z at which another fragment still ties with it.
     std::array<float, block_samples> z;
     std::array<float, block_samples> tie_limit;
-    /// Kept as the bits of ordinary floats, so that one SIMD blend serves all three.
-    std::array<float, block_samples> owner_bits;
+    /// The winners' IDs are stored as the bits of normal floats, so that one SIMD blend serves all three
+    /// arrays.
+    std::array<float, block_samples> id_bits;
 
-    RAYPICK_INLINE static float bits_of(Owner owner) { return std::bit_cast<float>(owner + first_normal); }
-    [[nodiscard]] RAYPICK_INLINE Owner owner(unsigned sample) const {
-        return std::bit_cast<Owner>(owner_bits[sample]) - first_normal;
+    RAYPICK_INLINE static float bits_of(VisibilityId id) { return std::bit_cast<float>(id + first_normal); }
+    [[nodiscard]] RAYPICK_INLINE VisibilityId id(unsigned sample) const {
+        return std::bit_cast<VisibilityId>(id_bits[sample]) - first_normal;
     }
 
-    /// Whether a fragment at `depth`, give or take `band`, is clearly behind a sample's winner, or clearly in
-    /// front.
+    /// These return whether a fragment at `depth`, give or take `band`, is clearly behind a sample's winner,
+    /// or clearly in front of it. If neither holds, the two are tied.
     [[nodiscard]] RAYPICK_INLINE bool hides(unsigned sample, float depth, float band) const {
         return depth - band > tie_limit[sample];
     }
@@ -39,19 +44,19 @@ struct alignas(64) SampleBlock {
         return depth + band < z[sample] - (tie_limit[sample] - z[sample]);
     }
 
-    RAYPICK_INLINE void set_winner(unsigned sample, Owner winner, float depth, float band) {
+    RAYPICK_INLINE void set_winner(unsigned sample, VisibilityId winner, float depth, float band) {
         z[sample] = depth;
         tie_limit[sample] = depth + band;
-        owner_bits[sample] = bits_of(winner);
+        id_bits[sample] = bits_of(winner);
     }
 
 private:
-    static constexpr Owner first_normal = std::bit_cast<Owner>(tiny<float>);
+    static constexpr VisibilityId first_normal = std::bit_cast<VisibilityId>(tiny<float>);
 };
 
-class Canvas {
+class DepthBuffer {
 public:
-    /// Empties it, and moves it over `pixels`. A block is cleared only when it is first drawn on.
+    /// Empties the buffer and makes it cover `pixels`. A block is cleared only when it is first drawn on.
     RAYPICK_LAZY
     void reset(const PixelBox& pixels) {
         pixels_ = pixels;
@@ -68,7 +73,7 @@ public:
 
     [[nodiscard]] const PixelBox& pixels() const { return pixels_; }
 
-    /// A number for each block, below `block_count`.
+    /// Returns a block's index, which is below `block_count`. The blocks of one group are consecutive.
     [[nodiscard]] RAYPICK_INLINE std::size_t index_of(const glm::ivec2& block) const {
         const glm::uvec2 at(block - origin_);
         constexpr unsigned blocks_across = group_side / block_side;
@@ -78,13 +83,13 @@ public:
     }
     [[nodiscard]] std::size_t block_count() const { return block_limits_.size(); }
 
-    /// Null if nothing has been drawn on it.
+    /// Returns a block's samples, or null if nothing has been drawn on it.
     [[nodiscard]] RAYPICK_INLINE const SampleBlock* find(const glm::ivec2& block) const {
         const std::size_t index = index_of(block);
         return block_limits_[index].state == State::blank ? nullptr : &blocks_[index];
     }
 
-    /// For reading, or for drawing on and then calling `mark_changed`.
+    /// Returns a block's samples, clearing them on first use. Call `mark_changed` after drawing on them.
     RAYPICK_INLINE SampleBlock& open(const glm::ivec2& block) {
         const std::size_t index = index_of(block);
         if (block_limits_[index].state == State::blank) {
@@ -99,14 +104,14 @@ public:
         group_limits_[index / group_blocks].state = State::changed;
     }
 
-    /// The greatest `tie_limit` in a block.
+    /// Returns the greatest `tie_limit` in a block.
     RAYPICK_INLINE float farthest_in(const glm::ivec2& block) {
         const std::size_t index = index_of(block);
         return block_limits_[index].state == State::changed ? summarise(index)
                                                             : block_limits_[index].farthest;
     }
 
-    /// Whether a fragment at `z` would lose at every one of `pixels`, which are on the canvas.
+    /// Returns whether a fragment at `z` would lose at every one of `pixels`, which must be in the buffer.
     RAYPICK_INLINE bool hides(const PixelBox& pixels, float z) {
         if (pixels.last.x - pixels.first.x < group_side && pixels.last.y - pixels.first.y < group_side) {
             return blocks_hide(pixels, z);
@@ -114,16 +119,18 @@ public:
         return groups_hide(pixels, z);
     }
 
-    /// The same for one pixel.
+    /// Returns whether a fragment at `z` would lose at one pixel.
     [[nodiscard]] RAYPICK_INLINE bool hides(const glm::ivec2& pixel, float z) const {
         const SampleBlock* samples = find(block_of(pixel));
-        return samples != nullptr && samples->tie_limit[sample_number(pixel)] < z;
+        return samples != nullptr && samples->tie_limit[sample_index(pixel)] < z;
     }
 
 private:
-    /// A group is a square of blocks, and the second level of the hierarchy.
+    /// The second level of the hierarchy has one depth for each group, which is a square of blocks this many
+    /// pixels on a side. Larger groups reject large boxes in fewer steps, but their depths bound less
+    /// tightly.
     static constexpr int group_side = 32;
-    static constexpr std::size_t group_blocks = 16;
+    static constexpr std::size_t group_blocks = (group_side / block_side) * (group_side / block_side);
 
     enum class State : std::uint8_t { blank, changed, summarised };
 
@@ -137,8 +144,8 @@ private:
         SampleBlock& samples = blocks_[index];
         samples.z.fill(background_z);
         samples.tie_limit.fill(background_z);
-        samples.owner_bits.fill(SampleBlock::bits_of(0));
-        // Samples off the canvas are never drawn, and must not keep the block from hiding things.
+        samples.id_bits.fill(SampleBlock::bits_of(0));
+        // Samples outside the buffer are never drawn, and must not keep the block from hiding things.
         for (const unsigned sample : SetBits{~samples_in(block, pixels_)}) {
             samples.tie_limit[sample] = -background_z;
         }
@@ -208,7 +215,7 @@ private:
 
     PixelBox pixels_;
     glm::ivec2 origin_{0};
-    int across_ = 0;  ///< Groups in a row.
+    int across_ = 0;  ///< The number of groups in a row.
     Buffer<SampleBlock> blocks_;
     std::vector<Limit> block_limits_;
     std::vector<Limit> group_limits_;

@@ -1,19 +1,19 @@
-// A cursor and the radius round it.
+// The pick aperture: a cursor and the radius around it.
 #pragma once
 
 #include <raypick/detail/screen/rect.hpp>
 
 namespace raypick::detail {
 
-struct Aim {
-    glm::dvec2 cursor;  ///< In upright pixels.
-    double radius;      ///< In the cursor's units, as all distances here are.
-    glm::dvec2 scale;   ///< From pixels to the cursor's units.
+struct PickAperture {
+    glm::dvec2 cursor;  ///< The cursor in upright pixels.
+    double radius;      ///< The radius is in cursor units, as all distances here are.
+    glm::dvec2 scale;   ///< The size of a pixel in cursor units.
     Rect viewport;
     Rect area = area_within(radius);
 
-    /// The pixels that matter to a search that goes so far. A sample a pixel further out may show a surface
-    /// whose boundary is within it.
+    /// Returns the area that a search out to `distance` depends on. It is a pixel wider, since a sample there
+    /// may show a surface whose boundary is within the distance.
     [[nodiscard]] Rect area_within(double distance) const {
         return Rect{cursor - distance / scale, cursor + distance / scale}.padded(1).within(viewport);
     }

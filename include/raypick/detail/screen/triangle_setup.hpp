@@ -1,11 +1,11 @@
-// One triangle as a camera sees it: which way it faces, and its depth and barycentric coordinates at any
-// point of the screen.
+// Triangle setup: which way a triangle faces, which points of the screen it covers, and its depth and
+// barycentric coordinates there.
 #pragma once
 
 #include <array>
 
 #include <raypick/detail/screen/object_view.hpp>
-#include <raypick/detail/screen/outline.hpp>
+#include <raypick/detail/screen/screen_polygon.hpp>
 
 namespace raypick::detail {
 
@@ -13,7 +13,7 @@ namespace raypick::detail {
 enum class Side : std::uint8_t {
     front,
     back,
-    none,  ///< It is edge-on, or has no area, or is not a face at all.
+    none,  ///< The face is edge-on, or has no area, or the element is not a face.
 };
 
 /// A face that shows no side draws nothing, so any culling removes it, whichever way the rounding falls.
@@ -21,19 +21,20 @@ inline bool is_culled(Cull cull, Side side) {
     return cull != Cull::none && (side == Side::none || is_culled(cull, side == Side::front));
 }
 
-/// It works from homogeneous coordinates, so it holds for a triangle that reaches behind the eye: Olano and
-/// Greer, "Triangle Scan Conversion using 2D Homogeneous Coordinates" (1997).
-class Facet {
+/// A triangle in view space. It is set up in homogeneous coordinates, so it may extend behind the eye: Olano
+/// and Greer, "Triangle Scan Conversion using 2D Homogeneous Coordinates" (1997).
+class ViewTriangle {
 public:
     const ObjectView* object = nullptr;
-    Simplex view{};  ///< Its corners.
+    Simplex view{};  ///< The corners, in view space.
     std::uint32_t primitive = 0;
-    Side side = Side::none;  ///< `none` only if it is exactly edge-on, and then nothing below has a meaning.
+    /// This is `none` only if the triangle is exactly edge-on, and then `depths` has no meaning.
+    Side side = Side::none;
     DepthPlane depths;
-    Rounding rounding;  ///< Of its own corners, not of its whole leaf.
+    Rounding rounding;  ///< The rounding of its own corners, not of its whole leaf.
 
-    Facet() = default;
-    Facet(const Projection& projection, const ViewLeaf& leaf, unsigned element)
+    ViewTriangle() = default;
+    ViewTriangle(const Projection& projection, const ViewLeaf& leaf, unsigned element)
         : object(leaf.object), view(leaf.simplex(leaf.view, element)), primitive(leaf.primitives[element]) {
         const auto [a, b, c] = leaf.simplex(leaf.local, element).corners;
         rounding = object->rounding_within(greater(glm::abs(a), greater(glm::abs(b), glm::abs(c))));
@@ -54,39 +55,41 @@ public:
         }
     }
 
-    /// The barycentric coordinates under a point of the screen, which may be outside the triangle.
+    /// Returns the barycentric coordinates under a point of the screen, which may be outside the triangle.
     [[nodiscard]] RAYPICK_INLINE glm::dvec2 barycentric_at(const glm::dvec2& point) const {
         const glm::dvec3 ray(point, 1);
         return glm::dvec2(glm::dot(ray, weights_[0]), glm::dot(ray, weights_[1])) *
                (1 / glm::dot(ray, weights_[2]));
     }
 
-    /// The same, for a point that only its margin may cover: that takes those of the triangle's nearest
-    /// point.
+    /// Like `barycentric_at`, but a point outside the triangle, which only its margin covers, gets the
+    /// coordinates of the triangle's nearest point.
     [[nodiscard]] RAYPICK_INLINE glm::dvec2 barycentric_within(const Projection& projection,
                                                                const glm::dvec2& point) const {
         const glm::dvec2 uv = barycentric_at(point);
         return is_inside(uv) ? uv : nearest_on_edges(projection, point);
     }
 
-    /// Whether it covers a point of the screen without the help of its margin.
+    /// Returns whether the triangle covers a point of the screen without the help of its margin.
     [[nodiscard]] bool covers(const glm::dvec2& point) const { return is_inside(barycentric_at(point)); }
 
-    /// `side`, or `none` if only rounding gives its outline any area. `margin` is in pixels.
-    [[nodiscard]] Side side_shown(const Projection& projection, Outline outline, double margin) const {
-        if (side == Side::none || outline.size() < 3) {
+    /// Returns `side`, or `none` if only rounding gives the projected polygon any area. `margin` is in
+    /// pixels.
+    [[nodiscard]] Side visible_side(const Projection& projection, ScreenPolygon polygon,
+                                    double margin) const {
+        if (side == Side::none || polygon.size() < 3) {
             return Side::none;
         }
-        const Rect rect = rect_of(outline);
+        const Rect rect = rect_of(polygon);
         const double length = greater(rect.hi.x - rect.lo.x, rect.hi.y - rect.lo.y);
-        const double area = std::abs(signed_area(outline));
+        const double area = std::abs(signed_area(polygon));
         if (area > margin * length) {
             return side;
         }
-        const glm::dvec3 sight =
+        const glm::dvec3 view_ray =
             projection.is_perspective ? glm::dvec3(rect.center(), 1) : glm::dvec3(0, 0, 1);
-        const double sine = std::abs(glm::dot(glm::dvec3(projection.behind(depths)), sight)) /
-                            glm::length(projection.world_to_view.inverse_linear * sight);
+        const double sine = std::abs(glm::dot(glm::dvec3(projection.behind(depths)), view_ray)) /
+                            glm::length(projection.world_to_view.inverse_linear * view_ray);
         return sine > edge_on_angle ? side : Side::none;
     }
 
@@ -95,7 +98,8 @@ private:
         return uv.x >= 0 && uv.y >= 0 && uv.x + uv.y <= 1;
     }
 
-    /// Clamping the coordinates would not do, since on a sliver that moves a point far along its length.
+    /// Returns the barycentric coordinates of the boundary point that is nearest to `point`. Clamping the
+    /// coordinates would not do, since on a sliver that moves a point far along its length.
     [[nodiscard]] RAYPICK_NOINLINE glm::dvec2 nearest_on_edges(const Projection& projection,
                                                                const glm::dvec2& point) const {
         // Each corner's offset from the point, times its w, is linear along an edge.
@@ -115,12 +119,12 @@ private:
         return nearest;
     }
 
-    /// Linear functions of (x, y, 1): the numerators of u and of v, and their denominator.
+    /// These are linear functions of (x, y, 1): the numerators of u and of v, and their denominator.
     std::array<glm::dvec3, 3> weights_{};
 };
 
-/// The side that a face of an unclipped leaf shows, where its area on the screen alone can tell.
-RAYPICK_INLINE std::optional<Side> plain_side(const ViewLeaf& leaf, const Simplex& screen) {
+/// Returns the side that an unclipped face shows, or nothing if its area on the screen is too small to tell.
+RAYPICK_INLINE std::optional<Side> side_from_area(const ViewLeaf& leaf, const Simplex& screen) {
     const glm::dvec2 ab(screen.corners[1] - screen.corners[0]);
     const glm::dvec2 ac(screen.corners[2] - screen.corners[0]);
     const double area = ab.x * ac.y - ab.y * ac.x;
@@ -131,28 +135,29 @@ RAYPICK_INLINE std::optional<Side> plain_side(const ViewLeaf& leaf, const Simple
     return std::nullopt;
 }
 
-/// An element's outline, cut by the clip planes but not by the viewport.
+/// Returns an element's polygon on the screen, cut by the clip planes but not by the viewport.
 RAYPICK_LAZY
-RAYPICK_INLINE Outline outline_of(const ViewLeaf& leaf, unsigned element, Outliner& outliner) {
+RAYPICK_INLINE ScreenPolygon polygon_of(const ViewLeaf& leaf, unsigned element, ScreenClipper& clipper) {
     const Simplex view = leaf.simplex(leaf.view, element);
-    return leaf.is_unclipped(element) ? outliner.whole(view, leaf.simplex(leaf.screen, element))
-                                      : outliner.clip(view, leaf.rounding.world);
+    return leaf.is_unclipped(element) ? clipper.whole(view, leaf.simplex(leaf.screen, element))
+                                      : clipper.clip(view, leaf.rounding.world);
 }
 
-/// The side that an element shows. It may use `outliner`.
+/// Returns the side that an element shows. It may invalidate the polygon that `clipper` last returned.
 RAYPICK_LAZY
 RAYPICK_INLINE Side side_of(const Projection& projection, const ViewLeaf& leaf, unsigned element,
-                            Outliner& outliner) {
+                            ScreenClipper& clipper) {
     if (leaf.object->kind != ShapeKind::mesh) {
         return Side::none;
     }
-    if (const auto side = leaf.is_unclipped(element) ? plain_side(leaf, leaf.simplex(leaf.screen, element))
-                                                     : std::nullopt) {
+    if (const auto side = leaf.is_unclipped(element)
+                              ? side_from_area(leaf, leaf.simplex(leaf.screen, element))
+                              : std::nullopt) {
         return *side;
     }
     return leaf.simplex(leaf.local, element).has_area()
-               ? Facet(projection, leaf, element)
-                     .side_shown(projection, outline_of(leaf, element, outliner), leaf.sample_margin)
+               ? ViewTriangle(projection, leaf, element)
+                     .visible_side(projection, polygon_of(leaf, element, clipper), leaf.sample_margin)
                : Side::none;
 }
 
@@ -163,14 +168,14 @@ struct ScreenTriangle {
     Side side;
 };
 
-/// The triangles that one face draws: itself, or a fan over its clipped outline, or none if it is edge-on or
-/// culled. They last until `outliner` is next used.
+/// The triangles that one face is drawn as: the face itself, a fan over its clipped polygon, or none if it is
+/// edge-on or culled. They are valid until `clipper` is next used.
 class FacePieces {
 public:
     RAYPICK_LAZY
     RAYPICK_INLINE FacePieces(const Projection& projection, const ViewLeaf& leaf, unsigned element,
-                              Outliner& outliner) {
-        triangle_.side = side_of(projection, leaf, element, outliner);
+                              ScreenClipper& clipper) {
+        triangle_.side = side_of(projection, leaf, element, clipper);
         if (triangle_.side == Side::none || is_culled(leaf.object->cull, triangle_.side)) {
             return;
         }
@@ -182,8 +187,8 @@ public:
             triangle_.depths = {slope, a.z - glm::dot(slope, glm::dvec2(a))};
             count_ = normal.z != 0 ? 1 : 0;
         } else {
-            triangle_.depths = Facet(projection, leaf, element).depths;
-            fan_ = outline_of(leaf, element, outliner);
+            triangle_.depths = ViewTriangle(projection, leaf, element).depths;
+            fan_ = polygon_of(leaf, element, clipper);
             count_ = fan_.size() - 2;
         }
     }
@@ -199,11 +204,11 @@ public:
 
 private:
     ScreenTriangle triangle_{};
-    Outline fan_;
+    ScreenPolygon fan_;
     std::size_t count_ = 0;
 };
 
-/// An edge function: not negative on the triangle's side of one edge, or within a margin outside it.
+/// An edge function is zero or more on the triangle's side of one edge, and within a margin outside it.
 struct EdgeFunction {
     glm::dvec2 slope;
     glm::dvec2 anchor;
@@ -217,7 +222,7 @@ struct EdgeFunction {
 /// The points that a triangle covers: Pineda, "A Parallel Algorithm for Polygon Rasterization" (1988).
 struct Coverage {
     std::array<EdgeFunction, 3> edges;
-    Rect rect;  ///< It cuts off the spikes that the margin puts on sharp corners.
+    Rect rect;  ///< This box cuts off the spikes that the margin puts on sharp corners.
 
     /// `margin` is in pixels, along each axis.
     RAYPICK_INLINE Coverage(const std::array<glm::dvec2, 3>& corners, double margin) {
@@ -236,14 +241,14 @@ struct Coverage {
                rect.contains(point);
     }
 
-    /// Whether it covers less than one sample for each pixel of its length.
+    /// Returns whether the triangle covers less than one sample for each pixel of its length.
     [[nodiscard]] RAYPICK_INLINE bool is_sliver() const {
         const double twice_area =
             std::abs(edges[0].slope.x * edges[1].slope.y - edges[0].slope.y * edges[1].slope.x);
         return twice_area < 2 * greater(rect.hi.x - rect.lo.x, rect.hi.y - rect.lo.y);
     }
 
-    /// Those of `pixels` that are in the columns where it may cover a sample.
+    /// Narrows `pixels` to the columns in which the triangle may cover a sample.
     [[nodiscard]] RAYPICK_INLINE PixelBox narrowed(const PixelBox& pixels) const {
         Rect span = pixels.rect();
         for (const EdgeFunction& edge : edges) {

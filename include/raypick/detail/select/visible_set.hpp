@@ -1,41 +1,41 @@
-// What a region has seen so far on one tile.
+// The objects or parts that a region query has found visible so far on one tile.
 #pragma once
 
 #include <algorithm>
 #include <vector>
 
 #include <raypick/detail/screen/tile.hpp>
-#include <raypick/detail/select/number_set.hpp>
+#include <raypick/detail/select/index_set.hpp>
 #include <raypick/detail/select/part.hpp>
 
 namespace raypick::detail {
 
-/// Some parts of one of a tile's patches. If objects are being selected, it stands for the patch's object.
-struct Target {
-    std::uint32_t patch;
+/// Some parts of one of a tile's nodes. If objects are being selected, it stands for the node's object.
+struct PartRef {
+    std::uint32_t node;
     PartMask parts;
 };
 
-class Sightings {
+class VisibleSet {
 public:
-    /// For `PartKind::objects`, the indices in the scene of those seen on any tile. They are not looked for
-    /// again.
-    NumberSet objects;
-    /// For the other kinds, the parts that are seen of each of the tile's patches, which are leaves.
+    /// For `PartKind::objects`, this holds the scene indices of the objects seen on any tile. They are not
+    /// looked for again.
+    IndexSet objects;
+    /// For the other kinds, this holds the visible parts of each of the tile's nodes, which are leaves.
     std::vector<PartMask> parts;
 
-    /// With `only`, no other object is wanted.
-    Sightings(PartKind kind, std::uint32_t only) : kind_(kind), only_(only) {}
+    /// Unless `only` is `no_index`, no other object is wanted.
+    VisibleSet(PartKind kind, std::uint32_t only) : kind_(kind), only_(only) {}
 
     RAYPICK_LAZY
     void start(const Tile& tile) {
         tile_ = &tile;
-        parts.assign(kind_ == PartKind::objects ? 0 : tile.patches.size(), 0);
+        parts.assign(kind_ == PartKind::objects ? 0 : tile.nodes.size(), 0);
         wanted_count_ = std::count_if(tile.objects.begin(), tile.objects.end(),
                                       [this](const ObjectView& object) { return is_wanted(object); });
     }
 
-    /// Whether no object of the tile is still wanted.
+    /// Returns whether no object of the tile is still wanted.
     [[nodiscard]] bool is_complete() const { return wanted_count_ == 0; }
 
     [[nodiscard]] RAYPICK_INLINE bool is_wanted(const ObjectView& object) const {
@@ -44,28 +44,28 @@ public:
                                            : only_ == no_index || only_ == object.index);
     }
 
-    [[nodiscard]] RAYPICK_INLINE bool is_seen(const Target& target) const {
+    [[nodiscard]] RAYPICK_INLINE bool is_seen(const PartRef& target) const {
         return kind_ == PartKind::objects ? objects.contains(object_of(target).index)
-                                          : (target.parts & ~parts[target.patch]) == 0;
+                                          : (target.parts & ~parts[target.node]) == 0;
     }
 
-    RAYPICK_INLINE void mark(const Target& target) {
+    RAYPICK_INLINE void mark(const PartRef& target) {
         if (kind_ != PartKind::objects) {
-            parts[target.patch] |= target.parts;
+            parts[target.node] |= target.parts;
         } else if (target.parts != 0) {
             mark(object_of(target));
         }
     }
 
-    /// For `PartKind::objects`.
+    /// This overload is for `PartKind::objects`.
     void mark(const ObjectView& object) {
         wanted_count_ -= objects.contains(object.index) ? 0 : 1;
         objects.insert(object.index);
     }
 
 private:
-    [[nodiscard]] const ObjectView& object_of(const Target& target) const {
-        return tile_->objects[tile_->patches[target.patch].object];
+    [[nodiscard]] const ObjectView& object_of(const PartRef& target) const {
+        return tile_->objects[tile_->nodes[target.node].object];
     }
 
     PartKind kind_;

@@ -10,12 +10,12 @@
 namespace raypick::detail {
 
 template <Scalar T>
-class IdPainter {
+class IdRenderer {
 public:
-    /// The image starts as background, and has some pixels.
-    IdPainter(const Lens& lens, const SceneStore<T>& scene, const SceneFilter<T>& filter, IdImage& image)
-        // An image shows one thing at each pixel, so whatever is drawn in it is in the way too.
-        : sight_(lens, scene, filter, filter.layers | blockers_of(filter), 0), image_(image) {
+    /// The image must be cleared to the background, and have at least one pixel.
+    IdRenderer(const Lens& lens, const SceneStore<T>& scene, const SceneFilter<T>& filter, IdImage& image)
+        // An image shows one thing at each pixel, so whatever is drawn in it occludes too.
+        : context_(lens, scene, filter, filter.layers | blockers_of(filter), 0), image_(image) {
         const ScreenMap& map = lens.map();
         const PixelRect& rect = image.rect;
         Rect area;
@@ -39,63 +39,65 @@ public:
     void draw(const Executor& executor) const {
         const Tiling tiling(pixels_, pixels_);
         const std::size_t tasks = tiling.task_count(executor);
-        run_tasks(executor, {tasks, [&](std::size_t task) {
-                                 Tile tile;
-                                 for (std::uint64_t number = task; number < tiling.size(); number += tasks) {
-                                     TilePainter<T>(sight_, tile, Listing::none).draw(tiling[number]);
-                                     any_block(tile.pixels, [&](const glm::ivec2& block) {
-                                         trace_block(sight_, tile, block);
-                                         copy_block(tile, block);
-                                         return false;
-                                     });
-                                 }
-                             }});
+        run_tasks(executor,
+                  {tasks, [&](std::size_t task) {
+                       Tile tile;
+                       for (std::uint64_t number = task; number < tiling.size(); number += tasks) {
+                           TileRenderer<T>(context_, tile, NodeGranularity::none).draw(tiling[number]);
+                           any_block(tile.pixels, [&](const glm::ivec2& block) {
+                               trace_block(context_, tile, block);
+                               copy_block(tile, block);
+                               return false;
+                           });
+                       }
+                   }});
     }
 
 private:
-    /// What the samples of one owner have in common.
+    /// What the samples with one `VisibilityId` have in common.
     struct Winner {
-        Owner owner = 0;
-        std::uint32_t id = 0;  ///< Zero if it cannot be picked.
+        VisibilityId visibility_id = 0;
+        std::uint32_t id = 0;  ///< The image ID, or zero if the object cannot be picked.
         std::uint32_t primitive = 0;
         bool is_implicit = false;
         bool is_coplanar = false;
     };
 
-    [[nodiscard]] Winner winner_of(const Tile& tile, Owner owner) const {
-        if (owner == 0) {
+    [[nodiscard]] Winner winner_of(const Tile& tile, VisibilityId visibility_id) const {
+        if (visibility_id == 0) {
             return {};
         }
-        const Contender& contender = tile.contenders[Tile::contender_of(owner)];
-        const ObjectView& object = tile.objects[contender.patch.object];
-        Winner winner{owner, object.is_pickable ? image_id_at(object.index) : 0, 0,
-                      object.kind == ShapeKind::implicit, contender.coplanar != 0};
+        const DrawRecord& record = tile.records[Tile::record_of(visibility_id)];
+        const ObjectView& object = tile.objects[record.node.object];
+        Winner winner{visibility_id, object.is_pickable ? image_id_at(object.index) : 0, 0,
+                      object.kind == ShapeKind::implicit, record.coplanar != 0};
         if (!winner.is_implicit) {
             winner.primitive = object.shape().template with_tree<T>([&](const auto& tree) {
-                return tree.leaves[contender.patch.footprint.child.index()]
-                    .primitives[Tile::element_of(owner)];
+                return tree.leaves[record.node.screen_box.child.index()]
+                    .primitives[Tile::element_of(visibility_id)];
             });
         }
         return winner;
     }
 
     void copy_block(const Tile& tile, const glm::ivec2& block) const {
-        const SampleBlock* samples = tile.canvas.find(block);
+        const SampleBlock* samples = tile.depth_buffer.find(block);
         Winner winner;
         for (const unsigned i : SetBits{samples != nullptr ? samples_in(block, tile.pixels) : 0}) {
-            if (samples->owner(i) != winner.owner) {
-                winner = winner_of(tile, samples->owner(i));
+            if (samples->id(i) != winner.visibility_id) {
+                winner = winner_of(tile, samples->id(i));
             }
             const glm::ivec2 pixel = pixel_in(block, i);
             if (winner.id != 0) {
                 const std::uint32_t primitive =
                     winner.is_implicit
-                        ? tile.implicit_primitives[tile.traced_blocks[tile.canvas.index_of(block)] - 1][i]
+                        ? tile.implicit_primitives[tile.traced_blocks[tile.depth_buffer.index_of(block)] - 1]
+                                                  [i]
                         : winner.primitive;
                 write(pixel, winner.id, primitive, samples->z[i]);
             } else if (const auto hit =
-                           winner.is_coplanar ? sight_.first_pickable(sample_of(pixel)) : std::nullopt) {
-                // What only blocks does not hide something that lies on it.
+                           winner.is_coplanar ? context_.first_pickable(sample_of(pixel)) : std::nullopt) {
+                // An occluder that cannot be picked does not hide something that lies on it.
                 write(pixel, image_id_at(hit->object.index), hit->primitive, samples->z[i]);
             }
         }
@@ -104,16 +106,17 @@ private:
     RAYPICK_INLINE void write(const glm::ivec2& pixel, std::uint32_t id, std::uint32_t primitive,
                               float z) const {
         const double depth =
-            lesser(1.0, greater(0.0, sight_.projection.range_part_at({sample_of(pixel), z})));
+            lesser(1.0, greater(0.0, context_.projection.normalized_depth_at({sample_of(pixel), z})));
         image_.texels[static_cast<std::size_t>(texel_at_origin_ + pixel.x * texel_step_[0] +
                                                pixel.y * texel_step_[1])] = {
             id, primitive, static_cast<float>(stored_at_near_ + depth * stored_range_)};
     }
 
-    Sight<T> sight_;
+    RenderContext<T> context_;
     IdImage& image_;
-    PixelBox pixels_;  ///< Those of the image that are in the viewport.
-    // The place of a pixel's texel, which is linear in the pixel however the framebuffer is turned.
+    PixelBox pixels_;  ///< The image's pixels that are in the viewport.
+    // These give the index of a pixel's texel, which is linear in the pixel however the framebuffer is
+    // turned.
     std::int64_t texel_at_origin_ = 0;
     std::array<std::int64_t, 2> texel_step_{};
     double stored_at_near_ = 0;

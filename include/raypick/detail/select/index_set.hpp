@@ -1,4 +1,4 @@
-// A set of small numbers.
+// A set of indices, stored as a bitset.
 #pragma once
 
 #include <bit>
@@ -9,19 +9,19 @@
 
 namespace raypick::detail {
 
-/// Numbers below a limit. Setting bits and reading them back is far quicker than sorting.
-class NumberSet {
+/// The indices must be below a limit. Setting bits and reading them back is far quicker than sorting.
+class IndexSet {
 public:
     RAYPICK_LAZY
-    explicit NumberSet(std::size_t limit = 0) : words_(limit / 64 + 1) {}
+    explicit IndexSet(std::size_t limit = 0) : words_(limit / 64 + 1) {}
 
     void insert(std::size_t number) { words_[number / 64] |= std::uint64_t{1} << number % 64; }
     [[nodiscard]] bool contains(std::size_t number) const {
         return (words_[number / 64] >> number % 64 & 1U) != 0;
     }
 
-    /// `other` has the same limit.
-    void insert_all(const NumberSet& other) {
+    /// `other` must have the same limit.
+    void insert_all(const IndexSet& other) {
         for (std::size_t i = 0; i < words_.size(); ++i) {
             words_[i] |= other.words_[i];
         }

@@ -1,4 +1,4 @@
-// From the selected parts of leaves to the caller's own numbers for faces, vertices and edges.
+// Converts the selected parts of leaves to the caller's own indices of faces, vertices and edges.
 #pragma once
 
 #include <algorithm>
@@ -9,12 +9,13 @@
 namespace raypick::detail {
 
 /// Calls `visit(primitive, corners)` for each element with a selected part. `corners` has a bit for each
-/// corner that such a part is at or starts from. `leaves` are of `shape`.
+/// corner that such a part is at or starts from. `leaves` must belong to `shape`.
 template <Scalar T, class Visit>
 void each_selected(const AnyShape& shape, std::span<const LeafParts> leaves, Visit visit) {
     shape.with_tree<T>([&](const auto& tree) {
         for (std::size_t i = 0; i < leaves.size(); ++i) {
-            // The numbers are on a cache line that nothing else has read.
+            // The primitive indices are on a cache line that nothing else has read. They are prefetched this
+            // many leaves ahead, which is tuned to hide the wait for memory.
             constexpr std::size_t leaves_ahead = 4;
             prefetch_lines<2>(&tree.leaves[leaves[lesser(i + leaves_ahead, leaves.size() - 1)].leaf].corners);
             const auto& leaf = tree.leaves[leaves[i].leaf];
@@ -34,17 +35,17 @@ std::size_t element_count(const AnyShape& shape) {
     return shape.with_tree<T>([](const auto& tree) { return tree.triangle_count; });
 }
 
-/// In rising order.
+/// Returns the indices of the selected elements, in ascending order.
 template <Scalar T>
-std::vector<std::uint32_t> element_numbers(const AnyShape& shape, std::span<const LeafParts> leaves) {
-    NumberSet numbers(leaves.empty() ? 0 : element_count<T>(shape));
+std::vector<std::uint32_t> element_indices(const AnyShape& shape, std::span<const LeafParts> leaves) {
+    IndexSet numbers(leaves.empty() ? 0 : element_count<T>(shape));
     each_selected<T>(shape, leaves,
                      [&numbers](std::uint32_t primitive, PartMask) { numbers.insert(primitive); });
     return numbers.in_order();
 }
 
-/// Calls `visit(vertex, next_vertex)` for each selected corner of a face. False if an index of `mesh` is out
-/// of range.
+/// Calls `visit(vertex, next_vertex)` for each selected corner of a face. Returns false if an index of `mesh`
+/// is out of range.
 template <Scalar T, Scalar Real, class Visit>
 bool each_selected_corner(const AnyShape& shape, std::span<const LeafParts> leaves,
                           const MeshView<Real>& mesh, Visit visit) {
@@ -60,10 +61,10 @@ bool each_selected_corner(const AnyShape& shape, std::span<const LeafParts> leav
     return is_in_range;
 }
 
-/// Sorts by `key(value)`, which is below `limit`, in time that follows their number: a radix sort from the
-/// lowest digit up. Equal keys keep their order.
+/// Sorts by `key(value)`, which must be below `limit`. This is a stable least-significant-digit radix sort.
 template <class Value, class Key>
-void sort_by_number(std::vector<Value>& values, std::size_t limit, Key key) {
+void radix_sort(std::vector<Value>& values, std::size_t limit, Key key) {
+    // Three passes of this many bits cover any key. Wider digits need a histogram that is slower to clear.
     constexpr unsigned digit_bits = 11;
     constexpr std::size_t digits = std::size_t{1} << digit_bits;
     std::vector<Value> sorted(values.size());

@@ -1,4 +1,4 @@
-// Where the boxes of a tree fall on the screen, and the one walk of a tree by that.
+// Projects the boxes of a BVH onto the screen, and traverses a BVH by those projections.
 #pragma once
 
 #include <array>
@@ -9,22 +9,22 @@
 
 namespace raypick::detail {
 
-/// A subtree or a leaf on the screen, as far as it is in some area. It errs on the large side, and on the
-/// near side.
-struct Footprint {
+/// The screen-space bounds of a subtree or a leaf, valid within the area that it was projected for. They are
+/// conservative: the rectangle may be too large, and the depth too near.
+struct ScreenBox {
     Rect rect;
-    float nearest = 0;  ///< The least z.
+    float nearest = 0;  ///< A lower bound on z.
     Child child{};
-    bool is_unclipped = false;        ///< No clip plane cuts it.
-    std::uint16_t elements = 0xFFFF;  ///< For a leaf, one bit for each element that has not been ruled out.
+    bool is_unclipped = false;        ///< Whether no clip plane cuts the box.
+    std::uint16_t elements = 0xFFFF;  ///< For a leaf, one bit for each element that has not been culled.
 };
 
-/// The footprints of a node's children.
-class Footprints {
+/// The screen boxes of a node's children.
+class ChildScreenBoxes {
 public:
-    [[nodiscard]] unsigned met() const { return met_; }
+    [[nodiscard]] unsigned hit_mask() const { return hit_mask_; }
 
-    [[nodiscard]] RAYPICK_INLINE Footprint operator[](unsigned slot) const {
+    [[nodiscard]] RAYPICK_INLINE ScreenBox operator[](unsigned slot) const {
         return {{origin_ + glm::dvec2(lo_[0][slot], lo_[1][slot]),
                  origin_ + glm::dvec2(hi_[0][slot], hi_[1][slot])},
                 nearest_[slot],
@@ -36,16 +36,18 @@ private:
     friend class BoxProjector;
     using Row = std::array<float, node_width>;
 
-    alignas(64) std::array<Row, 2> lo_;  ///< From `origin_`, as is `hi_`.
+    /// The corners of the rectangles, `lo_` and `hi_`, are in pixels from `origin_`.
+    alignas(64) std::array<Row, 2> lo_;
     alignas(64) std::array<Row, 2> hi_;
     alignas(64) Row nearest_;
     std::array<Child, node_width> children_;
     glm::dvec2 origin_;
-    unsigned met_;        ///< One bit for each child that may show in the area.
-    unsigned unclipped_;  ///< One bit for each child.
+    unsigned hit_mask_;   ///< One bit for each child that may show in the area.
+    unsigned unclipped_;  ///< One bit for each child that no clip plane cuts.
 };
 
-/// Projects the boxes of one space, sixteen at a time, and leaves out those that cannot show in an area.
+/// Projects the boxes of one coordinate space, sixteen at a time, and culls those that cannot show in an
+/// area.
 class BoxProjector {
 public:
     /// `from_view` is the inverse of `to_view`'s linear part, or zero if that has none. `slack` is as for
@@ -62,9 +64,10 @@ public:
         w_ = projection.is_perspective ? d_ : glm::dvec4(0, 0, 0, 1);
         across_ = {row(matrix, 0) - center_.x * w_, row(matrix, 1) - center_.y * w_};
 
-        const glm::dvec2 reach = half_size_ + outline_thickness;
+        const glm::dvec2 padded_half_size = half_size_ + outline_thickness;
         const glm::dvec3 middle = from_view * glm::dvec3(center_, 0);
-        const glm::dvec3 spread = glm::abs(from_view[0]) * reach.x + glm::abs(from_view[1]) * reach.y;
+        const glm::dvec3 spread =
+            glm::abs(from_view[0]) * padded_half_size.x + glm::abs(from_view[1]) * padded_half_size.y;
         const glm::dvec3 start = -(from_view * to_view.translation);
         for (std::size_t side = 0; side < 2; ++side) {
             const glm::dvec3 edge = side == 0 ? middle + spread : middle - spread;
@@ -72,7 +75,7 @@ public:
             const glm::dvec3 direction = projection.is_perspective ? from_view[2] + edge : from_view[2];
             for (int axis = 0; axis < 3; ++axis) {
                 const double size = std::abs(direction[axis]);
-                beam_rates_[side][axis] = size > least_beam_slope && size < 1 / least_beam_slope
+                beam_rates_[side][axis] = size > min_beam_slope && size < 1 / min_beam_slope
                                               ? static_cast<float>(1 / direction[axis])
                                               : 0;
             }
@@ -81,7 +84,7 @@ public:
 
     /// `is_unclipped` says that no clip plane cuts the node.
     template <Scalar Real>
-    void project(const Node<Real>& node, bool is_unclipped, Footprints& out) const {
+    void project(const Node<Real>& node, bool is_unclipped, ChildScreenBoxes& out) const {
         const glm::dvec3 origin(node.planes[0][0], node.planes[2][0], node.planes[4][0]);
         out.children_ = node.children;
         if constexpr (std::same_as<Real, float>) {
@@ -98,26 +101,26 @@ public:
         }
     }
 
-    /// One box, which is not empty. Its footprint's child means nothing.
+    /// Projects one box, which must not be empty. The result's `child` has no meaning.
     RAYPICK_LAZY
-    [[nodiscard]] std::optional<Footprint> project(const Aabb<double>& box) const {
+    [[nodiscard]] std::optional<ScreenBox> project(const Aabb<double>& box) const {
         Node<double> node = Node<double>::empty({});
         node.set_box(0, box);
         node.set_count(1);
-        Footprints footprints;  // uninitialised: an output
-        project(node, false, footprints);
-        return footprints.met() != 0 ? std::optional(footprints[0]) : std::nullopt;
+        ChildScreenBoxes screen_boxes;  // uninitialised: an output
+        project(node, false, screen_boxes);
+        return screen_boxes.hit_mask() != 0 ? std::optional(screen_boxes[0]) : std::nullopt;
     }
 
 private:
-    using Planes = std::array<Footprints::Row, 6>;
+    using Planes = std::array<ChildScreenBoxes::Row, 6>;
 
-    /// A ray that gains less than this along an axis, for each unit of D, counts as square to it. That keeps
-    /// the slab test finite.
-    static constexpr double least_beam_slope = 1e-12;
+    /// A ray that moves less than this along an axis, for each unit of D, counts as perpendicular to the
+    /// axis. That keeps the slab test finite.
+    static constexpr double min_beam_slope = 1e-12;
 
-    /// It works in `float`, from a corner of the node and from the centre of the area, so that its rounding
-    /// follows the size of the node however far from the origin that is.
+    /// The kernel works in `float`, relative to a corner of the node and to the centre of the area, so that
+    /// its rounding error follows the size of the node however far from the origin that is.
     struct Kernel {
         const BoxProjector& self;
         const Planes& planes;
@@ -125,26 +128,30 @@ private:
         glm::dvec3 origin;
         unsigned used;
         bool is_unclipped;
-        Footprints& out;
+        ChildScreenBoxes& out;
 
-        /// More than the relative rounding of the few operations that give any one result.
+        /// This exceeds the relative rounding error of the few operations that give any one result.
         static constexpr float padding = 16 * epsilon<float>;
-        /// In pixels: beyond any region.
+        /// This stands for infinity, in pixels and in D. It is beyond any region, and far from overflow.
         static constexpr float everywhere = 1e20F;
+        /// A box whose least w is below this fraction of the w at its centre counts as reaching the eye's
+        /// plane. A lower value would bound more boxes, but divide by a w that is mostly rounding error.
+        static constexpr float min_w_ratio = 1.0F / 1024;
 
         template <class Lanes>
         struct Boxes {
             std::array<Lanes, 3> center;
             std::array<Lanes, 3> half_size;
 
-            /// The value of a linear function at each box's centre.
+            /// Returns the value of a linear function at each box's centre.
             [[nodiscard]] RAYPICK_INLINE Lanes at_center(const glm::vec4& f) const {
                 return multiply_add(
                     center[0], Lanes::splat(f.x),
                     multiply_add(center[1], Lanes::splat(f.y),
                                  multiply_add(center[2], Lanes::splat(f.z), Lanes::splat(f.w))));
             }
-            /// The most that a linear function with this gradient strays from that, within each box.
+            /// Returns the most that a linear function with this gradient differs, within each box, from its
+            /// value at the centre.
             [[nodiscard]] RAYPICK_INLINE Lanes spread(const Lanes& x, const Lanes& y, const Lanes& z) const {
                 return multiply_add(half_size[0], magnitude(x),
                                     multiply_add(half_size[1], magnitude(y), half_size[2] * magnitude(z)));
@@ -178,9 +185,9 @@ private:
             return boxes;
         }
 
-        /// Narrows a range of D to where the rays of the area may be in each box: the slab test, in interval
-        /// arithmetic. For a box that is much larger than the area, that is far tighter than the box's own
-        /// range.
+        /// Narrows a range of D to where the rays through the area may be in each box. This is the slab test
+        /// in interval arithmetic. For a box that is much larger than the area, it is far tighter than the
+        /// box's own range.
         template <class Lanes>
         RAYPICK_INLINE void narrow_to_beam(const Boxes<Lanes>& boxes, Lanes& enter, Lanes& exit) const {
             RAYPICK_UNROLL
@@ -218,12 +225,12 @@ private:
             for (unsigned lane = 0; used >> lane != 0; lane += Lanes::width) {
                 const Boxes<Lanes> boxes = load<Lanes>(lane);
                 const Lanes center_w = boxes.at_center(w);
-                const Lanes least_w = center_w - boxes.spread(w);
-                // A box that reaches the level of the eye may show anywhere.
-                const unsigned in_front = is_less(
-                    greater(center_w * Lanes::splat(1.0F / 1024), Lanes::splat(tiny<float>)), least_w);
+                const Lanes min_w = center_w - boxes.spread(w);
+                // A box that reaches the eye's plane may show anywhere.
+                const unsigned in_front =
+                    is_less(greater(center_w * Lanes::splat(min_w_ratio), Lanes::splat(tiny<float>)), min_w);
                 const Lanes over_center_w = Lanes::splat(1) / blend(in_front, center_w, Lanes::splat(1));
-                const Lanes over_least_w = Lanes::splat(1) / blend(in_front, least_w, Lanes::splat(1));
+                const Lanes over_least_w = Lanes::splat(1) / blend(in_front, min_w, Lanes::splat(1));
                 RAYPICK_UNROLL
                 for (std::size_t axis = 0; axis < 2; ++axis) {
                     const glm::vec4& f = across[axis];
@@ -254,7 +261,7 @@ private:
                 const Lanes nearest =
                     self.projection_.is_perspective
                         ? Lanes::splat(-1) / greater(greater(enter, Lanes::splat(1 / everywhere)),
-                                                     blend(in_front, least_w, zero))
+                                                     blend(in_front, min_w, zero))
                         : greater(enter, boxes.at_center(d) - boxes.spread(d));
                 (nearest - magnitude(nearest) * Lanes::splat(padding)).store(&out.nearest_[lane]);
 
@@ -269,7 +276,7 @@ private:
                 }
             }
             out.origin_ = self.center_;
-            out.met_ = used & ~missed;
+            out.hit_mask_ = used & ~missed;
             out.unclipped_ = ~clipped;
         }
     };
@@ -279,28 +286,29 @@ private:
     double slack_;
     glm::dvec2 center_;
     glm::dvec2 half_size_;
-    // Linear functions of a local point: its D, its w, and its X and Y from the centre of the area.
+    // These are linear functions of a local point: its D, its w, and its X and Y relative to the centre of
+    // the area.
     glm::dvec4 d_;
     glm::dvec4 w_;
     std::array<glm::dvec4, 2> across_;
-    // The rays of the area in local space, on each axis: the most and then the least of where they are at a D
-    // of zero, and one over the most and the least that they gain for each unit of D.
+    // These bound the rays through the area in local space, on each axis, with the upper bound first. The
+    // starts are positions at a D of zero, and the rates are reciprocals of the motion for each unit of D.
     std::array<glm::dvec3, 2> beam_starts_;
     std::array<glm::vec3, 2> beam_rates_;
 };
 
-/// What a walk does with a footprint.
+/// What a traversal does after it has visited a child.
 enum class Step { skip, descend, stop };
 
-/// Calls `visit(footprint)` for the children of a node that `is_wanted(footprint)`, nearest first, and goes
-/// down into those for which it says so. Returns false if it was stopped. The depth of a tree is bounded, and
-/// so is this recursion.
+/// Calls `visit(screen_box)` for the children of a node that pass `is_wanted`, nearest first, and takes the
+/// `Step` that it returns. Returns false if it was stopped. The depth of a tree is bounded, and so is this
+/// recursion.
 template <Scalar Real, class IsWanted, class Visit>
-bool walk_screen(const MeshTree<Real>& tree, const BoxProjector& projector, const Footprint& node,
+bool walk_screen(const MeshTree<Real>& tree, const BoxProjector& projector, const ScreenBox& node,
                  IsWanted& is_wanted, Visit& visit) {
     // A leaf of `float`s has this many cache lines.
-    constexpr std::size_t lines_to_prefetch = sizeof(TriangleLeaf<float>) / 64;
-    Footprints children;  // uninitialised: an output
+    constexpr std::size_t lines_to_prefetch = sizeof(TriangleLeaf<float>) / cache_line;
+    ChildScreenBoxes children;  // uninitialised: an output
     projector.project(tree.nodes[node.child.index()], node.is_unclipped, children);
     struct Entry {
         float nearest;
@@ -308,8 +316,8 @@ bool walk_screen(const MeshTree<Real>& tree, const BoxProjector& projector, cons
     };
     std::array<Entry, node_width> order;  // uninitialised: written before read
     unsigned count = 0;
-    for (const unsigned slot : SetBits{children.met()}) {
-        if (const Footprint child = children[slot]; is_wanted(child)) {
+    for (const unsigned slot : SetBits{children.hit_mask()}) {
+        if (const ScreenBox child = children[slot]; is_wanted(child)) {
             unsigned at = count++;
             for (; at > 0 && order[at - 1].nearest > child.nearest; --at) {
                 order[at] = order[at - 1];
@@ -321,7 +329,7 @@ bool walk_screen(const MeshTree<Real>& tree, const BoxProjector& projector, cons
         }
     }
     for (unsigned i = 0; i < count; ++i) {
-        const Footprint child = children[order[i].slot];
+        const ScreenBox child = children[order[i].slot];
         const Step step = visit(child);
         if (step == Step::stop || (step == Step::descend && !child.child.is_leaf() &&
                                    !walk_screen(tree, projector, child, is_wanted, visit))) {

@@ -1,4 +1,5 @@
-// A scene as one camera sees it through one filter: its objects on the screen, and the rays of its points.
+// What every screen query works from: one scene, one camera and one filter. It traverses the objects on the
+// screen, and casts rays through points of the screen.
 #pragma once
 
 #include <algorithm>
@@ -6,32 +7,32 @@
 #include <vector>
 
 #include <raypick/detail/scene/scene_search.hpp>
-#include <raypick/detail/screen/facet.hpp>
 #include <raypick/detail/screen/object_queue.hpp>
+#include <raypick/detail/screen/triangle_setup.hpp>
 #include <raypick/scene/scene.hpp>
 
 namespace raypick::detail {
 
-/// It borrows the scene and the filter, and is safe to share between threads.
+/// A context borrows the scene and the filter, and is safe to share between threads.
 template <Scalar T>
-class Sight {
+class RenderContext {
 public:
     const Lens lens;
     const SceneStore<T>& scene;
     const SceneFilter<T>& filter;
     const LayerMask blockers;
-    /// In world units. What lies less than this behind a surface is not hidden by it.
+    /// What lies less than this behind a surface, in world units, is not hidden by it.
     const double depth_tolerance;
 
 private:
-    const Aabb<double> bounds_;  ///< Around every object that has a box.
+    const Aabb<double> bounds_;  ///< The world-space box around every object that has a box.
 
 public:
     const Projection projection;
 
-    /// `blocking_layers` stand in for the filter's own.
-    Sight(const Lens& camera, const SceneStore<T>& data, const SceneFilter<T>& scene_filter,
-          LayerMask blocking_layers, double tolerance)
+    /// `blocking_layers` are the layers that occlude. They replace the filter's own.
+    RenderContext(const Lens& camera, const SceneStore<T>& data, const SceneFilter<T>& scene_filter,
+                  LayerMask blocking_layers, double tolerance)
         : lens(camera),
           scene(data),
           filter(scene_filter),
@@ -70,33 +71,33 @@ public:
         return object;
     }
 
-    /// Calls `visit(index, footprint)` for each object whose box may show in `area`, nearest first, until it
-    /// returns false. It passes over any part of the scene whose footprint is not `is_wanted`.
+    /// Calls `visit(index, screen_box)` for each object whose box may show in `area`, nearest first, until it
+    /// returns false. Subtrees of the scene that fail `is_wanted` are skipped.
     template <class IsWanted, class Visit>
     void walk_objects(const Rect& area, IsWanted is_wanted, Visit visit) const {
         for (const std::uint32_t index : scene.boundless()) {
-            if (!visit(index, Footprint{area, -background, Child::node(0)})) {
+            if (!visit(index, ScreenBox{area, -background, Child::node(0)})) {
                 return;
             }
         }
 
         ObjectQueue<T> queue(projection, scene, area);
-        for (std::span<const Footprint> batch; !(batch = queue.next(is_wanted)).empty();) {
-            for (const Footprint& next : batch) {
+        for (std::span<const ScreenBox> batch; !(batch = queue.next(is_wanted)).empty();) {
+            for (const ScreenBox& next : batch) {
                 if (is_wanted(next) &&
                     !visit(next.child.index(),
-                           Footprint{next.rect, next.nearest, Child::node(0), next.is_unclipped})) {
+                           ScreenBox{next.rect, next.nearest, Child::node(0), next.is_unclipped})) {
                     return;
                 }
             }
         }
     }
 
-    /// The same, for all of them.
+    /// This overload skips nothing.
     template <class Visit>
     void walk_objects(const Rect& area, Visit visit) const {
         walk_objects(
-            area, [](const Footprint&) { return true; }, visit);
+            area, [](const ScreenBox&) { return true; }, visit);
     }
 
     [[nodiscard]] BoxProjector projector(const ObjectView& object, const Rect& area) const {
@@ -107,61 +108,64 @@ public:
                 object.clip_slack, area};
     }
 
-    /// Where an object's own bounds fall in `area`. Empty if they do not. Its child is the root of its tree.
-    [[nodiscard]] std::optional<Footprint> footprint_of(const ObjectView& object, const Rect& area) const {
+    /// Projects an object's own bounds, or returns nothing if they miss `area`. The result's `child` is the
+    /// root of the object's tree.
+    [[nodiscard]] std::optional<ScreenBox> screen_box_of(const ObjectView& object, const Rect& area) const {
         if (object.shape().bounds.empty()) {
             return std::nullopt;
         }
         return !object.is_boundless ? projector(object, area).project(object.shape().bounds)
-                                    : Footprint{area, -background, Child::node(0)};
+                                    : ScreenBox{area, -background, Child::node(0)};
     }
 
-    /// The part in `area` of the line through the middle of an implicit shape. Empty for a boundless one.
-    [[nodiscard]] Outline skeleton_of(const ObjectView& object, const Rect& area, Outliner& outliner) const {
+    /// Returns the part in `area` of the centre line of an implicit shape. It is empty for a boundless shape.
+    [[nodiscard]] ScreenPolygon skeleton_of(const ObjectView& object, const Rect& area,
+                                            ScreenClipper& clipper) const {
         Simplex skeleton = object.shape().skeleton;
         for (glm::dvec3& corner : skeleton.corners) {
             corner = object.to_view.apply(corner);
         }
-        return !object.is_boundless ? outliner.clip(skeleton, 0, area) : Outline{};
+        return !object.is_boundless ? clipper.clip(skeleton, 0, area) : ScreenPolygon{};
     }
 
-    /// `walk_screen` through the tree of an object that has one, below the node at `start`.
+    /// Runs `walk_screen` below the node at `start`. The object must have a tree.
     template <class IsWanted, class Visit>
-    bool walk_tree(const ObjectView& object, const Rect& area, const Footprint& start, IsWanted is_wanted,
+    bool walk_tree(const ObjectView& object, const Rect& area, const ScreenBox& start, IsWanted is_wanted,
                    Visit visit) const {
         return object.shape().template with_tree<T>([&](const auto& tree) {
             return tree.nodes.empty() || walk_screen(tree, projector(object, area), start, is_wanted, visit);
         });
     }
 
-    /// Calls `visit(footprint)` for each leaf at or below `start` that `is_wanted`, until it returns false.
+    /// Calls `visit(screen_box)` for each leaf at or below `start` that passes `is_wanted`, until it returns
+    /// false.
     template <class IsWanted, class Visit>
-    bool walk_leaves(const ObjectView& object, const Rect& area, const Footprint& start, IsWanted is_wanted,
+    bool walk_leaves(const ObjectView& object, const Rect& area, const ScreenBox& start, IsWanted is_wanted,
                      Visit visit) const {
         if (start.child.is_leaf()) {
             return !is_wanted(start) || visit(start);
         }
-        return walk_tree(object, area, start, is_wanted, [&visit](const Footprint& footprint) {
-            return !footprint.child.is_leaf() || visit(footprint) ? Step::descend : Step::stop;
+        return walk_tree(object, area, start, is_wanted, [&visit](const ScreenBox& screen_box) {
+            return !screen_box.child.is_leaf() || visit(screen_box) ? Step::descend : Step::stop;
         });
     }
 
-    [[nodiscard]] ViewLeaf leaf_of(const ObjectView& object, const Footprint& footprint) const {
+    [[nodiscard]] ViewLeaf leaf_of(const ObjectView& object, const ScreenBox& screen_box) const {
         return object.shape().template with_tree<T>(
-            [&](const auto& tree) { return ViewLeaf(projection, object, tree, footprint); });
+            [&](const auto& tree) { return ViewLeaf(projection, object, tree, screen_box); });
     }
 
     // Rays
 
-    /// The first surface of one object under a point of the screen, which may be outside the viewport.
+    /// Returns the first hit on one object under a point of the screen, which may be outside the viewport.
     [[nodiscard]] std::optional<SceneHit<T>> hit_at(const glm::dvec2& point, std::uint32_t index) const {
         return cast(point, [&](const Ray<T>& ray, const auto& accept) {
             return find_on_layers(ray, scene, filter, all_layers, accept, index);
         });
     }
 
-    /// The first surface under a point that can be picked, of all objects or of `only` one, unless something
-    /// that is in the way and cannot be picked is in front of it.
+    /// Returns the first pickable hit under a point, on any object or on `only` one. It returns nothing if an
+    /// occluder that cannot be picked is in front of that hit.
     [[nodiscard]] std::optional<SceneHit<T>> first_pickable(const glm::dvec2& point,
                                                             std::uint32_t only = no_index) const {
         return cast(point, [&](Ray<T> ray, const auto& accept) {
@@ -170,12 +174,12 @@ public:
         });
     }
 
-    /// The ray of a point of the screen, from the near plane.
+    /// Returns the world ray through a point of the screen, starting at the near plane.
     [[nodiscard]] std::optional<Ray<double>> ray_at(const glm::dvec2& point) const {
         return lens.ray(lens.map().to_ndc(lens.map().upright_to_framebuffer(point)));
     }
 
-    /// Whether a point of the screen is in the viewport, and has a ray.
+    /// Returns whether a point of the screen is in the viewport, and has a ray.
     [[nodiscard]] bool is_drawn(const glm::dvec2& point) const {
         return lens.map().is_drawn(point) && ray_at(point);
     }
@@ -189,15 +193,15 @@ public:
         return projection.world_to_view.undo(projection.unproject(screen));
     }
 
-    /// How far behind a surface a world point may be and still lie on it, by the rounding of one object's own
-    /// coordinates there.
+    /// Returns how far behind a surface a world point may be and still lie on it, allowing only for the
+    /// rounding of one object's own coordinates. The result is in world units.
     [[nodiscard]] static double local_tolerance(const ObjectView& object, const glm::dvec3& world) {
         return on_surface_steps * object.shape().precision *
                largest_magnitude(world - object.model().translation);
     }
 
-    /// The same, for a point of `object` against a surface of `other`. `object` is null for a point of none.
-    /// `corners` is the sum of the two elements' `Rounding::local`.
+    /// Returns the whole tolerance for a point of `object` against a surface of `other`. `object` is null for
+    /// a point that is on no object. `corners` is the sum of the two elements' `Rounding::local`.
     [[nodiscard]] double tolerance_between(const ObjectView* object, const ObjectView& other,
                                            const glm::dvec3& world, double corners) const {
         const double shared = depth_tolerance + local_tolerance(other, world) + corner_steps * corners;
@@ -208,9 +212,9 @@ public:
                (object != nullptr ? local_tolerance(*object, world) : 0);
     }
 
-    /// At least the share of that which is down to elements with this rounding, wherever on them the point
-    /// is.
-    [[nodiscard]] double most_tolerance(const Rounding& rounding) const {
+    /// Returns an upper bound on what elements with this rounding contribute to `tolerance_between`, at any
+    /// of their points.
+    [[nodiscard]] double max_tolerance(const Rounding& rounding) const {
         return depth_tolerance + (2 * on_surface_steps + corner_steps) * rounding.world;
     }
 
@@ -250,13 +254,14 @@ private:
     }
 };
 
-/// Makes hits of the points of one triangle, segment or point, as a ray from the camera would report them.
+/// Builds the `SceneHit` for a point of one triangle, segment or point, as a ray from the camera would report
+/// it.
 template <Scalar T>
 class ElementHits {
 public:
     /// `side` is the one that a face shows. A line or a point faces the viewer.
-    ElementHits(const Sight<T>& sight, const ViewLeaf& leaf, unsigned element, Side side)
-        : sight_(sight), near_plane_(sight.projection.near_plane), eye_(sight.lens.eye()) {
+    ElementHits(const RenderContext<T>& context, const ViewLeaf& leaf, unsigned element, Side side)
+        : context_(context), near_plane_(context.projection.near_plane), eye_(context.lens.eye()) {
         const ObjectView& object = *leaf.object;
         const Simplex local = leaf.simplex(leaf.local, element);
         first_ = object.model().apply(local.corners[0]);
@@ -267,12 +272,12 @@ public:
                               unit(local.normal() * object.model().inverse_linear));
         hit_.primitive = leaf.primitives[element];
         hit_.front_facing = side != Side::back;
-        hit_.object = sight.scene.id_of(object.index);
-        hit_.user_data = sight.scene.user_data_of(object.index);
+        hit_.object = context.scene.id_of(object.index);
+        hit_.user_data = context.scene.user_data_of(object.index);
         eye_height_ = glm::dot(near_plane_, eye_);
     }
 
-    /// It lasts until the next call. Its `t` is its distance from the near plane, along its own ray.
+    /// The hit is valid until the next call. Its `t` is its distance from the near plane, along its own ray.
     RAYPICK_INLINE const SceneHit<T>& at(const glm::dvec2& barycentric) {
         const glm::dvec3 world = first_ + barycentric.x * edges_[0] + barycentric.y * edges_[1];
         const glm::dvec3 from_eye = eye_.w * world - glm::dvec3(eye_);
@@ -288,13 +293,13 @@ public:
     }
 
     RAYPICK_INLINE bool is_accepted(const glm::dvec2& barycentric) {
-        return accepts(sight_.filter, at(barycentric));
+        return accepts(context_.filter, at(barycentric));
     }
 
 private:
-    const Sight<T>& sight_;
+    const RenderContext<T>& context_;
     HalfSpace near_plane_;
-    glm::dvec4 eye_;  ///< Homogeneous.
+    glm::dvec4 eye_;  ///< The eye in homogeneous world coordinates.
     double eye_height_;
     glm::dvec3 first_;
     std::array<glm::dvec3, 2> edges_;

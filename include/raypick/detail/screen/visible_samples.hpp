@@ -1,0 +1,122 @@
+// Finds the samples of a drawn tile at which a face or an implicit shape is visible: those that it wins,
+// those that it would win if it were an occluder, and those that it shares with a coplanar winner.
+#pragma once
+
+#include <raypick/detail/screen/depth_test.hpp>
+#include <raypick/detail/screen/implicit.hpp>
+
+namespace raypick::detail {
+
+// In this file, `wanted(block)` returns the samples of a block to test. It is called afresh for each block,
+// so it may narrow as the search goes on. `visit(point)` is called for each visible sample. If it returns
+// false, the search stops and returns false too.
+
+template <Scalar T, class Wanted, class Visit>
+struct VisibleSamplesKernel {
+    const RenderContext<T>& context;
+    Tile& tile;
+    const ViewLeaf& leaf;
+    unsigned element;
+    const PixelBox& pixels;
+    ScreenClipper& clipper;
+    Wanted& wanted;
+    Visit& visit;
+    DepthTest<T> test{context, tile, leaf, element};
+    bool is_stopped = false;
+
+    template <class Lanes>
+    RAYPICK_INLINE void run() {
+        scan_face<Lanes>(context, leaf, element, pixels, tile.depth_buffer, clipper, *this);
+    }
+
+    template <class Lanes>
+    RAYPICK_INLINE bool take(const Fragments& fragments, const SampleBlock& samples) {
+        is_stopped = !visit_block(fragments, samples);
+        return !is_stopped;
+    }
+
+    static bool take_sample(const glm::ivec2& /*pixel*/, float /*z*/, float /*band*/) { return false; }
+
+    RAYPICK_NOINLINE bool visit_block(const Fragments& fragments, const SampleBlock& samples) {
+        const SampleMask asked = (fragments.in_front | fragments.tied) & wanted(fragments.block);
+        if (asked != 0) {
+            trace_block(context, tile, fragments.block);
+        }
+        for (const unsigned i : SetBits{asked}) {
+            const glm::dvec2 point = sample_of(pixel_in(fragments.block, i));
+            // An implicit shape may have won the sample in the `trace_block` above.
+            if (samples.hides(i, fragments.z[i], fragments.band)) {
+                continue;
+            }
+            if ((fragments.tied >> i & 1U) != 0 && samples.id(i) != 0) {
+                if (const auto result = test.resolve_tie(point, samples.id(i));
+                    !result.wins && !result.is_coplanar) {
+                    continue;
+                }
+            }
+            if (test.is_accepted(point) && !visit(point)) {
+                return false;
+            }
+        }
+        return true;
+    }
+};
+
+/// Visits the visible samples of one face of a leaf. The tile must have a depth buffer.
+template <Scalar T, class Wanted, class Visit>
+bool each_visible_sample(const RenderContext<T>& context, Tile& tile, const ViewLeaf& leaf, unsigned element,
+                         const PixelBox& pixels, ScreenClipper& clipper, Wanted wanted, Visit visit) {
+    VisibleSamplesKernel<T, Wanted, Visit> kernel{context, tile,    leaf,   element,
+                                                  pixels,  clipper, wanted, visit};
+    dispatch<float>(kernel);
+    return !kernel.is_stopped;
+}
+
+/// Visits the visible samples of an implicit shape.
+template <Scalar T, class Wanted, class Visit>
+bool each_visible_sample(const RenderContext<T>& context, Tile& tile, const TileNode& node,
+                         const PixelBox& pixels, Wanted wanted, Visit visit) {
+    const ObjectView& object = tile.objects[node.object];
+    const ImplicitBound bound(context.projection, object, node.screen_box);
+    const PixelBox covered = pixels.sampled_in(node.screen_box.rect);
+    const bool has_blockers = context.blockers != 0;
+    const auto stops_in = [&](const glm::ivec2& block) {
+        if (has_blockers && node.screen_box.nearest > tile.depth_buffer.farthest_in(block)) {
+            return false;
+        }
+        const SampleMask asked = samples_in(block, covered) & wanted(block);
+        if (asked != 0 && has_blockers) {
+            trace_block(context, tile, block);
+        }
+        const SampleBlock* samples = has_blockers ? tile.depth_buffer.find(block) : nullptr;
+        const auto is_visible_at = [&](unsigned i, const glm::dvec2& point) {
+            const VisibilityId winner = samples != nullptr ? samples->id(i) : 0;
+            if (object.is_blocker && (winner == 0 || &tile.object_of(winner) == &object)) {
+                return winner != 0;
+            }
+            // An occluder's ray has been cast here already. It needs another only if it may have tied.
+            if (object.is_blocker && tile.records[Tile::record_of(winner)].coplanar == 0) {
+                return false;
+            }
+            const float limit = winner != 0 ? samples->tie_limit[i] : background_z;
+            const auto fragment = bound.may_be_as_near_as(point, limit)
+                                      ? implicit_fragment(context, object, point)
+                                      : std::nullopt;
+            return fragment && fragment->z - fragment->band <= limit;
+        };
+        for (const unsigned i : SetBits{asked}) {
+            if (const glm::dvec2 point = sample_of(pixel_in(block, i));
+                is_visible_at(i, point) && !visit(point)) {
+                return true;
+            }
+        }
+        return false;
+    };
+    // A shape that fills its screen box is found sooner from the middle than from a corner.
+    const glm::ivec2 middle = block_of((covered.first + covered.last) / 2);
+    return covered.empty() || !(stops_in(middle) || any_block(covered, [&](const glm::ivec2& block) {
+                                    return block != middle && stops_in(block);
+                                }));
+}
+
+}  // namespace raypick::detail

@@ -1,0 +1,190 @@
+// Finds the visible points of objects that are nearest to the cursor on the screen, within a radius.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include <raypick/detail/screen/tiling.hpp>
+#include <raypick/detail/select/candidates.hpp>
+
+namespace raypick::detail {
+
+/// The search tests points from the cursor outwards, so it can stop as soon as one is visible.
+template <Scalar T>
+class RadiusSearch {
+public:
+    /// The argument is an object's index in the scene.
+    using IsWanted = std::function<bool(std::uint32_t)>;
+
+    /// `cursor` is in upright pixels, and `radius` in cursor units.
+    RadiusSearch(const RenderContext<T>& context, const glm::dvec2& cursor, double radius)
+        : context_(context),
+          aperture_{cursor, radius, context.projection.pixel_in_window, viewport_rect(context.lens.map())},
+          occlusion_(context),
+          clipper_(context.projection) {
+        context.walk_objects(aperture_.area, [this](std::uint32_t index, const ScreenBox& screen_box) {
+            objects_.emplace_back(index, screen_box.rect);
+            return !is_crowded();
+        });
+    }
+
+    [[nodiscard]] const PickAperture& aperture() const { return aperture_; }
+
+    /// Returns the nearest point of each wanted object, in no particular order, as far out as `classify` lets
+    /// the search go.
+    std::vector<ScreenHit<T>> find(Feature feature, const IsWanted& is_wanted,
+                                   const typename NearestHits<T>::Classifier& classify) {
+        return find_within(aperture_.radius, feature, is_wanted, classify);
+    }
+
+    /// Returns the nearest point on any of the wanted objects.
+    std::optional<ScreenHit<T>> nearest(Feature feature, const IsWanted& is_wanted) {
+        const auto nearest_within = [&](double distance) {
+            return nearest_of(find_within(distance, feature, is_wanted,
+                                          [](const ScreenHit<T>&) { return HitAction::keep_and_stop; }));
+        };
+        // A dense mesh has thousands of triangles in the radius, and yet its answer is within a pixel, so
+        // that much is searched first. Among many objects this saves nothing, since finding them costs as
+        // much for a few pixels as for all.
+        if (const double close = aperture_.pixel_diagonal();
+            tile_.pixels.empty() && !is_crowded() && aperture_.radius > min_radius_ratio * close) {
+            if (auto pick = nearest_within(close); pick && pick->distance + distance_tolerance <= close) {
+                return pick;
+            }
+        }
+        return nearest_within(aperture_.radius);
+    }
+
+    /// Returns a conservative rectangle around the wanted objects near the cursor.
+    [[nodiscard]] Rect area_of(const IsWanted& is_wanted) const {
+        if (is_crowded()) {
+            return aperture_.area;
+        }
+        Rect area;
+        for (const auto& [index, rect] : objects_) {
+            area.grow(is_wanted(index) && context_.is_pickable(index) ? rect : Rect{});
+        }
+        return area;
+    }
+
+    /// Returns whether a world point that is on no object is within the radius, and visible.
+    bool is_in_view(const glm::dvec3& world) {
+        const Projection& projection = context_.projection;
+        const glm::dvec3 view = projection.world_to_view.apply(world);
+        if (!projection.keeps(view, section_rounding_steps * epsilon<T> * largest_magnitude(world))) {
+            return false;
+        }
+        std::array points{TestPoint{projection.project(view)}};
+        const glm::dvec2 at(points[0].screen);
+        if (!aperture_.viewport.contains(at) || aperture_.distance_to(at) > aperture_.radius) {
+            return false;
+        }
+        draw(Tiling(all_pixels().touched_by(aperture_.area), all_pixels().touched_by({at, at}))[0]);
+        if (occlusion_.is_behind_samples(tile_, points[0].screen)) {
+            return false;
+        }
+        occlusion_.run(tile_, points);
+        return !points[0].is_hidden;
+    }
+
+private:
+    /// Up to this many objects near the cursor are listed, so that a search that wants none of them draws
+    /// nothing. With more, drawing is the quicker way to find out. The value is tuned.
+    static constexpr std::size_t max_listed_objects = 32;
+    /// The first batch has this many points, since the nearest is usually visible. Each later batch is twice
+    /// as large, to share the cost of the occlusion test.
+    static constexpr std::size_t first_batch = 2;
+    /// The one-pixel search is tried first only if the radius is this many times larger. Otherwise it saves
+    /// too little to make up for drawing twice when it fails.
+    static constexpr double min_radius_ratio = 2;
+
+    [[nodiscard]] bool is_crowded() const { return objects_.size() > max_listed_objects; }
+
+    void draw(const PixelBox& pixels) {
+        if (tile_.pixels.first != pixels.first || tile_.pixels.last != pixels.last) {
+            TileRenderer<T>(context_, tile_, NodeGranularity::subtrees).draw(pixels);
+        }
+    }
+
+    std::vector<ScreenHit<T>> find_within(double distance, Feature feature, const IsWanted& is_wanted,
+                                          const typename NearestHits<T>::Classifier& classify) {
+        NearestHits<T> nearest_hits(distance, classify);
+        const Tiling tiling(all_pixels().touched_by(aperture_.area_within(distance)),
+                            all_pixels().touched_by(area_of(is_wanted)));
+        // The tile under the cursor goes first, since a hit there usually rules out the others.
+        for (const bool is_under_cursor : {true, false}) {
+            for (std::uint64_t number = 0; number < tiling.size(); ++number) {
+                if (tiling[number].contains(aperture_.cursor) == is_under_cursor &&
+                    aperture_.distance_to(tiling[number].rect()) <=
+                        nearest_hits.limit() + aperture_.pixel_diagonal()) {
+                    draw(tiling[number]);
+                    search_tile(feature, is_wanted, nearest_hits);
+                }
+            }
+        }
+        return nearest_hits.picks();
+    }
+
+    void search_tile(Feature feature, const IsWanted& is_wanted, NearestHits<T>& nearest_hits) {
+        nearest_hits.move_to(tile_);
+        Candidates<T> candidates(context_, aperture_, feature, tile_, occlusion_, nearest_hits);
+        for (const TileNode& node : tile_.nodes) {
+            if (const ObjectView& object = tile_.objects[node.object];
+                object.is_pickable && is_wanted(object.index)) {
+                candidates.add_box(node);
+            }
+        }
+        std::vector<std::uint32_t> batch;
+        std::vector<TestPoint> points;
+        for (std::size_t size = first_batch; size == first_batch || !batch.empty();
+             size = lesser(2 * size, PointTree::capacity)) {
+            batch.clear();
+            points.clear();
+            for (std::uint32_t number = 0; batch.size() < size && (number = candidates.next()) != no_index;) {
+                batch.push_back(number);
+                points.push_back(candidates[number].point);
+            }
+            occlusion_.run(tile_, points);
+            for (std::size_t i = 0; i < batch.size(); ++i) {
+                if (points[i].is_hidden || !offer(candidates[batch[i]], nearest_hits)) {
+                    candidates.add_steps(batch[i]);
+                }
+            }
+        }
+    }
+
+    /// Records a candidate that is visible. Returns false if the filter refuses it.
+    bool offer(const typename Candidates<T>::Candidate& candidate, NearestHits<T>& nearest_hits) {
+        const ObjectView& object = tile_.objects[candidate.object];
+        const glm::dvec2 at(candidate.point.screen);
+        if (aperture_.distance_to(at) > nearest_hits.limit_for(candidate.object)) {
+            return true;
+        }
+        ScreenHit<T> pick{{}, context_.lens.map().upright_to_window(at), aperture_.distance_to(at)};
+        if (candidate.hit) {
+            static_cast<SceneHit<T>&>(pick) = *candidate.hit;
+        } else {
+            const ViewLeaf leaf = context_.leaf_of(object, candidate.leaf);
+            ElementHits<T> hits(context_, leaf, candidate.part.element,
+                                side_of(context_.projection, leaf, candidate.part.element, clipper_));
+            static_cast<SceneHit<T>&>(pick) = hits.at(candidate.part.in_element(candidate.barycentric));
+            if (!is_finite(pick.position) || !is_finite(pick.normal) || !accepts(context_.filter, pick)) {
+                return false;
+            }
+        }
+        nearest_hits.add(candidate.object, pick);
+        return true;
+    }
+
+    const RenderContext<T>& context_;
+    PickAperture aperture_;
+    OcclusionTest<T> occlusion_;
+    ScreenClipper clipper_;
+    /// The objects near the cursor. The list is incomplete if `is_crowded`.
+    std::vector<std::pair<std::uint32_t, Rect>> objects_;
+    /// The tile that was drawn last. An ordinary radius has only one, which serves every search.
+    Tile tile_;
+};
+
+}  // namespace raypick::detail
