@@ -1,4 +1,4 @@
-// From a cursor to a ray, and between world space and the screen.
+// The camera, which turns a cursor into a ray, and converts between world space and the screen.
 #pragma once
 
 #include <optional>
@@ -15,9 +15,9 @@ namespace raypick {
 /// Where a world point lands on the screen.
 struct Projected {
     WindowPoint window;
-    double depth = 0;  ///< As the depth buffer stores it.
+    double depth = 0;  ///< The value that the depth buffer would store.
     Ndc ndc;
-    bool in_view = false;  ///< Inside the viewport, and between the near and far planes.
+    bool in_view = false;  ///< Whether it is in the viewport, and between the near and far planes.
 };
 
 /// The matrices and the `Screen` of one draw. It is a small value: make a new one whenever they change.
@@ -32,13 +32,14 @@ public:
                                               detail::for_column_vectors<Policy>(projection), screen));
     }
 
-    /// From the product of the two. Prefer them apart: far from the origin a `float` product has lost digits.
+    /// Takes the product of the two matrices. Prefer passing them separately, since a `float` product loses
+    /// precision far from the origin.
     [[nodiscard]] static Result<Camera> create(const Mat4<T>& view_projection, const Screen& screen) {
         return from_lens(
             detail::Lens::create(std::nullopt, detail::for_column_vectors<Policy>(view_projection), screen));
     }
 
-    // GLM would drop a double matrix's digits without a word.
+    // A matrix of doubles does not compile with a `float` camera, since GLM would drop its digits silently.
     template <class View, class Projection>
     requires(detail::NarrowedTo<View, T> ||
              detail::NarrowedTo<Projection, T>) static detail::UseDoubleOrConvertTheMatrixYourself
@@ -47,30 +48,32 @@ public:
     static detail::UseDoubleOrConvertTheMatrixYourself create(const Matrix& view_projection,
                                                               const Screen& screen) = delete;
 
-    /// The world-space ray under a cursor, of unit length, from the near plane to the far plane if there is
-    /// one. Empty outside the viewport.
+    /// Returns the world-space ray under a cursor, or nothing outside the viewport. The ray has a unit
+    /// direction, and runs from the near plane to the far plane, if there is one.
     [[nodiscard]] std::optional<Ray<T>> ray(WindowPoint cursor) const {
         return map().is_drawn(map().to_upright(cursor)) ? drag_ray(cursor) : std::nullopt;
     }
     [[nodiscard]] std::optional<Ray<T>> ray(FramebufferPoint point) const {
         return map().is_drawn(map().to_upright(point)) ? narrowed(lens_.ray(to_ndc(point))) : std::nullopt;
     }
-    /// Through the pixel's centre, so that it meets what the ID and depth buffers hold there.
+    /// Returns the ray through the pixel's centre, which hits what the ID and depth buffers hold there.
     [[nodiscard]] std::optional<Ray<T>> ray(Pixel pixel) const { return ray(pixel.center()); }
     [[nodiscard]] std::optional<Ray<T>> ray(Ndc ndc) const {
         return std::abs(ndc.x) <= 1 && std::abs(ndc.y) <= 1 ? narrowed(lens_.ray(ndc)) : std::nullopt;
     }
 
+    // Bare coordinates do not compile, since they do not say which space they are in.
     template <class Number, glm::qualifier Q>
     detail::NameTheSpaceAsInWindowPoint ray(const glm::vec<2, Number, Q>& point) const = delete;
     detail::NameTheSpaceAsInWindowPoint ray(double x, double y) const = delete;
 
-    /// As `ray`, but it carries on outside the viewport, for a drag that has left it.
+    /// As `ray`, but it also gives a ray outside the viewport, for a drag that has left it.
     [[nodiscard]] std::optional<Ray<T>> drag_ray(WindowPoint cursor) const {
         return narrowed(lens_.ray(to_ndc(cursor)));
     }
 
-    /// Empty for a point that is level with the eye or behind it. Others land somewhere: see `in_view`.
+    /// Projects a world point without clipping it to the viewport: see `Projected::in_view`. Returns nothing
+    /// for a point that is level with the eye or behind it.
     [[nodiscard]] std::optional<Projected> project(const Vec3<T>& world) const {
         const glm::dvec4 clip = lens_.to_clip(glm::dvec3(world));
         if (!detail::is_finite(clip) || clip.w < detail::tiny<double>) {
@@ -87,18 +90,19 @@ public:
                          between_planes && map().is_drawn(map().to_upright(window))};
     }
 
-    /// The world point at a stored depth. Empty if that is infinitely far, as a cleared depth buffer is under
-    /// an infinite projection, or if the viewport's depth range is a single value.
+    /// Returns the world point at a depth-buffer value. Returns nothing if that point is infinitely far, as a
+    /// cleared depth buffer is under an infinite projection, or if the viewport's depth range is one value.
     [[nodiscard]] std::optional<Vec3<T>> unproject(WindowPoint point, double stored_depth) const {
         return narrowed(lens_.unproject(to_ndc(point), stored_depth));
     }
-    /// For a depth that was read back from `pixel`.
+    /// Unprojects the centre of `pixel`, for a depth that was read back from it.
     [[nodiscard]] std::optional<Vec3<T>> unproject(Pixel pixel, double stored_depth) const {
         return narrowed(lens_.unproject(to_ndc(pixel.center()), stored_depth));
     }
 
-    /// A stored depth as world units in front of the eye, along the viewing axis. `point` matters only when
-    /// the near plane is oblique. An orthographic camera made from one product measures from its near plane.
+    /// Converts a depth-buffer value to world units in front of the eye, along the viewing axis. `point`
+    /// matters only when the near plane is oblique. An orthographic camera that was made from a
+    /// view-projection matrix measures from its near plane.
     [[nodiscard]] std::optional<T> linear_depth(WindowPoint point, double stored_depth) const {
         const auto world = lens_.unproject(to_ndc(point), stored_depth);
         return world ? narrowed(lens_.linear_depth(*world)) : std::nullopt;
@@ -108,22 +112,23 @@ public:
         return linear_depth(to_window(pixel.center()), stored_depth);
     }
 
-    /// The pixel to read back for a cursor. Empty outside the viewport.
+    /// Returns the pixel to read back for a cursor, or nothing outside the viewport.
     [[nodiscard]] std::optional<Pixel> pixel(WindowPoint cursor) const { return map().pixel_at(cursor); }
 
-    /// The longer side of a framebuffer pixel in world units, at the depth of `world`. Empty behind the eye.
+    /// Returns the longer side of a framebuffer pixel in world units, at the depth of `world`. Returns
+    /// nothing behind the eye.
     [[nodiscard]] std::optional<T> pixel_size(const Vec3<T>& world) const {
         const double w = lens_.to_clip(glm::dvec3(world)).w;
         return w > 0 ? narrowed(w * lens_.pixel_size_at_unit_w()) : std::nullopt;
     }
 
-    /// The same for one unit of the cursor, for a gizmo that keeps its size on any display.
+    /// As `pixel_size`, but for one cursor unit. Use it for a gizmo that keeps its size on any display.
     [[nodiscard]] std::optional<T> cursor_unit_size(const Vec3<T>& world) const {
         const auto pixel = pixel_size(world);
         return pixel ? narrowed(*pixel * map().pixels_per_cursor_unit()) : std::nullopt;
     }
 
-    // Plain changes of space, which hold outside the viewport too.
+    // These convert between the 2D spaces, and work outside the viewport too.
     [[nodiscard]] FramebufferPoint to_framebuffer(WindowPoint point) const {
         return map().to_framebuffer(point);
     }
@@ -138,7 +143,7 @@ public:
 private:
     explicit Camera(const detail::Lens& lens) : lens_(lens) {}
 
-    /// For the rest of the library, which finds it by argument-dependent lookup.
+    /// Gives the rest of the library access, by argument-dependent lookup.
     friend const detail::Lens& detail_lens(const Camera& camera) { return camera.lens_; }
 
     static Result<Camera> from_lens(const Result<detail::Lens>& lens) {
@@ -148,7 +153,7 @@ private:
         return Camera(*lens);
     }
 
-    // To `T`, or to nothing if the value does not fit.
+    // These convert from `double` to `T`, and return nothing if the value does not fit.
     static std::optional<T> narrowed(double value) {
         return detail::is_finite(static_cast<T>(value)) ? std::optional(static_cast<T>(value)) : std::nullopt;
     }

@@ -19,43 +19,46 @@ inline constexpr std::size_t max_observations = 256;
 struct Observation {
     glm::dvec3 world{0};
     WindowPoint cursor = {};
-    std::optional<double> depth = {};  ///< As the depth buffer stores it there.
+    std::optional<double> depth = {};  ///< The value in the depth buffer there, if you know it.
 };
 
 struct DiagnoseOptions {
     double tolerance = 0.5;  ///< How far off an observation may be, in framebuffer pixels on each axis.
-    double depth_tolerance = 1e-3;  ///< Likewise for a stored depth.
+    double depth_tolerance = 1e-3;  ///< How far off an observation's depth-buffer value may be.
 };
 
+/// A set of mistakes that explains the observations, and its correction.
 template <Scalar T>
 struct Suggestion {
     std::vector<Mistake> mistakes;
-    std::string code;  ///< To paste before `Camera::create(view, projection, screen)`.
-    double error = 0;  ///< In pixels, afterwards.
-    // What that code leaves in its three variables.
+    std::string code;  ///< C++ code to paste before `Camera::create(view, projection, screen)`.
+    double error = 0;  ///< The largest error that remains after the correction, in framebuffer pixels.
+    // These are the corrected arguments, as `code` leaves them.
     Mat4<T> view{1};
     Mat4<T> projection{1};
     Screen screen;
 };
 
 enum class Verdict {
-    correct,  ///< The set-up already explains the observations.
-    explained,
+    correct,      ///< The set-up already explains the observations.
+    explained,    ///< Exactly one suggestion explains them.
     ambiguous,    ///< The points are too few or too symmetric to tell the suggestions apart.
-    unexplained,  ///< No three mistakes explain them: look to the model matrix, or to the observations.
+    unexplained,  ///< No set of up to three mistakes fits. Check the model matrix and the observations.
 };
 
 template <Scalar T>
 struct Diagnosis {
     Verdict verdict = Verdict::unexplained;
-    /// The worst observation's distance in pixels, as things stand. Empty if a point is behind the eye.
+    /// The largest error before any correction, in framebuffer pixels. It is empty if a point is behind the
+    /// eye.
     std::optional<double> error = {};
-    /// All the smallest sets of changes that would do, the best first.
+    /// Every smallest set of corrections that explains the observations, with the best first.
     std::vector<Suggestion<T>> suggestions = {};
 };
 
-/// Takes what you pass to `Camera<T, Policy>::create`, even if that fails, and a few observations spread over
-/// the view. Fails if there are none or too many, if anything is not finite, or if the screen is empty.
+/// Finds the mistakes in a camera's set-up. It takes what you pass to `Camera<T, Policy>::create`, even if
+/// that fails, and a few observations spread over the view. Fails if there are no observations or too many,
+/// if anything is not finite, or if the screen is empty.
 template <VectorPolicy Policy = ColumnVectors, Scalar T>
 [[nodiscard]] Result<Diagnosis<T>> diagnose(const Mat4<T>& view, const Mat4<T>& projection,
                                             const Screen& screen, std::span<const Observation> observations,

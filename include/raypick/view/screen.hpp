@@ -8,7 +8,8 @@
 
 namespace raypick {
 
-/// Exactly as passed to the API, in framebuffer pixels. The height may be negative, as in Vulkan.
+/// The viewport exactly as passed to the graphics API, in framebuffer pixels. The height may be negative, as
+/// in Vulkan.
 struct Viewport {
     double x = 0;
     double y = 0;
@@ -34,17 +35,19 @@ struct Viewport {
 /// How far clockwise the image is stored from upright: a Vulkan swapchain's `preTransform` on Android.
 enum class PreRotation { none, clockwise_90, clockwise_180, clockwise_270 };
 
+/// Describes how a draw reaches the display, and how the cursor's coordinates relate to it.
 struct Screen {
     Convention convention = opengl;
     /// The area that shows the framebuffer, in the cursor's units: the window, or a panel inside it.
     Size window = {};
-    /// In pixels, as stored, so width and height trade places under a quarter turn.
+    /// The framebuffer's size in pixels as stored, so a pre-rotation of 90 or 270 degrees swaps its sides.
     Size framebuffer = {};
-    /// Omitted: the whole framebuffer.
+    /// The viewport of the draw. If it is omitted, it is the whole framebuffer.
     std::optional<Viewport> viewport = {};
     /// The cursor position of the top left corner of `window`, for a view shown in a panel.
     WindowPoint panel_origin = {};
-    /// The cursor stays upright. The projection matrix and the viewport are the rotated ones, as drawn.
+    /// Under a pre-rotation the cursor stays upright. Pass the rotated projection matrix and viewport, as
+    /// they were drawn with.
     PreRotation pre_rotation = PreRotation::none;
 };
 

@@ -25,7 +25,7 @@ struct Pixel {
     int x = 0;
     int y = 0;
 
-    /// Where the rasteriser samples this pixel.
+    /// Returns the point at which the rasteriser samples this pixel.
     [[nodiscard]] constexpr FramebufferPoint center() const { return {x + 0.5, y + 0.5}; }
 
     friend constexpr bool operator==(const Pixel&, const Pixel&) = default;

@@ -1,4 +1,4 @@
-// What correcting each Mistake does to the arguments of `Camera::create`.
+// The change to the arguments of `Camera::create` that corrects each `Mistake`.
 #pragma once
 
 #include <string>
@@ -10,17 +10,18 @@
 
 namespace raypick::detail {
 
-/// What a user hands to `Camera::create`, for column vectors.
-struct Setup {
+/// The arguments of `Camera::create`, with the matrices converted for column vectors.
+struct CameraSetup {
     glm::dmat4 view;
     glm::dmat4 projection;
     Screen screen;
 };
 
+/// The correction of one mistake.
 struct Fix {
     Mistake mistake;
-    double scale = 1;     ///< For `cursor_scale`: what `window` is multiplied by.
-    glm::dvec2 shift{0};  ///< For a shift: what is added to the viewport's corner, in pixels.
+    double scale = 1;     ///< The factor on `Screen::window`, for `cursor_scale`.
+    glm::dvec2 shift{0};  ///< The offset of the viewport in pixels, if `is_shift()`.
 
     /// Whether the fix moves the viewport by an amount that has to be fitted to the observations.
     [[nodiscard]] bool is_shift() const {
@@ -28,18 +29,17 @@ struct Fix {
     }
 };
 
-/// In the order that they are applied. Shifts are filled in from the observations.
+/// Returns every fix, in the order that they are applied. The caller fits the shifts to the observations.
 RAYPICK_LAZY
 std::vector<Fix> possible_fixes() {
     std::vector<Fix> fixes;
-
     for (const Mistake mistake :
          {Mistake::matrices_swapped, Mistake::vector_policy, Mistake::view_transposed,
           Mistake::projection_transposed, Mistake::camera_to_world, Mistake::y_flipped,
           Mistake::image_flipped, Mistake::clip_depth, Mistake::reversed_z, Mistake::depth_range}) {
         fixes.push_back({mistake});
     }
-    // The display scales that desktops offer, the commonest first.
+    // These are the display scales that desktops offer, with the commonest first.
     for (const double scale : {2.0, 1.5, 1.25, 1.75, 3.0, 2.5, 2.25, 4.0}) {
         fixes.push_back({Mistake::cursor_scale, 1 / scale});
         fixes.push_back({Mistake::cursor_scale, scale});
@@ -49,17 +49,21 @@ std::vector<Fix> possible_fixes() {
     return fixes;
 }
 
-/// Returns the same change as C++, on variables named `view`, `projection` and `screen`.
+/// Applies `fix` to `setup`. Returns the same change as C++ code, on variables named `view`, `projection` and
+/// `screen`.
 RAYPICK_LAZY
-std::string apply(const Fix& fix, Setup& setup) {
+std::string apply(const Fix& fix, CameraSetup& setup) {
     Screen& screen = setup.screen;
     Convention& convention = screen.convention;
-    // From integers, since std::to_string(double) follows the locale, and changes its format in C++26.
+    // Numbers are written to six decimal places by way of integers, since std::to_string(double) follows the
+    // locale, and changes its format in C++26.
     const auto text = [](double number) {
-        const long long millionths = std::llround(lesser(std::abs(number), 1e12) * 1e6);
-        std::string fraction = std::to_string(millionths % 1000000 + 1000000).substr(1);
+        constexpr long long million = 1'000'000;
+        constexpr double max_magnitude = 1e12;  // Its millionths still fit in 64 bits.
+        const long long millionths = std::llround(lesser(std::abs(number), max_magnitude) * double{million});
+        std::string fraction = std::to_string(millionths % million + million).substr(1);
         fraction.erase(greater<std::size_t>(fraction.find_last_not_of('0') + 1, 1));
-        return join({number < 0 ? "-" : "", millionths / 1000000, ".", fraction});
+        return join({number < 0 ? "-" : "", millionths / million, ".", fraction});
     };
     const auto set_viewport = [&](const Viewport& viewport) {
         screen.viewport = viewport;
@@ -67,7 +71,7 @@ std::string apply(const Fix& fix, Setup& setup) {
                      text(viewport.width), ", ", text(viewport.height), ", ", text(viewport.min_depth), ", ",
                      text(viewport.max_depth), "};"});
     };
-    const Viewport was = viewport_of(screen);
+    const Viewport old = viewport_of(screen);
     switch (fix.mistake) {
         case Mistake::matrices_swapped:
             std::swap(setup.view, setup.projection);
@@ -106,7 +110,7 @@ std::string apply(const Fix& fix, Setup& setup) {
             return join({"screen.convention.depth_order = raypick::DepthOrder::",
                          convention.depth_order == DepthOrder::reversed ? "reversed;" : "standard;"});
         case Mistake::depth_range:
-            return set_viewport({was.x, was.y, was.width, was.height, was.max_depth, was.min_depth});
+            return set_viewport({old.x, old.y, old.width, old.height, old.max_depth, old.min_depth});
         case Mistake::cursor_scale:
             screen.window = {screen.window.width * fix.scale, screen.window.height * fix.scale};
             return join(
@@ -116,7 +120,7 @@ std::string apply(const Fix& fix, Setup& setup) {
             break;
     }
     return set_viewport(
-        {was.x + fix.shift.x, was.y + fix.shift.y, was.width, was.height, was.min_depth, was.max_depth});
+        {old.x + fix.shift.x, old.y + fix.shift.y, old.width, old.height, old.min_depth, old.max_depth});
 }
 
 }  // namespace raypick::detail

@@ -36,7 +36,7 @@ Result<Lens> Lens::create(const std::optional<glm::dmat4>& view, const glm::dmat
                          "whether the matrix is transposed"
                        : " has standard depth but the convention says reversed Z: drop .reversed_z()"});
     }
-    lens.measure(view.has_value());
+    lens.derive_view_geometry(view.has_value());
     return lens;
 }
 
@@ -61,11 +61,11 @@ std::optional<Ray<double>> Lens::ray(Ndc ndc) const {
         return std::nullopt;
     }
     const glm::dvec3 view_origin = glm::dvec3(start) / start.w;
-    const glm::dvec3 along = view_.inverse_linear * (glm::dvec3(step) - view_origin * step.w);
-    Ray<double> ray{view_.undo(view_origin), unit(along)};
+    const glm::dvec3 direction = view_.inverse_linear * (glm::dvec3(step) - view_origin * step.w);
+    Ray<double> ray{view_.undo(view_origin), unit(direction)};
     const double end_w = start.w + step.w;
-    if (end_w > 64 * epsilon<double> * start.w) {
-        ray.t_max = glm::length(along) / end_w;
+    if (end_w > min_relative_w * start.w) {
+        ray.t_max = glm::length(direction) / end_w;
     }
     return is_valid(ray) ? std::optional(ray) : std::nullopt;
 }
@@ -77,37 +77,38 @@ std::optional<glm::dvec3> Lens::unproject(Ndc ndc, double stored_depth) const {
         return std::nullopt;
     }
     const glm::dvec4 point = clip_to_view_ * glm::dvec4(ndc.x, ndc.y, *z, 1);
-    if (!is_finite(point) || point.w <= 64 * epsilon<double> * std::abs(clip_to_view_[2].w * *z)) {
+    if (!is_finite(point) || point.w <= min_relative_w * std::abs(clip_to_view_[2].w * *z)) {
         return std::nullopt;
     }
     return view_.undo(glm::dvec3(point) / point.w);
 }
 
-template <class Place>
-glm::dmat4 Lens::world_to(Place place) const {
-    const glm::dvec2 center = place(Ndc{0, 0});
+template <class FromNdc>
+glm::dmat4 Lens::world_to(FromNdc from_ndc) const {
+    const glm::dvec2 center = from_ndc(Ndc{0, 0});
     const double range = map_.far_z() - map_.near_z();
-    const glm::dmat4 from_clip{glm::dvec4(place(Ndc{1, 0}) - center, 0, 0),
-                               glm::dvec4(place(Ndc{0, 1}) - center, 0, 0), glm::dvec4(0, 0, 1 / range, 0),
+    const glm::dmat4 from_clip{glm::dvec4(from_ndc(Ndc{1, 0}) - center, 0, 0),
+                               glm::dvec4(from_ndc(Ndc{0, 1}) - center, 0, 0), glm::dvec4(0, 0, 1 / range, 0),
                                glm::dvec4(center, -map_.near_z() / range, 1)};
     return from_clip * projection_ * view_.matrix();
 }
 
 template <class>
-void Lens::measure(bool has_view) {
+void Lens::derive_view_geometry(bool has_view) {
     const glm::dmat4 clip = projection_ * view_.matrix();
     const glm::dvec4 step = depth_step();
     if (is_perspective()) {
         forward_ = unit(glm::dvec3(row(clip, 3)));
         eye_ = view_.undo(glm::dvec3(step) / step.w);
     } else {
-        // Parallel rays meet nowhere. The view's origin serves as the eye, or failing that the near
-        // plane.
+        // An orthographic camera has no eye point. The origin of view space stands in for it, or the centre
+        // of the near plane if there is no separate view matrix.
         const glm::dvec4 on_near_plane = clip_to_view_ * glm::dvec4(0, 0, map_.near_z(), 1);
         forward_ = unit(view_.inverse_linear * glm::dvec3(step));
         eye_ = view_.undo(has_view ? glm::dvec3(0) : glm::dvec3(on_near_plane) / on_near_plane.w);
     }
-    // The world steps, square to the viewing axis, that change clip x alone and clip y alone.
+    // The first two columns are the world steps, perpendicular to the viewing axis, that add 1 to clip x
+    // alone and to clip y alone.
     const glm::dmat3 steps = glm::inverse(
         glm::transpose(glm::dmat3(glm::dvec3(row(clip, 0)), glm::dvec3(row(clip, 1)), forward_)));
     const glm::dvec2 pixel = map_.pixel_in_ndc();

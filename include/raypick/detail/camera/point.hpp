@@ -1,4 +1,4 @@
-// What the 2D points of every space have in common.
+// The base class of the 2D point types in view/spaces.hpp.
 #pragma once
 
 #include <type_traits>
@@ -11,17 +11,18 @@ namespace raypick::detail {
 template <class T>
 concept Number = std::is_arithmetic_v<T>;
 
-// In a namespace of its own, so that argument-dependent lookup on a point does not reach all of `detail`.
+// Point2 has its own namespace, so that argument-dependent lookup on a point does not reach all of `detail`.
 namespace point {
 
+/// `Space` is the derived type, which keeps points of different spaces from being compared.
 template <class Space>
 struct Point2 {
     double x = 0;
     double y = 0;
 
     constexpr Point2() = default;
-    constexpr Point2(Number auto across, Number auto down)
-        : x(static_cast<double>(across)), y(static_cast<double>(down)) {}
+    constexpr Point2(Number auto x_value, Number auto y_value)
+        : x(static_cast<double>(x_value)), y(static_cast<double>(y_value)) {}
 
     friend constexpr bool operator==(const Point2&, const Point2&) = default;
 };

@@ -20,28 +20,32 @@ inline glm::dvec2 to_vec(const Size& size) {
     return {size.width, size.height};
 }
 
+/// Returns the screen's viewport, which is the whole framebuffer if it was omitted.
 RAYPICK_LAZY
 Viewport viewport_of(const Screen& screen) {
     return screen.viewport.value_or(Viewport{0, 0, screen.framebuffer.width, screen.framebuffer.height});
 }
 
+/// Converts between the 2D spaces of a valid `Screen`, and between NDC z and stored depth. *Upright pixels*
+/// count framebuffer pixels from the top left of the image as the user sees it, with y down.
 class ScreenMap {
 public:
-    /// Pixel indices are `int`, and stay exact in `float`.
+    /// The longest side that is allowed. Up to this, a pixel index fits an `int` and is exact in `float`.
     static constexpr double max_side = 1 << 24;
 
+    /// Fails if the screen is not finite, or if one of its sizes is empty or too large.
     RAYPICK_LAZY
     static Result<ScreenMap> create(const Screen& screen) {
         const Deferred<ScreenMap, Lazy> map(screen);
         const Viewport& viewport = map.viewport_;
-        if (!is_finite(glm::dvec4(to_vec(screen.window), map.stored_size_)) ||
+        if (!is_finite(glm::dvec4(to_vec(screen.window), map.framebuffer_size_)) ||
             !is_finite(glm::dvec4(viewport.x, viewport.y, viewport.width, viewport.height)) ||
             !is_finite(glm::dvec4(to_vec(screen.panel_origin), viewport.min_depth, viewport.max_depth))) {
             return make_error(ErrorCode::not_finite,
                               {"the screen is not finite: it holds a NaN or an infinity"});
         }
         for (const auto& checked : {check_size("the viewport", {viewport.width, std::abs(viewport.height)}),
-                                    check_size("the framebuffer", map.stored_size_),
+                                    check_size("the framebuffer", map.framebuffer_size_),
                                     check_size("the window", to_vec(screen.window))}) {
             if (!checked) {
                 return checked.error();
@@ -52,7 +56,7 @@ public:
 
     [[nodiscard]] const Screen& screen() const { return screen_; }
 
-    /// Pixels from the top left of the image as the user sees it.
+    /// Converts a cursor position to upright pixels.
     [[nodiscard]] glm::dvec2 to_upright(WindowPoint point) const {
         // Multiplying first keeps a cursor that lies on a pixel's edge exactly on it.
         const glm::dvec2 product = (to_vec(point) - to_vec(screen_.panel_origin)) * upright_size();
@@ -67,11 +71,13 @@ public:
     }
 
     [[nodiscard]] FramebufferPoint upright_to_framebuffer(const glm::dvec2& upright) const {
-        const glm::dvec2 stored = mirror(turn(upright));
+        const glm::dvec2 stored = mirror(swap_axes(upright));
         return {stored.x, stored.y};
     }
 
-    [[nodiscard]] glm::dvec2 to_upright(FramebufferPoint point) const { return turn(mirror(to_vec(point))); }
+    [[nodiscard]] glm::dvec2 to_upright(FramebufferPoint point) const {
+        return swap_axes(mirror(to_vec(point)));
+    }
 
     [[nodiscard]] FramebufferPoint to_framebuffer(WindowPoint point) const {
         return upright_to_framebuffer(to_upright(point));
@@ -100,11 +106,12 @@ public:
                drawn_lo_.y <= upright.y && upright.y < drawn_hi_.y;
     }
 
-    /// The corners of what `is_drawn` accepts.
+    /// The corners, in upright pixels, of the rectangle that `is_drawn` accepts.
     [[nodiscard]] const glm::dvec2& drawn_lo() const { return drawn_lo_; }
     [[nodiscard]] const glm::dvec2& drawn_hi() const { return drawn_hi_; }
 
-    /// Floors first and flips afterwards. The other order is one row off for a whole-numbered cursor.
+    /// Returns the pixel under a cursor, or nothing outside the viewport. It rounds down before it flips,
+    /// since the other order is one row off for a cursor at whole coordinates.
     RAYPICK_LAZY
     [[nodiscard]] Deferred<std::optional<Pixel>, Lazy> pixel_at(WindowPoint point) const {
         const glm::dvec2 upright = to_upright(point);
@@ -115,10 +122,10 @@ public:
         return Pixel{static_cast<int>(center.x), static_cast<int>(center.y)};
     }
 
-    /// The HiDPI scale along the window's x and y.
+    /// The HiDPI scale, in pixels per cursor unit, along the window's x and y.
     [[nodiscard]] glm::dvec2 hidpi_scale() const { return upright_size() / to_vec(screen_.window); }
 
-    /// The HiDPI scale: the larger, if the two axes differ.
+    /// The HiDPI scale as one number, which is the larger if the two axes differ.
     [[nodiscard]] double pixels_per_cursor_unit() const { return greater(hidpi_scale().x, hidpi_scale().y); }
 
     /// The size of one pixel in NDC.
@@ -126,7 +133,7 @@ public:
         return {2 / viewport_.width, 2 / std::abs(viewport_.height)};
     }
 
-    /// NDC z of the near plane and of the far plane.
+    /// The NDC z of the near plane and of the far plane.
     [[nodiscard]] double near_z() const { return is_reversed() ? 1 : low_z(); }
     [[nodiscard]] double far_z() const { return is_reversed() ? low_z() : 1; }
 
@@ -135,7 +142,8 @@ public:
                (ndc_z - low_z()) / (1 - low_z()) * (viewport_.max_depth - viewport_.min_depth);
     }
 
-    /// Empty if the viewport stores one depth for everything.
+    /// Inverts `to_stored_depth`. Returns nothing if the viewport's depth range is a single value, or if the
+    /// depth is not finite.
     RAYPICK_LAZY
     [[nodiscard]] std::optional<double> to_ndc_z(double stored_depth) const {
         const double range = viewport_.max_depth - viewport_.min_depth;
@@ -148,7 +156,7 @@ public:
 private:
     RAYPICK_LAZY
     explicit ScreenMap(const Screen& screen)
-        : screen_(screen), stored_size_(to_vec(screen.framebuffer)), viewport_(viewport_of(screen)) {
+        : screen_(screen), framebuffer_size_(to_vec(screen.framebuffer)), viewport_(viewport_of(screen)) {
         const glm::dvec2 a = to_upright(FramebufferPoint{viewport_.x, viewport_.y});
         const glm::dvec2 b =
             to_upright(FramebufferPoint{viewport_.x + viewport_.width, viewport_.y + viewport_.height});
@@ -158,7 +166,10 @@ private:
 
     RAYPICK_LAZY
     static Result<void> check_size(const char* name, const glm::dvec2& size) {
-        const auto whole = [](double side) { return std::lround(clamped(side, -1e9, 1e9)); };
+        const auto whole = [](double side) {
+            constexpr double max_printed = 1e9;  // This fits a 32-bit `long`.
+            return std::lround(clamped(side, -max_printed, max_printed));
+        };
         if (lesser(size.x, size.y) < 1 / max_side) {
             return make_error(ErrorCode::empty_viewport,
                               {name, " is empty (", whole(size.x), " x ", whole(size.y),
@@ -171,16 +182,19 @@ private:
     }
 
     [[nodiscard]] bool is_reversed() const { return screen_.convention.depth_order == DepthOrder::reversed; }
+    /// The low end of the NDC depth range. The high end is always 1.
     [[nodiscard]] double low_z() const {
         return screen_.convention.clip_depth == ClipDepth::zero_to_one ? 0 : -1;
     }
+    /// Returns 1 if framebuffer rows increase with NDC y, and otherwise -1.
     [[nodiscard]] double row_sign() const {
         return screen_.convention.ndc_y == NdcY::toward_higher_rows ? 1 : -1;
     }
-    [[nodiscard]] glm::dvec2 upright_size() const { return turn(stored_size_); }
+    [[nodiscard]] glm::dvec2 upright_size() const { return swap_axes(framebuffer_size_); }
 
-    // A rotation is a swap of the axes and a mirroring of some of them. Each half is its own inverse.
-    [[nodiscard]] glm::dvec2 turn(const glm::dvec2& v) const {
+    // Pre-rotation and row order together are a swap of the axes and a mirroring of some of them. Each of the
+    // two steps is its own inverse.
+    [[nodiscard]] glm::dvec2 swap_axes(const glm::dvec2& v) const {
         const PreRotation rotation = screen_.pre_rotation;
         return rotation == PreRotation::clockwise_90 || rotation == PreRotation::clockwise_270
                    ? glm::dvec2(v.y, v.x)
@@ -192,11 +206,11 @@ private:
         const bool rows =
             (rotation == PreRotation::clockwise_180 || rotation == PreRotation::clockwise_270) !=
             (screen_.convention.row_zero == RowZero::bottom);
-        return {columns ? stored_size_.x - v.x : v.x, rows ? stored_size_.y - v.y : v.y};
+        return {columns ? framebuffer_size_.x - v.x : v.x, rows ? framebuffer_size_.y - v.y : v.y};
     }
 
     Screen screen_;
-    glm::dvec2 stored_size_;
+    glm::dvec2 framebuffer_size_;
     Viewport viewport_;
     glm::dvec2 drawn_lo_{0};
     glm::dvec2 drawn_hi_{0};
