@@ -1,4 +1,4 @@
-// Lines and points. They have no area, so rays pass them by; `pick` finds them within a radius.
+// Polylines and point clouds. They have no area, so rays miss them, but `pick` finds them within a radius.
 #pragma once
 
 #include <utility>
@@ -10,8 +10,8 @@ namespace raypick {
 
 enum class LineTopology {
     strip,  ///< Each vertex is joined to the next.
-    loop,   ///< And the last to the first.
-    list,   ///< Each pair is a segment.
+    loop,   ///< Each vertex is joined to the next, and the last to the first.
+    list,   ///< Each pair of vertices is a separate segment.
 };
 
 struct PolylineOptions {
@@ -22,12 +22,13 @@ struct PolylineOptions {
 template <Scalar T>
 class Polyline {
 public:
+    /// Joins the vertices in the order given.
     [[nodiscard]] static Result<Polyline> build(VertexView<Vec3<T>> positions,
                                                 const PolylineOptions& options = {}) {
         return from(detail::ElementTrees<T>::of_lines(positions, nullptr, options));
     }
 
-    /// Fails on an index out of range, naming its segment.
+    /// Joins the vertices in the order of `indices`. Fails on an index out of range, naming its segment.
     [[nodiscard]] static Result<Polyline> build(VertexView<Vec3<T>> positions, IndexView indices,
                                                 const PolylineOptions& options = {}) {
         return from(detail::ElementTrees<T>::of_lines(positions, &indices, options));
@@ -50,7 +51,7 @@ private:
     detail::MeshTree<T> tree_;
 };
 
-/// Points, numbered as given. It keeps its own copy of them.
+/// A set of points, numbered in the order given. It keeps its own copy of the positions.
 template <Scalar T>
 class PointCloud {
 public:

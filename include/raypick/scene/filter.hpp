@@ -12,11 +12,12 @@
 
 namespace raypick {
 
-/// One bit for each of 32 layers.
+/// A set of layers, with one bit for each of the 32.
 using LayerMask = std::uint32_t;
 inline constexpr LayerMask all_layers = ~LayerMask{0};
 
-/// All of it applies during the search, so what it refuses hides nothing.
+/// Chooses what a query can hit. The filter applies during the search, so what it rejects does not hide what
+/// is behind.
 template <Scalar T>
 struct SceneFilter {
     Cull cull = Cull::none;
@@ -24,11 +25,12 @@ struct SceneFilter {
     std::function<bool(const SceneHit<T>&)> accept = {};
     /// Objects on any of these layers can be picked.
     LayerMask layers = all_layers;
-    /// Objects on any of these layers hide what is behind them. Omitted: the same as `layers`.
+    /// Objects on any of these layers hide what is behind them. If it is omitted, it is the same as `layers`.
     std::optional<LayerMask> blockers = {};
     /// These objects are neither picked nor in the way.
     std::vector<ObjectId> ignore = {};
-    /// In world space. Only what is on the side that every normal points to, or in the plane, is there.
+    /// Section planes, in world space. Each keeps the side that its normal points to, and the plane itself.
+    /// The query sees only what all of them keep.
     std::vector<Plane<T>> sections = {};
 };
 

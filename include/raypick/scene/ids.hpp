@@ -10,17 +10,18 @@
 
 namespace raypick {
 
-/// It stays valid until its object is removed, and never names another in the same scene. A default one names
-/// nothing.
+/// A handle to an object. It stays valid until the object is removed, and never names another object in the
+/// same scene. A default-constructed ID names nothing.
 struct ObjectId {
-    std::uint32_t index = 0;       ///< Small, and used again after a removal, so it suits an array. For an ID
-                                   ///< buffer, see `image_id`.
-    std::uint32_t generation = 0;  ///< Tells apart those that have had the same index.
+    /// The index is small, and is reused after a removal, so it suits an array. For an ID buffer, see
+    /// `image_id`.
+    std::uint32_t index = 0;
+    std::uint32_t generation = 0;  ///< Tells apart the objects that have had the same index.
 
     friend constexpr auto operator<=>(const ObjectId&, const ObjectId&) = default;
 };
 
-/// The same for a shape.
+/// A handle to a shape, with the same guarantees as `ObjectId`.
 struct ShapeId {
     std::uint32_t index = 0;
     std::uint32_t generation = 0;

@@ -1,4 +1,4 @@
-// What is near a point of a scene, in world units whatever the objects' transforms.
+// Finds what is near a point in a scene. Distances are in world units, whatever the objects' transforms.
 #pragma once
 
 #include <compare>
@@ -24,7 +24,7 @@ struct SceneClosestPointOptions {
     SceneFilter<T> filter = {};
 };
 
-/// The triangles of meshes that have any point in `sphere`, sorted.
+/// Returns the mesh triangles that have any point in `sphere`, sorted by object and then by triangle.
 template <Scalar T, VectorPolicy Policy>
 [[nodiscard]] std::vector<ObjectElement> triangles_within(const Sphere<T>& sphere,
                                                           const Scene<T, Policy>& scene,
@@ -33,7 +33,8 @@ template <Scalar T, VectorPolicy Policy>
                                                      filter);
 }
 
-/// The point of the scene that is closest to `point`, lines and points included. Its `t` is the distance.
+/// Returns the point of the scene that is closest to `point`, counting lines and points too, or nothing if
+/// there is none within `max_distance`. The hit's `t` is the distance.
 template <Scalar T, VectorPolicy Policy>
 [[nodiscard]] std::optional<SceneHit<T>> closest_point(const std::type_identity_t<Vec3<T>>& point,
                                                        const Scene<T, Policy>& scene,

@@ -7,8 +7,8 @@
 
 #include <raypick/bvh/bvh.hpp>
 #include <raypick/core/transform.hpp>
+#include <raypick/detail/scene/concrete_shape.hpp>
 #include <raypick/detail/scene/entry_points.hpp>
-#include <raypick/detail/scene/held_shape.hpp>
 #include <raypick/scene/elements.hpp>
 #include <raypick/scene/filter.hpp>
 #include <raypick/scene/ids.hpp>
@@ -30,7 +30,7 @@ struct ObjectOptions {
 template <Scalar T>
 struct ObjectInfo : ObjectOptions {
     ShapeId shape;
-    Mat4<T> transform;  ///< From the shape's space to the world.
+    Mat4<T> transform;  ///< The matrix from the shape's space to world space.
 };
 
 /// A target for rays, picks, snaps and regions. A scene owns its shapes and hands out no references, so
@@ -45,36 +45,36 @@ public:
     /// A `Scene<double>` takes `float` shapes too. Nothing can be hit until an object places the shape.
     template <detail::SceneShape S>
     ShapeId add_shape(S shape) {
-        return store_.add_shape(detail::hold<T>(std::move(shape)));
+        return store_.add_shape(detail::make_any_shape<T>(std::move(shape)));
     }
 
     /// Gives every object of a shape new geometry, of any kind.
     template <detail::SceneShape S>
     Result<void> replace_shape(ShapeId id, S shape) {
-        return store_.replace_shape(id, detail::hold<T>(std::move(shape)));
+        return store_.replace_shape(id, detail::make_any_shape<T>(std::move(shape)));
     }
 
     /// Calls `edit(S&)`, then brings the shape's objects up to date. Fails if the shape is not an `S`.
     /// `edit` must not use the scene.
     template <detail::SceneShape S, std::invocable<S&> Edit>
     Result<void> edit_shape(ShapeId id, Edit edit) {
-        return detail::edit_held_shape<S>(store_, id, edit);
+        return detail::edit_concrete_shape<S>(store_, id, edit);
     }
 
     /// Calls `read(const S&)`. Fails if the shape is not an `S`.
     template <detail::SceneShape S, std::invocable<const S&> Read>
     Result<void> read_shape(ShapeId id, Read read) const {
-        return detail::read_held_shape<S>(store_, id, read);
+        return detail::read_concrete_shape<S>(store_, id, read);
     }
 
     /// Calls `Bvh::refit` on a shape that is a `Bvh<Real>`, and brings the shape's objects up to date.
     template <Scalar Real = float>
     Result<Refit> refit(ShapeId id, const MeshView<Real>& mesh) {
-        return detail::refit_held_shape(store_, id, mesh);
+        return detail::refit_concrete_shape(store_, id, mesh);
     }
     template <Scalar Real = float>
     Result<Refit> refit(ShapeId id, const MeshView<Real>& mesh, std::span<const std::uint32_t> triangles) {
-        return detail::refit_held_shape(store_, id, mesh, triangles);
+        return detail::refit_concrete_shape(store_, id, mesh, triangles);
     }
 
     /// Removes a shape. Fails while an object uses it.
@@ -135,7 +135,7 @@ public:
             transform};
     }
 
-    /// Returns the object that now has this `ObjectId::index`, if any has.
+    /// Returns the object that currently has this `ObjectId::index`, if there is one.
     [[nodiscard]] std::optional<ObjectId> object_at(std::uint32_t index) const {
         return index < store_.object_index_count() && contains(store_.id_of(index))
                    ? std::optional(store_.id_of(index))

@@ -8,11 +8,11 @@
 
 namespace raypick {
 
-/// A hit in world space, and what it is on.
+/// A hit in world space, and the object that it is on.
 template <Scalar T>
 struct SceneHit : Hit<T> {
     ObjectId object = {};
-    std::uint64_t user_data = 0;
+    std::uint64_t user_data = 0;  ///< The object's `ObjectOptions::user_data`.
 };
 
 }  // namespace raypick

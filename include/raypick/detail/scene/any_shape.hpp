@@ -14,15 +14,15 @@ namespace raypick::detail {
 
 struct SurfacePoint {
     glm::dvec3 position;
-    glm::dvec3 normal;  ///< Outward, of any length.
+    glm::dvec3 normal;  ///< The outward normal, of any length.
 };
 
-/// Its address stands for a type, since the library builds without RTTI. Not const, so that linkers keep them
-/// apart.
+/// The address of this variable identifies a type, since the library builds without RTTI. It is not const, so
+/// that linkers do not merge the tags of different types.
 template <class S>
 inline char type_tag = 0;
 
-/// A shape of any type, seen in double precision.
+/// A type-erased shape. Its interface is in local space and in double precision.
 class AnyShape {
 public:
     AnyShape(const AnyShape&) = delete;
@@ -33,21 +33,24 @@ public:
     const MeshTree<float>* float_tree = nullptr;
     const MeshTree<double>* double_tree = nullptr;
     ShapeKind kind = ShapeKind::implicit;
-    Aabb<double> bounds;  ///< Local. Empty if there is nothing to hit.
-    /// Boxes that cover it between them. They make a tighter world box than `bounds` does once it is turned.
-    std::vector<Aabb<double>> parts;
-    double precision = epsilon<float>;  ///< Of its coordinates.
-    /// For a shape with no tree: runs through its middle, to aim at when it is too thin to find by chance.
+    Aabb<double> bounds;  ///< The local bounds, which are empty if there is nothing to hit.
+    /// Local boxes that together cover the shape. Under a rotation they give a tighter world box than
+    /// `bounds`.
+    std::vector<Aabb<double>> sub_boxes;
+    double precision = epsilon<float>;  ///< The machine epsilon of the shape's coordinates.
+    /// A segment through the middle of a shape that has no tree. Rays are aimed at it when the shape is too
+    /// thin for samples to hit.
     Simplex skeleton{};
-    /// For a shape that is a plane, that plane in local space. Its bounds say nothing of where it is.
+    /// The local plane of a shape that is a `Plane`, whose infinite bounds do not say where it is.
     std::optional<HalfSpace> plane;
-    const void* type;
+    const void* type;  ///< The address of the shape's `type_tag`.
 
-    /// Reads the bounds again.
+    /// Recomputes the members above, after the shape has changed.
     virtual void refresh() = 0;
-    /// For a shape with no tree: offers `sink` each crossing of a local ray. `seam` is as in `FieldTraits`.
+    /// Offers `sink` each crossing of a local ray, if the shape has no tree. `seam` is as in `FieldTraits`.
     virtual void trace(const Ray<double>& local, double seam, HitSink<Hit<double>>& sink) const = 0;
-    /// For a shape with no tree. Empty if it cannot tell.
+    /// Returns the surface point that is closest to a local point. Returns nothing for a shape with a tree, a
+    /// field, or a user's shape with no `closest_point`.
     [[nodiscard]] virtual std::optional<SurfacePoint> closest(const glm::dvec3& local) const = 0;
 
     [[nodiscard]] bool has_tree() const { return kind != ShapeKind::implicit; }

@@ -9,8 +9,8 @@
 
 namespace raypick::detail {
 
-/// Stores each element as a triangle with a repeated corner, so that one tree serves all three kinds.
-/// `ends(element)` gives the two vertex numbers.
+/// Stores each segment or point as a degenerate triangle, so that it can use the mesh BVH. `ends(element)`
+/// returns its two vertex indices, and `noun` names an element in error messages.
 template <Scalar T, class Ends>
 Result<MeshTree<T>> build_element_tree(const VertexView<Vec3<T>>& positions, std::size_t count,
                                        const char* noun, Ends ends) {

@@ -22,7 +22,7 @@ struct ElementTrees {
 
 template <Scalar T>
 struct SceneQueries {
-    /// `RaySearch::each`, for a scene of either vector policy.
+    /// Implements `RaySearch::each` for a scene of either vector policy.
     static void trace(const Ray<T>& ray, const SceneStore<T>& scene, const SceneFilter<T>& filter,
                       HitSink<SceneHit<T>>& sink, const Node<T>* start);
 
@@ -39,6 +39,7 @@ struct RaySearch<Scene<T, Policy>> {
     using HitType = SceneHit<T>;
     using Options = SceneFilter<T>;
 
+    /// Returns the scene's BVH, or null if it is empty or some object is too large to be in it.
     static const Node<T>* nodes(const Scene<T, Policy>& scene) {
         const SceneStore<T>& store = detail_store(scene);
         return store.nodes().empty() || !store.boundless().empty() ? nullptr : store.nodes().data();

@@ -13,13 +13,15 @@ inline Error stale_error(const char* noun) {
     return make_error(ErrorCode::stale_id, {"the ", noun, " ID is stale: it was removed, or never added"});
 }
 
-/// Records that are found by an ID. A record has a `generation`, which is odd while it is in use.
+/// A slot map: it finds records by index and generation. A record's `generation` is odd while it is in use.
 template <class Key, class Records>
 class IdTable {
 public:
     using Record = typename Records::value_type;
 
+    /// The number of records in use.
     [[nodiscard]] std::size_t size() const { return records_.size() - free_.size() - retired_; }
+    /// One more than the highest index that has ever been used.
     [[nodiscard]] std::size_t index_count() const { return records_.size(); }
 
     [[nodiscard]] bool contains(Key id) const {

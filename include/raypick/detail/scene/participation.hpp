@@ -48,8 +48,8 @@ bool accepts(const SceneFilter<T>& filter, const SceneHit<T>& hit) {
 /// step is the spacing of floating-point numbers at the size of the coordinates that are compared.
 inline constexpr double section_rounding_steps = 4;
 
-/// The side of a section plane that is kept, in world space, with heights in world units. The plane is moved
-/// outwards by `steps` of the rounding of its own coordinates. A plane that is not finite keeps nothing.
+/// Returns the world-space half-space that a section plane keeps, with a unit normal. The plane is moved
+/// outwards by `steps` rounding errors of its own coordinates. A plane that is not finite keeps nothing.
 template <Scalar T>
 HalfSpace kept_side(const Plane<T>& plane, double steps) {
     const glm::dvec3 point(plane.point);

@@ -1,4 +1,4 @@
-// `triangles_within` and `closest_point` on a scene.
+// Implements `triangles_within` and `closest_point` for a scene.
 #pragma once
 
 #include <algorithm>
@@ -12,12 +12,13 @@
 
 namespace raypick::detail {
 
-/// Calls `take(hit, distance)` with the closest point of each element and shape in the ball that the filter
-/// allows.
+/// Calls `take(hit, distance)` with the closest point of each element or implicit shape that is in the sphere
+/// and passes the filter. `take` may shrink the sphere's radius. Everything is in world space.
 template <Scalar T, class Take>
-void walk_ball(SphereQuery& ball, const SceneStore<T>& scene, const SceneFilter<T>& filter, Take take) {
+void for_each_in_sphere(SphereQuery& query, const SceneStore<T>& scene, const SceneFilter<T>& filter,
+                        Take take) {
     const std::vector<HalfSpace> sections = kept_sides(filter, 0);
-    ball.sections = sections;
+    query.sections = sections;
     const auto visit = [&](std::uint32_t index) {
         const AnyShape& shape = scene.shape_of(index);
         const auto offer = [&](const Hit<double>& world) {
@@ -31,21 +32,21 @@ void walk_ball(SphereQuery& ball, const SceneStore<T>& scene, const SceneFilter<
         }
         if (shape.has_tree()) {
             shape.with_tree<T>([&](const auto& tree) {
-                ball.walk(tree, corner_count(shape.kind), scene.placement_of(index).model, offer);
+                query.walk(tree, corner_count(shape.kind), scene.placement_of(index).model, offer);
             });
-        } else if (const auto found = closest_on_object(scene, index, ball.center);
-                   found && glm::distance(found->position, ball.center) <= ball.radius &&
+        } else if (const auto found = closest_on_object(scene, index, query.center);
+                   found && glm::distance(found->position, query.center) <= query.radius &&
                    is_kept(sections, found->position)) {
-            offer(ball.hit_at(found->position, found->normal));
+            offer(query.hit_at(found->position, found->normal));
         }
     };
-    if (!ball.is_valid()) {
+    if (!query.is_valid()) {
         return;
     }
     std::for_each(scene.boundless().begin(), scene.boundless().end(), visit);
-    const auto distance_to = [&ball](const Aabb<double>& world) { return ball.distance_to(world); };
+    const auto distance_to = [&query](const Aabb<double>& world) { return query.distance_to(world); };
     if (!scene.nodes().empty()) {
-        traverse_volume(scene.nodes().data(), distance_to, visit, ball.radius);
+        traverse_volume(scene.nodes().data(), distance_to, visit, query.radius);
     }
 }
 
@@ -54,8 +55,8 @@ std::vector<ObjectElement> SceneQueries<T>::triangles_within(const Vec3<T>& cent
                                                              const SceneStore<T>& scene,
                                                              const SceneFilter<T>& filter) {
     std::vector<ObjectElement> found;
-    SphereQuery ball{.center = glm::dvec3(center), .radius = radius, .takes_degenerate = true};
-    walk_ball(ball, scene, filter, [&](const SceneHit<T>& hit, double) {
+    SphereQuery query{.center = glm::dvec3(center), .radius = radius, .takes_degenerate = true};
+    for_each_in_sphere(query, scene, filter, [&](const SceneHit<T>& hit, double) {
         const AnyShape& shape = scene.shape_of(hit.object.index);
         if (shape.kind == ShapeKind::mesh) {
             found.push_back({hit.object, hit.primitive});
@@ -70,11 +71,11 @@ std::optional<SceneHit<T>> SceneQueries<T>::closest_point(const Vec3<T>& point, 
                                                           const SceneStore<T>& scene,
                                                           const SceneFilter<T>& filter) {
     std::optional<SceneHit<T>> best;
-    SphereQuery ball{glm::dvec3(point), max_distance};
-    walk_ball(ball, scene, filter, [&](const SceneHit<T>& hit, double distance) {
-        if (!best || distance < ball.radius || comes_before(hit, *best)) {
+    SphereQuery query{glm::dvec3(point), max_distance};
+    for_each_in_sphere(query, scene, filter, [&](const SceneHit<T>& hit, double distance) {
+        if (!best || distance < query.radius || comes_before(hit, *best)) {
             best = hit;
-            ball.radius = distance;
+            query.radius = distance;
         }
     });
     return best;

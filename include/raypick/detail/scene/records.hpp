@@ -12,12 +12,14 @@ namespace raypick::detail {
 
 struct ShapeRecord {
     OwnedShape shape;
-    std::vector<std::uint32_t> objects;  ///< Those that use it, in no order.
+    /// The indices of the objects that use the shape, in no order.
+    std::vector<std::uint32_t> objects;
     std::uint32_t generation = 0;
-    std::uint64_t revision = 0;  ///< Counts its changes, so that an export can tell that it is stale.
+    std::uint64_t revision = 0;  ///< Counts the shape's changes, so that a stale GPU export is noticed.
 };
 
-/// A ray reads only the second and third of its cache lines, until it hits.
+/// One object. The members are ordered so that a ray reads only the second and third cache lines, until it
+/// hits.
 struct alignas(64) ObjectRecord {
     Placement placement;
     const AnyShape* shape = nullptr;
@@ -26,12 +28,12 @@ struct alignas(64) ObjectRecord {
 
     std::uint64_t user_data = 0;
     ShapeId shape_id = {};
-    std::uint32_t place_in_shape = 0;  ///< In `ShapeRecord::objects`.
+    std::uint32_t index_in_shape = 0;  ///< The object's position in `ShapeRecord::objects`.
     bool visible = true;
 };
 
-/// Counts a scene's changes. A move is a change too, of both scenes, so that at one address no count ever
-/// stands for two different contents.
+/// Counts a scene's changes. Moving a scene counts as a change to both source and target, so that an address
+/// and a count together always identify the same contents.
 struct Revision {
     std::uint64_t count = 0;
 

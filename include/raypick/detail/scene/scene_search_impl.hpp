@@ -12,7 +12,7 @@ void SceneQueries<T>::trace(const Ray<T>& ray, const SceneStore<T>& scene, const
     if (filter.blockers) {
         sink.t_max = t_max_before_blockers(ray, scene, filter, filter.accept);
     }
-    SceneSearch<T>(ray, scene, filter, filter.layers, sink).all_objects(start);
+    SceneSearch<T>(ray, scene, filter, filter.layers, sink).search_all(start);
 }
 
 }  // namespace raypick::detail

@@ -13,7 +13,7 @@
 
 namespace raypick::detail {
 
-/// Tells apart every state that any shape with one index has had.
+/// Identifies the contents of one shape index. It differs after any edit, and after the index is reused.
 struct ShapeVersion {
     std::uint32_t generation = 0;
     std::uint64_t revision = 0;
@@ -21,11 +21,12 @@ struct ShapeVersion {
     friend bool operator==(const ShapeVersion&, const ShapeVersion&) = default;
 };
 
-/// An `index` is that of an `ObjectId` or a `ShapeId`, and is below the count of such indices.
+/// The data of a `Scene`, independent of its vector policy. An `index` parameter is the index of an
+/// `ObjectId` or a `ShapeId`, and must be below `object_index_count()` or `shape_index_count()`.
 template <Scalar T>
 class SceneStore {
 public:
-    // Edits, with the contracts of `Scene`'s. A `glm::dmat4` is for column vectors.
+    // These edits have the same contracts as those of `Scene`. A `glm::dmat4` is for column vectors.
     ShapeId add_shape(OwnedShape shape);
     Result<void> replace_shape(ShapeId id, OwnedShape shape);
     Result<void> remove_shape(ShapeId id);
@@ -44,7 +45,7 @@ public:
     /// Brings a shape's objects up to date, after the shape has changed in any way.
     void update_shape(ShapeId id);
 
-    /// Grows with every change to the scene.
+    /// A count that grows with every change to what the scene shows.
     [[nodiscard]] std::uint64_t revision() const { return revision_.count; }
 
     // Shapes
@@ -75,7 +76,7 @@ public:
         return !tree_.contains(index) && !world_box(index);
     }
 
-    /// Says which object a world-space hit is on.
+    /// Returns a world-space hit with the ID and the user data of the object that it is on.
     template <Scalar From>
     [[nodiscard]] SceneHit<T> hit_on(std::uint32_t index, const Hit<From>& world) const {
         return {hit_cast<T>(world), id_of(index), user_data_of(index)};
@@ -90,23 +91,24 @@ public:
         prefetch_lines<sizeof(ObjectRecord) / cache_line>(&objects_[index]);
     }
 
-    /// The tree over the visible objects, whose leaves are their indices. Node 0 is the root, if there is
-    /// any.
+    /// The BVH over the visible objects, whose leaves are object indices. The root, if any, is node 0.
     [[nodiscard]] const Buffer<Node<T>>& nodes() const { return tree_.nodes; }
     /// The visible objects that are too large for the tree.
     [[nodiscard]] const std::vector<std::uint32_t>& boundless() const { return boundless_; }
 
 private:
-    /// Returns an empty box for an object that cannot be seen, and no box for a boundless one.
+    /// Returns an object's padded world bounds. They are empty if it is hidden or has nothing to hit, and
+    /// there are none if it is too large for a box.
     [[nodiscard]] std::optional<Aabb<T>> world_box(std::uint32_t index) const;
     /// Brings the tree up to date with one object.
     void update(std::uint32_t index);
     /// Does `update` for `index_at(0)` to `index_at(count - 1)`, in one refit when that is quicker.
     template <class IndexAt>
     void update_many(std::size_t count, IndexAt index_at);
+    /// Does `update` for every object that uses a shape.
     void update_users(const ShapeRecord& record);
-    /// Takes an object out of the tree, or out of the boundless ones.
-    void withdraw(std::uint32_t index);
+    /// Takes an object out of the BVH, or out of the list of those that are too large for it.
+    void remove_from_tree(std::uint32_t index);
     /// Adds an object to the users of a shape, or removes it from them.
     void link(std::uint32_t index, ShapeId shape);
     void unlink(std::uint32_t index);

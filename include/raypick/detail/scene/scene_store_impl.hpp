@@ -76,7 +76,7 @@ Result<ObjectId> SceneStore<T>::add_object(ShapeId shape, const glm::dmat4& tran
     if (object_count() == max_objects) {
         return make_error(ErrorCode::too_large, {"the scene is at its limit of ", max_objects, " objects"});
     }
-    const ObjectId id = objects_.add({.placement = place(*affine),
+    const ObjectId id = objects_.add({.placement = make_placement(*affine),
                                       .layers = options.layers,
                                       .user_data = options.user_data,
                                       .visible = options.visible});
@@ -100,7 +100,7 @@ Result<void> SceneStore<T>::change(ObjectId id, Change apply) {
 template <Scalar T>
 Result<void> SceneStore<T>::remove_object(ObjectId id) {
     return change(id, [&](ObjectRecord&) {
-        withdraw(id.index);
+        remove_from_tree(id.index);
         unlink(id.index);
         objects_.remove(id);
     });
@@ -113,7 +113,7 @@ Result<void> SceneStore<T>::set_transform(ObjectId id, const glm::dmat4& transfo
         return affine.error();
     }
     return change(id, [&](ObjectRecord& object) {
-        object.placement = place(*affine);
+        object.placement = make_placement(*affine);
         update(id.index);
     });
 }
@@ -136,7 +136,7 @@ Result<void> SceneStore<T>::set_transforms(std::span<const ObjectId> ids,
     }
     ++revision_.count;
     for (std::size_t i = 0; i < ids.size(); ++i) {
-        objects_[ids[i].index].placement = place(*checked(i));
+        objects_[ids[i].index].placement = make_placement(*checked(i));
     }
     update_many(ids.size(), [&ids](std::size_t i) { return ids[i].index; });
     return {};
@@ -182,18 +182,20 @@ std::optional<Aabb<T>> SceneStore<T>::world_box(std::uint32_t index) const {
         return Aabb<T>{};
     }
     const auto is_huge = [](const Aabb<double>& box) {
-        return greater(largest_magnitude(box.lo), largest_magnitude(box.hi)) > 1e30;
+        return greater(largest_magnitude(box.lo), largest_magnitude(box.hi)) > max_bounded_coordinate;
     };
     if (is_huge(local)) {
         return std::nullopt;
     }
-    // A `float` shape may be met a few roundings outside its bounds, by a ray from as far as `enter`
-    // allows.
+    // A ray can hit a `float` shape a few rounding errors outside its bounds. Those errors are at the size of
+    // the ray's origin, which `make_local_ray` leaves up to `distant_origin_ratio` times as far out as the
+    // shape.
+    constexpr double padding_steps = 4 * distant_origin_ratio;
     const double rounding =
-        256 * epsilon<float> * greater(largest_magnitude(local.lo), largest_magnitude(local.hi));
+        padding_steps * epsilon<float> * greater(largest_magnitude(local.lo), largest_magnitude(local.hi));
     Aabb<double> world;
-    for (const Aabb<double>& part : object.shape->parts) {
-        world.grow(object.placement.model.apply(Aabb<double>{part.lo - rounding, part.hi + rounding}));
+    for (const Aabb<double>& sub_box : object.shape->sub_boxes) {
+        world.grow(object.placement.model.apply(Aabb<double>{sub_box.lo - rounding, sub_box.hi + rounding}));
     }
     if (!is_finite(world.lo) || !is_finite(world.hi) || is_huge(world)) {
         return std::nullopt;
@@ -205,7 +207,7 @@ template <Scalar T>
 void SceneStore<T>::update(std::uint32_t index) {
     const auto box = world_box(index);
     if (!box || box->empty() || !tree_.contains(index)) {
-        withdraw(index);
+        remove_from_tree(index);
     }
     if (!box) {
         boundless_.push_back(index);
@@ -217,27 +219,31 @@ void SceneStore<T>::update(std::uint32_t index) {
 template <Scalar T>
 template <class IndexAt>
 void SceneStore<T>::update_many(std::size_t count, IndexAt index_at) {
-    std::vector<std::uint32_t> singly;
-    const bool in_one_sweep = count > 64 + objects_.size() / 16;
+    // A refit of the whole tree takes time in proportion to the scene, so it pays only when more than a fixed
+    // number of objects plus a share of the scene have moved. Both numbers are tuned.
+    constexpr std::size_t min_moves_for_refit = 64;
+    constexpr std::size_t objects_per_extra_move = 16;
+    std::vector<std::uint32_t> one_by_one;
+    const bool refits_whole_tree = count > min_moves_for_refit + objects_.size() / objects_per_extra_move;
     for (std::size_t i = 0; i < count; ++i) {
         const std::uint32_t index = index_at(i);
-        const auto box = in_one_sweep && tree_.contains(index) ? world_box(index) : std::nullopt;
+        const auto box = refits_whole_tree && tree_.contains(index) ? world_box(index) : std::nullopt;
         if (box && !box->empty()) {
             DynamicTreeEditor(tree_).stage(index, *box);
         } else {
-            singly.push_back(index);
+            one_by_one.push_back(index);
         }
     }
-    if (singly.size() < count) {
+    if (one_by_one.size() < count) {
         DynamicTreeEditor(tree_).settle();
     }
-    for (const std::uint32_t index : singly) {
+    for (const std::uint32_t index : one_by_one) {
         update(index);
     }
 }
 
 template <Scalar T>
-void SceneStore<T>::withdraw(std::uint32_t index) {
+void SceneStore<T>::remove_from_tree(std::uint32_t index) {
     if (tree_.contains(index)) {
         DynamicTreeEditor(tree_).remove(index);
     } else {
@@ -248,11 +254,11 @@ void SceneStore<T>::withdraw(std::uint32_t index) {
 template <Scalar T>
 void SceneStore<T>::update_shape(ShapeId id) {
     ShapeRecord& record = shapes_[id.index];
-    const std::vector<Aabb<double>> before = record.shape->parts;
+    const std::vector<Aabb<double>> before = record.shape->sub_boxes;
     ++record.revision;
     ++revision_.count;
     record.shape->refresh();
-    if (before != record.shape->parts) {
+    if (before != record.shape->sub_boxes) {
         update_users(record);
     }
 }
@@ -268,7 +274,7 @@ void SceneStore<T>::link(std::uint32_t index, ShapeId shape) {
     ShapeRecord& record = shapes_[shape.index];
     object.shape = record.shape.get();
     object.shape_id = shape;
-    object.place_in_shape = static_cast<std::uint32_t>(record.objects.size());
+    object.index_in_shape = static_cast<std::uint32_t>(record.objects.size());
     record.objects.push_back(index);
 }
 
@@ -276,8 +282,8 @@ template <Scalar T>
 void SceneStore<T>::unlink(std::uint32_t index) {
     const ObjectRecord& object = objects_[index];
     std::vector<std::uint32_t>& users = shapes_[object.shape_id.index].objects;
-    objects_[users.back()].place_in_shape = object.place_in_shape;
-    users[object.place_in_shape] = users.back();
+    objects_[users.back()].index_in_shape = object.index_in_shape;
+    users[object.index_in_shape] = users.back();
     users.pop_back();
 }
 

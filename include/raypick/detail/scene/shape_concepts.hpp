@@ -1,4 +1,4 @@
-// Sorts the types that a scene takes as shapes.
+// Classifies the types that a scene takes as shapes.
 #pragma once
 
 #include <concepts>
@@ -11,6 +11,7 @@
 
 namespace raypick::detail {
 
+/// Matches the shapes that have a BVH: `Bvh`, `Polyline` and `PointCloud`.
 template <class S>
 concept TreeShape = requires(const S& shape) {
     detail_tree(shape);
@@ -40,6 +41,7 @@ inline constexpr ShapeKind shape_kind<Polyline<T>> = ShapeKind::lines;
 template <Scalar T>
 inline constexpr ShapeKind shape_kind<PointCloud<T>> = ShapeKind::points;
 
+/// Whether `S` is one of the library's own shapes in `double`, such as `Sphere<double>`.
 template <class S>
 inline constexpr bool is_double_primitive = false;
 template <template <class> class Primitive>

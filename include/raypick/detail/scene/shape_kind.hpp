@@ -7,10 +7,10 @@ enum class ShapeKind {
     points,
     lines,
     mesh,
-    implicit,  ///< Known only through rays: an analytic primitive, a field, or a shape of the user's own.
+    implicit,  ///< An analytic primitive, a field or a user's shape, which has no BVH of elements.
 };
 
-/// Whether rays meet the shape. Only surfaces have a front and a back, and only they hide anything.
+/// Whether rays can hit the shape. Only surfaces have a front and a back, and only they hide anything.
 constexpr bool is_surface(ShapeKind kind) {
     return kind == ShapeKind::mesh || kind == ShapeKind::implicit;
 }

@@ -9,17 +9,18 @@
 
 namespace raypick::detail {
 
+/// Owns a shape of type `S`, and presents it as an `AnyShape`.
 template <SceneShape S>
-class HeldShape final : public AnyShape {
+class ConcreteShape final : public AnyShape {
 public:
     S shape;
 
-    explicit HeldShape(S given) : AnyShape(&type_tag<S>), shape(std::move(given)) { refresh(); }
+    explicit ConcreteShape(S given) : AnyShape(&type_tag<S>), shape(std::move(given)) { refresh(); }
 
     void refresh() override {
         kind = shape_kind<S>;
         if constexpr (TreeShape<S>) {
-            point_at(detail_tree(shape));
+            set_tree(detail_tree(shape));
             bounds = box_cast<double>(detail_tree(shape).bounds());
         } else if constexpr (FieldShape<S>) {
             bounds = FieldTraits<S>::bounds(shape);
@@ -36,15 +37,15 @@ public:
                                                                                          : epsilon<float>;
         skeleton = skeleton_of(shape, bounds);
         plane = plane_of(shape);
-        parts.assign(bounds.empty() ? 0 : 1, bounds);
+        sub_boxes.assign(bounds.empty() ? 0 : 1, bounds);
         if constexpr (TreeShape<S>) {
             if (!bounds.empty()) {
                 const auto& root = detail_tree(shape).nodes[0];
-                // Each part adds to the cost of every move, so neighbours share one.
-                const std::size_t count = lesser(root.count(), max_parts);
-                parts.assign(count, {});
+                // The root's children cover the shape. Neighbours are merged to keep within the limit.
+                const std::size_t count = lesser(root.count(), max_sub_boxes);
+                sub_boxes.assign(count, {});
                 for (unsigned slot = 0; slot < root.count(); ++slot) {
-                    parts[slot * count / root.count()].grow(box_cast<double>(root.box(slot)));
+                    sub_boxes[slot * count / root.count()].grow(box_cast<double>(root.box(slot)));
                 }
             }
         }
@@ -54,11 +55,11 @@ public:
                [[maybe_unused]] HitSink<Hit<double>>& sink) const override {
         if constexpr (UserShape<S>) {
             using Real = std::conditional_t<Shape<S, double>, double, float>;
-            cross_in_turn<Real>(local, sink, [this](const Ray<Real>& ray) { return shape.intersect(ray); });
+            trace_crossings<Real>(local, sink, [this](const Ray<Real>& ray) { return shape.intersect(ray); });
         } else if constexpr (FieldShape<S>) {
             FieldTraits<S>::trace(shape, local, seam, sink);
         } else if constexpr (!TreeShape<S>) {
-            cross_primitive(primitive(), local, sink);
+            trace_primitive(primitive(), local, sink);
         }
     }
 
@@ -75,13 +76,16 @@ public:
     }
 
 private:
-    /// A shape that keeps finding the same surface a little further on is given up after this many.
+    /// The most crossings that one ray takes from one shape. It stops a faulty shape that keeps finding the
+    /// same surface a little further on, and is far more than a sound one needs.
     static constexpr int max_crossings = 4096;
-    static constexpr unsigned max_parts = 8;
+    /// More sub-boxes give a rotated object a tighter world box, but every move transforms them all.
+    static constexpr unsigned max_sub_boxes = 8;
 
-    void point_at(const MeshTree<float>& tree) { float_tree = &tree; }
-    void point_at(const MeshTree<double>& tree) { double_tree = &tree; }
+    void set_tree(const MeshTree<float>& tree) { float_tree = &tree; }
+    void set_tree(const MeshTree<double>& tree) { double_tree = &tree; }
 
+    /// Returns the shape as an analytic primitive. An `Aabb` becomes an `OrientedBox`.
     [[nodiscard]] auto primitive() const {
         if constexpr (PrimitiveShape<S>) {
             return shape;
@@ -91,18 +95,18 @@ private:
     }
 
     template <template <class> class Primitive, Scalar Real>
-    static void cross_primitive(const Primitive<Real>& primitive, const Ray<double>& local,
+    static void trace_primitive(const Primitive<Real>& primitive, const Ray<double>& local,
                                 HitSink<Hit<double>>& sink) {
-        cross_in_turn<Real>(
+        trace_crossings<Real>(
             local, sink, [&primitive](const Ray<Real>& ray) { return raypick::intersect(ray, primitive); });
     }
 
-    /// Asks for the first crossing again and again, each time from just past the last.
-    template <Scalar Real, class First>
-    static void cross_in_turn(const Ray<double>& local, HitSink<Hit<double>>& sink, First first) {
+    /// Offers `sink` each crossing, by calling `first_hit(ray)` repeatedly from just past the last one.
+    template <Scalar Real, class FirstHit>
+    static void trace_crossings(const Ray<double>& local, HitSink<Hit<double>>& sink, FirstHit first_hit) {
         Ray<Real> ray = ray_cast<Real>(local);
         for (int count = 0; count < max_crossings && !sink.finished && is_valid(ray); ++count) {
-            const std::optional<Hit<Real>> hit = first(ray);
+            const std::optional<Hit<Real>> hit = first_hit(ray);
             if (!hit || !covers(ray, hit->t) || !is_finite(hit->position) || !is_finite(hit->normal)) {
                 return;
             }
@@ -115,28 +119,28 @@ private:
 
 /// Moves a shape to the heap, for a scene whose scalar is `T`.
 template <Scalar T, SceneShape S>
-OwnedShape hold(S shape) {
+OwnedShape make_any_shape(S shape) {
     if constexpr (TreeShape<S>) {
         static_assert(sizeof(detail_tree(shape).bounds()) <= sizeof(Aabb<T>),
                       "a Scene<float> cannot hold a double mesh");
     }
-    return OwnedShape(new HeldShape<S>(std::move(shape)));
+    return OwnedShape(new ConcreteShape<S>(std::move(shape)));
 }
 
-/// `Scene::read_shape`.
+/// Implements `Scene::read_shape`.
 template <class S, Scalar T, class Read>
-Result<void> read_held_shape(const SceneStore<T>& scene, ShapeId id, Read& read) {
+Result<void> read_concrete_shape(const SceneStore<T>& scene, ShapeId id, Read& read) {
     const Result<AnyShape*> found = scene.find_shape(id, &type_tag<S>);
     if (!found) {
         return found.error();
     }
-    read(static_cast<const HeldShape<S>&>(**found).shape);
+    read(static_cast<const ConcreteShape<S>&>(**found).shape);
     return {};
 }
 
-/// `Scene::edit_shape`.
+/// Implements `Scene::edit_shape`.
 template <class S, Scalar T, class Edit>
-Result<void> edit_held_shape(SceneStore<T>& scene, ShapeId id, Edit& edit) {
+Result<void> edit_concrete_shape(SceneStore<T>& scene, ShapeId id, Edit& edit) {
     const Result<AnyShape*> found = scene.find_shape(id, &type_tag<S>);
     if (!found) {
         return found.error();
@@ -147,17 +151,17 @@ Result<void> edit_held_shape(SceneStore<T>& scene, ShapeId id, Edit& edit) {
         ShapeId shape;
         ~Update() { store.update_shape(shape); }
     } const update{scene, id};
-    edit(static_cast<HeldShape<S>&>(**found).shape);
+    edit(static_cast<ConcreteShape<S>&>(**found).shape);
     return {};
 }
 
-/// `Scene::refit`. `triangles` is nothing, or the list for a partial refit.
+/// Implements `Scene::refit`. The pack `triangles` is empty, or holds the list for a partial refit.
 template <Scalar T, Scalar Real>
-Result<Refit> refit_held_shape(SceneStore<T>& scene, ShapeId id, const MeshView<Real>& mesh,
-                               auto... triangles) {
+Result<Refit> refit_concrete_shape(SceneStore<T>& scene, ShapeId id, const MeshView<Real>& mesh,
+                                   auto... triangles) {
     Result<Refit> result = Refit{};
     const auto refit = [&](Bvh<Real>& bvh) { result = bvh.refit(mesh, triangles...); };
-    const auto edited = edit_held_shape<Bvh<Real>>(scene, id, refit);
+    const auto edited = edit_concrete_shape<Bvh<Real>>(scene, id, refit);
     return edited ? result : edited.error();
 }
 
