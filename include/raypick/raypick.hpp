@@ -1,5 +1,5 @@
-// All of raypick, but for the opt-in headers: gpu/opengl.hpp, gpu/vulkan.hpp, implementation.hpp, print.hpp
-// and threads.hpp.
+// Includes all of raypick except the opt-in headers: gpu/opengl.hpp, gpu/vulkan.hpp, implementation.hpp,
+// print.hpp and threads.hpp.
 #pragma once
 
 // The `min` and `max` macros of windows.h break some standard libraries, and others undefine them.
@@ -10,7 +10,7 @@
 
 #ifdef _MSC_VER
 #pragma warning(push)
-#pragma warning(disable : 4324)  // padded because of alignas, which is meant
+#pragma warning(disable : 4324)  // This warns of padding from alignas, which is intended.
 #endif
 
 #include <raypick/bvh/bvh.hpp>

@@ -14,10 +14,10 @@
 
 namespace raypick {
 
-/// The trees of a scene's meshes. Export it again only when a shape is added or changed.
+/// The BVHs of a scene's meshes. Export it again only when a shape is added or changed.
 class FlatGeometry {
 public:
-    /// Exports every mesh of a scene. Fails past 4 GiB.
+    /// Exports every mesh of a scene. Fails if they take more than 4 GiB.
     template <VectorPolicy Policy>
     [[nodiscard]] static Result<FlatGeometry> create(const Scene<float, Policy>& scene) {
         auto exported = detail::SceneExport<detail::Deferred<float, Policy>>::geometry(detail_store(scene));

@@ -10,7 +10,7 @@
 
 namespace raypick {
 
-/// The most rays in one dispatch: every device allows this many work groups.
+/// The most rays in one dispatch. Every device allows 65,535 work groups, and each traces 64 rays.
 inline constexpr std::size_t max_gpu_rays = std::size_t{65'535} * 64;
 
 /// A ray as the shader reads it.
@@ -21,7 +21,7 @@ struct GpuRay {
     float t_max = 0;
     LayerMask layers = all_layers;
     Cull cull = Cull::none;
-    std::array<std::uint32_t, 2> detail_spare{};
+    std::array<std::uint32_t, 2> detail_spare{};  ///< Pads the struct to its std430 size.
 
     GpuRay() = default;
     GpuRay(const Ray<float>& ray, LayerMask on_layers = all_layers, Cull culled = Cull::none)
@@ -41,7 +41,7 @@ struct GpuHit {
     std::uint32_t id = 0;  ///< The object's `image_id`, or zero for a miss.
     std::uint32_t primitive = 0;
     std::uint32_t front_facing = 0;
-    std::array<std::uint32_t, 3> detail_spare{};
+    std::array<std::uint32_t, 3> detail_spare{};  ///< Pads the struct to its std430 size.
 };
 
 }  // namespace raypick

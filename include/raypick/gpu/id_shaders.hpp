@@ -4,14 +4,15 @@
 
 namespace raypick {
 
-/// Paste it after `#version`, and write `raypick_id_texel(id, uint(gl_PrimitiveID))`.
+/// GLSL source to paste after `#version`. Write `raypick_id_texel(id, uint(gl_PrimitiveID))` to the
+/// attachment.
 inline constexpr const char* glsl_id_texel = R"(
 uvec4 raypick_id_texel(uint id, uint primitive) {
     return uvec4(id, primitive, floatBitsToUint(gl_FragCoord.z), 0u);
 }
 )";
 
-/// Pass the shader's `SV_PrimitiveID` and `SV_Position`.
+/// The same function in HLSL. Pass it the shader's `SV_PrimitiveID` and `SV_Position`.
 inline constexpr const char* hlsl_id_texel = R"(
 uint4 raypick_id_texel(uint id, uint primitive, float4 position) {
     return uint4(id, primitive, asuint(position.z), 0u);

@@ -1,6 +1,6 @@
 // GPU picking on OpenGL: 3.2 for readback, and 4.3 for compute. Opt in by including it.
 //
-// Use and destroy these with their context current. They leave its state as they found it.
+// Use and destroy these classes with their OpenGL context current. They leave its state as they found it.
 #pragma once
 
 #include <memory>
@@ -20,10 +20,10 @@ namespace raypick {
 /// A single-sampled `GL_RGBA32UI` attachment, of the size of the camera's framebuffer.
 struct GlAttachment {
     unsigned framebuffer = 0;
-    unsigned color_index = 0;  ///< 1 for `GL_COLOR_ATTACHMENT1`.
+    unsigned color_index = 0;  ///< The number of the attachment: 1 means `GL_COLOR_ATTACHMENT1`.
 };
 
-/// The backend of a `ReadbackRing`: a pack buffer and a fence for each slot.
+/// The OpenGL backend of a `ReadbackRing`. It keeps a pixel pack buffer and a fence for each slot.
 class GlReadback {
 public:
     /// `loader` is `glfwGetProcAddress`, `SDL_GL_GetProcAddress`, `eglGetProcAddress` or the like.
@@ -33,6 +33,7 @@ public:
         return gl ? Result(GlReadback(*gl)) : gl.error();
     }
 
+    // `ReadbackRing` calls the members below: see `ReadbackBackend`.
     Result<void> copy(std::size_t slot, const PixelRect& rect, const GlAttachment& source) {
         using namespace detail::gl;
         while (slots_.size() <= slot) {
@@ -54,9 +55,11 @@ private:
     std::vector<std::unique_ptr<detail::gl::FencedBuffer>> slots_;
 };
 
-/// Runs the trace shader: `upload` both halves of a scene, then `dispatch` rays and `read` their hits.
+/// Runs the trace shader: `upload` a scene's geometry and objects, then `dispatch` rays and `read` their
+/// hits.
 class GlTracer {
 public:
+    /// Compiles the shader, and fails without OpenGL 4.3. `loader` is as for `GlReadback::create`.
     template <class Loader>
     [[nodiscard]] static Result<GlTracer> create(Loader loader) {
         const auto gl = detail::gl::Functions::load(loader, detail::gl::Functions::Needs::compute);
@@ -66,7 +69,8 @@ public:
         GlTracer tracer(*gl);
         const unsigned program = tracer.state_->program;
         int linked = 0;
-        std::string log(1024, '\0');
+        constexpr std::size_t max_log_size = 1024;  // A longer log is cut short in the error message.
+        std::string log(max_log_size, '\0');
         if (program != 0) {
             gl->GetProgramiv(program, detail::gl::link_status, &linked);
             gl->GetProgramInfoLog(program, static_cast<int>(log.size()), nullptr, log.data());
@@ -77,18 +81,20 @@ public:
                                         {"the trace shader needs OpenGL 4.3, and did not build: ", log});
     }
 
-    /// New geometry needs new objects too.
+    /// Copies part of a scene to the GPU. After new geometry, the objects must be uploaded again too.
     Result<void> upload(const FlatGeometry& geometry) {
-        return uploads_.geometry([&] { return fill(0, geometry.bytes()); });
+        return uploads_.geometry([&] { return fill(detail::geometry_binding, geometry.bytes()); });
     }
     Result<void> upload(const FlatObjects& objects) {
-        return uploads_.objects([&] { return fill(1, objects.bytes()); });
+        return uploads_.objects([&] { return fill(detail::objects_binding, objects.bytes()); });
     }
 
-    /// Returns at once. The hits replace those of any earlier dispatch.
+    /// Starts tracing the rays, and returns at once. Their hits replace those of any earlier dispatch.
     Result<void> dispatch(std::span<const GpuRay> rays) {
         using namespace detail::gl;
-        if (auto ready = uploads_.rays(rays.size(), [&] { return fill(2, std::as_bytes(rays)); }); !ready) {
+        if (auto ready =
+                uploads_.rays(rays.size(), [&] { return fill(detail::rays_binding, std::as_bytes(rays)); });
+            !ready) {
             return ready;
         }
         if (count_ = rays.size(); count_ == 0) {
@@ -99,13 +105,15 @@ public:
     }
 
     /// Whether `read` would return without waiting.
-    [[nodiscard]] bool is_done() const { return state_->buffers[3].is_done(); }
+    [[nodiscard]] bool is_done() const { return state_->buffers[detail::hits_binding].is_done(); }
 
-    /// One hit for each ray of the last dispatch. It waits for them.
+    /// Waits for the last dispatch, and returns one hit for each of its rays.
     [[nodiscard]] Result<std::vector<GpuHit>> read() const {
         std::vector<GpuHit> hits(count_);
         const auto copied =
-            hits.empty() ? Result<void>() : state_->buffers[3].read(std::as_writable_bytes(std::span(hits)));
+            hits.empty()
+                ? Result<void>()
+                : state_->buffers[detail::hits_binding].read(std::as_writable_bytes(std::span(hits)));
         return copied ? Result(std::move(hits)) : copied.error();
     }
 
@@ -124,7 +132,7 @@ private:
     }
 
     std::unique_ptr<detail::gl::TraceState> state_;
-    detail::Uploads uploads_;
+    detail::UploadOrder uploads_;
     std::size_t count_ = 0;
 };
 

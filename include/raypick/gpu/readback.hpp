@@ -11,53 +11,53 @@
 
 namespace raypick {
 
-/// Besides these, a backend has `Result<void> copy(slot, PixelRect, source)`, which starts copying a
-/// rectangle of `IdTexel`s into a slot, and sets a fence after it. Slots are small numbers, and one is reused
-/// only once it is done.
+/// The graphics API's part of a `ReadbackRing`. `is_done` polls a slot's fence, and never waits. `wait` waits
+/// for it. `read` fills `texels` with unpadded rows in the framebuffer's order. A backend also has
+/// `Result<void> copy(slot, PixelRect, source)`, which starts copying a rectangle of `IdTexel`s into a slot,
+/// and sets a fence after it. Slots are small numbers, and one is reused only once it is done.
 template <class Backend>
 concept ReadbackBackend = requires(Backend& backend, std::size_t slot, std::span<IdTexel> texels) {
-    { backend.is_done(slot) } -> std::same_as<bool>;  // never waits
+    { backend.is_done(slot) } -> std::same_as<bool>;
     { backend.wait(slot) } -> std::same_as<Result<void>>;
-    {
-        backend.read(slot, texels)
-        } -> std::same_as<Result<void>>;  // rows in the framebuffer's order, unpadded
+    { backend.read(slot, texels) } -> std::same_as<Result<void>>;
 };
 
 enum class ReadStatus {
-    idle,       ///< Nothing has been asked.
-    pending,    ///< The GPU has not got there yet.
+    idle,       ///< No request is in flight.
+    pending,    ///< The GPU has not finished the copy yet.
     ring_full,  ///< The request was not made, since every slot is in flight.
     miss,
     hit,
 };
 
-/// Everything but `status` is set only for a `miss` or a `hit`.
+/// The answer to a request. The members other than `status` are set only for a `miss` or a `hit`.
 template <Scalar T, VectorPolicy Policy = ColumnVectors>
 struct Readback {
     ReadStatus status = ReadStatus::idle;
-    std::uint64_t request = 0;                     ///< Which it answers: they count from 1.
-    std::optional<Camera<T, Policy>> camera = {};  ///< As it was when the request was made.
-    std::optional<IdHit<T>> hit = {};              ///< For a cursor.
-    Selection<std::uint32_t> ids = {};             ///< For a region.
-    IdImage image = {};                            ///< The pixels, for any other question.
+    std::uint64_t request = 0;                     ///< The number of the request, counting from 1.
+    std::optional<Camera<T, Policy>> camera = {};  ///< The camera that the request was made with.
+    std::optional<IdHit<T>> hit = {};              ///< The answer to a request for a cursor.
+    Selection<std::uint32_t> ids = {};             ///< The answer to a request for a region.
+    IdImage image = {};                            ///< The pixels that were read, for other queries.
 
     /// Whether it answers a request, with a `hit` or a `miss`. Until then, a hover keeps its last answer.
     [[nodiscard]] bool has_arrived() const { return status == ReadStatus::hit || status == ReadStatus::miss; }
 };
 
-/// Requests are answered in the order made. The attachment may be resized, or the ring destroyed, at any
-/// time.
+/// Reads IDs back through a ring of staging buffers, and answers requests in the order that they were made.
+/// The attachment may be resized, or the ring destroyed, at any time.
 template <ReadbackBackend Backend, Scalar T = float, VectorPolicy Policy = ColumnVectors>
 class ReadbackRing {
 public:
     using Answer = Readback<T, Policy>;
 
-    /// One slot for each frame that may be in flight, and one to spare, is enough for a request on every
-    /// frame.
+    /// For a request on every frame, `slot_count` should be one more than the number of frames that may be in
+    /// flight. It is clamped to between 1 and 1,024.
     explicit ReadbackRing(Backend backend, std::size_t slot_count = 4)
-        : backend_(std::move(backend)), slots_(detail::clamped<std::size_t>(slot_count, 1, 1024)) {}
+        : backend_(std::move(backend)), slots_(detail::clamped<std::size_t>(slot_count, 1, max_slots)) {}
 
-    /// Asks what is under a cursor in the image that `camera` has just drawn. Gives `pending` or `ring_full`.
+    /// Asks what is under a cursor in the image that `camera` has just drawn. `source` is the backend's
+    /// description of that image. Returns `pending` or `ring_full`.
     template <class Source>
     Result<ReadStatus> request(const Camera<T, Policy>& camera, WindowPoint cursor, const Source& source,
                                const IdPickOptions& options = {}) {
@@ -71,7 +71,7 @@ public:
         return pixels ? start({.camera = camera, .rect = *pixels, .region = region}, source) : pixels.error();
     }
 
-    /// The oldest request's answer, or `pending`, or `idle`. It never waits.
+    /// Returns the answer to the oldest request, or else the status `pending` or `idle`. It never waits.
     Result<Answer> poll() {
         if (in_flight() == 0 || !is_ready(answered_)) {
             return Answer{in_flight() == 0 ? ReadStatus::idle : ReadStatus::pending};
@@ -79,7 +79,7 @@ public:
         return finish();
     }
 
-    /// As `poll`, but it drops every answer except the newest that is ready, as hovering wants.
+    /// As `poll`, but it drops every answer except the newest that is ready. Use it for hovering.
     Result<Answer> poll_newest() {
         while (in_flight() > 1 && is_ready(answered_) && is_ready(answered_ + 1)) {
             ++answered_;
@@ -87,7 +87,7 @@ public:
         return poll();
     }
 
-    /// Waits for the newest request, as a click may, and drops those before it.
+    /// Waits for the answer to the newest request, and drops those before it. Use it for a click.
     Result<Answer> wait() {
         for (std::uint64_t nth = answered_; nth < requested_; ++nth) {
             if (const auto waited = is_ready(nth) ? Result<void>() : backend_.wait(slot_of(nth)); !waited) {
@@ -101,6 +101,9 @@ public:
     [[nodiscard]] Backend& backend() { return backend_; }
 
 private:
+    /// This is far more than any program needs. It only keeps a mistaken count from exhausting memory.
+    static constexpr std::size_t max_slots = 1024;
+
     struct Request {
         Camera<T, Policy> camera;
         PixelRect rect;
@@ -113,7 +116,7 @@ private:
         return static_cast<std::size_t>(nth % slots_.size());
     }
 
-    /// A request outside the viewport has no pixels. It takes its turn, and misses.
+    /// Whether request `nth` can be read. One outside the viewport has no pixels, so it is ready at once.
     bool is_ready(std::uint64_t nth) {
         return slots_[slot_of(nth)]->rect.width == 0 || backend_.is_done(slot_of(nth));
     }
@@ -136,7 +139,8 @@ private:
         return ReadStatus::pending;
     }
 
-    /// A request that cannot be read is dropped, so that it does not block the rest.
+    /// Reads and answers the oldest request. If the read fails the request is still dropped, so that it does
+    /// not block the rest.
     Result<Answer> finish() {
         const std::size_t slot = slot_of(answered_++);
         const Request& request = *slots_[slot];

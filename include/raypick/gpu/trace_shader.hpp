@@ -7,11 +7,12 @@
 
 namespace raypick {
 
-/// Rays in one work group.
+/// The number of rays in one work group.
 inline constexpr std::uint32_t trace_group_size = 64;
 
-/// For OpenGL 4.3 as it is, and for Vulkan once compiled to SPIR-V. Storage buffers 0 to 3 are the geometry,
-/// the objects, the rays and the hits. It traces as many rays as its ray buffer holds.
+/// The shader's GLSL source. OpenGL 4.3 takes it as it is, and Vulkan once it is compiled to SPIR-V. Storage
+/// buffers 0 to 3 are the geometry, the objects, the rays and the hits. It traces as many rays as its ray
+/// buffer holds.
 inline constexpr const char* glsl_trace_shader = R"(#version 430
 layout(local_size_x = 64) in;
 
@@ -23,40 +24,59 @@ layout(std430, binding = 1) readonly buffer Objects { uint objects[]; };
 layout(std430, binding = 2) readonly buffer Rays { Ray rays[]; };
 layout(std430, binding = 3) writeonly buffer Hits { Hit hits[]; };
 
-const uint node_words = 128u, leaf_words = 80u, object_words = 16u, leaf_bit = 0x80000000u;
+// These are the sizes of the records and the offsets of their members, in 32-bit words. A row has 16 lanes.
+const uint row_words = 16u;
+const uint node_words = 128u, node_children = 96u, node_used = 112u;
+const uint leaf_words = 80u, leaf_corners = 48u, leaf_used = 60u, leaf_primitives = 64u;
+const uint object_words = 16u, object_translation = 9u, object_nodes = 12u, object_leaves = 13u;
+const uint object_layers = 14u, object_tag = 15u;
+
+const uint leaf_bit = 0x80000000u, all_children = 0xFFFFu, cull_back = 1u, cull_front = 2u;
 const int max_depth = 80;
 const float epsilon = 1.1920929e-7, tiny = 1.17549435e-38, unbounded = 3.4028234e38;
+
+// Boxes are widened by this many rounding errors of the ray's origin, so that the slab test never rejects a
+// hit.
+const float margin_steps = 24.0;
+// A ray parallel to a slab is tilted by epsilon over this, far less than the margin, to avoid dividing by
+// zero.
+const float tilt_divisor = 64.0;
 
 Ray ray;
 Hit best;
 
-uint word(bool of_objects, uint at) { return of_objects ? objects[at] : geometry[at]; }
-vec3 triple(bool of_objects, uint at, uint stride) {
-    return uintBitsToFloat(uvec3(word(of_objects, at), word(of_objects, at + stride), word(of_objects, at + 2u * stride)));
+uint load_word(bool of_objects, uint at) { return of_objects ? objects[at] : geometry[at]; }
+vec3 load_vec3(bool of_objects, uint at, uint stride) {
+    return uintBitsToFloat(uvec3(load_word(of_objects, at), load_word(of_objects, at + stride),
+                                 load_word(of_objects, at + 2u * stride)));
 }
-float greatest(vec3 v) { return max(v.x, max(v.y, v.z)); }
+float max_component(vec3 v) { return max(v.x, max(v.y, v.z)); }
 bool is_finite(float x) { return (floatBitsToUint(x) & 0x7F800000u) != 0x7F800000u; }
 
 struct Slabs { vec3 origin; vec3 inverse_direction; vec3 slack; };
 
 Slabs slabs_for(vec3 origin, vec3 direction) {
-    vec3 inverse_size = 1.0 / max(abs(direction), max(greatest(abs(direction)) * epsilon / 64.0, tiny));
+    vec3 inverse_size =
+        1.0 / max(abs(direction), max(max_component(abs(direction)) * epsilon / tilt_divisor, tiny));
     vec3 inverse_direction = mix(inverse_size, -inverse_size, lessThan(direction, vec3(0.0)));
-    return Slabs(origin, inverse_direction, 24.0 * epsilon * greatest(abs(origin)) * inverse_size);
+    return Slabs(origin, inverse_direction,
+                 margin_steps * epsilon * max_component(abs(origin)) * inverse_size);
 }
 
-// A stack entry is a node's number and the bits of its children that are still to visit. This takes the nearest
-// of them that the ray meets, and forgets those that it misses.
+// A stack entry is a node's index and a mask of its children that are still to visit. This removes from the
+// mask the children that the ray misses, then takes the nearest one left. It returns false if there is none.
 bool take_nearest(bool of_objects, uint nodes, Slabs slabs, inout uvec2 entry, out uint child) {
     uint node = nodes + entry.x * node_words;
     int nearest = -1;
     float least = unbounded;
-    for (uint slots = entry.y & word(of_objects, node + 112u); slots != 0u; slots &= slots - 1u) {
+    for (uint slots = entry.y & load_word(of_objects, node + node_used); slots != 0u; slots &= slots - 1u) {
         int slot = findLSB(slots);
-        vec3 a = (triple(of_objects, node + uint(slot), 32u) - slabs.origin) * slabs.inverse_direction;
-        vec3 b = (triple(of_objects, node + uint(slot) + 16u, 32u) - slabs.origin) * slabs.inverse_direction;
-        float enter = max(greatest(min(a, b) - slabs.slack), ray.t_min);
-        if (enter > min(-greatest(-max(a, b) - slabs.slack), best.t)) {
+        uint planes = node + uint(slot);
+        vec3 a = (load_vec3(of_objects, planes, 2u * row_words) - slabs.origin) * slabs.inverse_direction;
+        vec3 b = (load_vec3(of_objects, planes + row_words, 2u * row_words) - slabs.origin) *
+                 slabs.inverse_direction;
+        float enter = max(max_component(min(a, b) - slabs.slack), ray.t_min);
+        if (enter > min(-max_component(-max(a, b) - slabs.slack), best.t)) {
             entry.y &= ~(1u << slot);
         } else if (nearest < 0 || enter < least) {
             nearest = slot;
@@ -65,14 +85,15 @@ bool take_nearest(bool of_objects, uint nodes, Slabs slabs, inout uvec2 entry, o
     }
     if (nearest < 0) return false;
     entry.y &= ~(1u << nearest);
-    child = word(of_objects, node + 96u + uint(nearest));
+    child = load_word(of_objects, node + node_children + uint(nearest));
     return true;
 }
 
-// The ray in an object's space, with its axes renamed so that it runs mostly along z.
+// The ray in an object's space, with its axes permuted so that it runs mostly along z.
 struct Shear { ivec3 axes; vec3 origin; vec2 slope; float dz; };
 
-// `precise` forbids fusing, so a vertex rounds the same in every triangle, and an edge the same from both sides.
+// `precise` forbids fused operations, so a vertex rounds the same in every triangle, and an edge function the
+// same from both sides.
 vec3 sheared(Shear shear, vec3 point) {
     precise vec3 p = vec3(point[shear.axes.x], point[shear.axes.y], point[shear.axes.z]) - shear.origin;
     precise vec2 xy = p.xy - shear.slope * p.z;
@@ -80,55 +101,60 @@ vec3 sheared(Shear shear, vec3 point) {
 }
 
 vec3 corner(uint leaf, uint row, uint lane) {
-    uint vertex = bitfieldExtract(geometry[leaf + 48u + 4u * row + lane / 4u], int(8u * (lane % 4u)), 8);
-    return triple(false, leaf + vertex, 16u);
+    uint vertex =
+        bitfieldExtract(geometry[leaf + leaf_corners + 4u * row + lane / 4u], int(8u * (lane % 4u)), 8);
+    return load_vec3(false, leaf + vertex, row_words);
 }
 
-void test_triangle(uint leaf, uint lane, Shear shear, uint id, float side, mat3 to_local) {
+void test_triangle(uint leaf, uint lane, Shear shear, uint id, float winding, mat3 to_local) {
     vec3 a = corner(leaf, 0u, lane), b = corner(leaf, 1u, lane), c = corner(leaf, 2u, lane);
     vec3 p = sheared(shear, a), q = sheared(shear, b), r = sheared(shear, c);
-    precise vec3 weights = vec3(q.x, r.x, p.x) * vec3(r.y, p.y, q.y) - vec3(q.y, r.y, p.y) * vec3(r.x, p.x, q.x);
+    precise vec3 weights =
+        vec3(q.x, r.x, p.x) * vec3(r.y, p.y, q.y) - vec3(q.y, r.y, p.y) * vec3(r.x, p.x, q.x);
     // A zero counts as inside for both triangles of an edge, so rounding can only widen them.
     if (any(lessThan(weights, vec3(0.0))) == any(greaterThan(weights, vec3(0.0)))) return;
     float sum = weights.x + weights.y + weights.z;
     weights /= sum;
     float t = dot(weights, vec3(p.z, q.z, r.z)) / shear.dz;
-    bool front = ((sum > 0.0) == (shear.dz < 0.0)) == (side > 0.0);
-    uint primitive = geometry[leaf + 64u + lane];
+    bool front = ((sum > 0.0) == (shear.dz < 0.0)) == (winding > 0.0);
+    uint primitive = geometry[leaf + leaf_primitives + lane];
     bool wins_tie = best.id == 0u || id < best.id || (id == best.id && primitive < best.primitive);
-    if (!is_finite(t) || t < ray.t_min || t > best.t || (t == best.t && !wins_tie) || ray.cull == (front ? 2u : 1u)) return;
+    if (!is_finite(t) || t < ray.t_min || t > best.t || (t == best.t && !wins_tie) ||
+        ray.cull == (front ? cull_front : cull_back)) return;
 
     precise vec3 normal = (b - a).yzx * (c - a).zxy - (b - a).zxy * (c - a).yzx;
-    if (greatest(abs(normal)) < tiny) return;
-    normal = (side / greatest(abs(normal)) * normal) * to_local;
-    best = Hit(normalize(normal / greatest(abs(normal))), t, weights.yz, id, primitive, uint(front));
+    if (max_component(abs(normal)) < tiny) return;
+    normal = (winding / max_component(abs(normal)) * normal) * to_local;
+    best = Hit(normalize(normal / max_component(abs(normal))), t, weights.yz, id, primitive, uint(front));
 }
 
 void trace_object(uint object) {
-    if ((objects[object + 14u] & ray.layers) == 0u) return;
-    mat3 to_local = mat3(triple(true, object, 1u), triple(true, object + 3u, 1u), triple(true, object + 6u, 1u));
-    vec3 origin = to_local * (ray.origin - triple(true, object + 9u, 1u));
+    if ((objects[object + object_layers] & ray.layers) == 0u) return;
+    mat3 to_local = mat3(load_vec3(true, object, 1u), load_vec3(true, object + 3u, 1u),
+                         load_vec3(true, object + 6u, 1u));
+    vec3 origin = to_local * (ray.origin - load_vec3(true, object + object_translation, 1u));
     vec3 direction = to_local * ray.direction;
-    uint nodes = objects[object + 12u], leaves = objects[object + 13u], tag = objects[object + 15u];
+    uint nodes = objects[object + object_nodes], leaves = objects[object + object_leaves];
+    uint tag = objects[object + object_tag];
 
-    vec3 speed = abs(direction);
-    int z = speed.z > max(speed.x, speed.y) ? 2 : int(speed.y > speed.x);
+    vec3 magnitude = abs(direction);
+    int z = magnitude.z > max(magnitude.x, magnitude.y) ? 2 : int(magnitude.y > magnitude.x);
     ivec3 axes = ivec3((z + 1) % 3, (z + 2) % 3, z);
     Shear shear = Shear(axes, vec3(origin[axes.x], origin[axes.y], origin[z]),
                         vec2(direction[axes.x], direction[axes.y]) / direction[z], direction[z]);
     Slabs slabs = slabs_for(origin, direction);
 
     uvec2 stack[max_depth];
-    stack[0] = uvec2(0u, 0xFFFFu);
+    stack[0] = uvec2(0u, all_children);
     for (int depth = 0; depth >= 0;) {
         uint child;
         if (!take_nearest(false, nodes, slabs, stack[depth], child)) {
             --depth;
         } else if (child < leaf_bit) {
-            stack[++depth] = uvec2(child, 0xFFFFu);
+            stack[++depth] = uvec2(child, all_children);
         } else {
             uint leaf = leaves + (child - leaf_bit) * leaf_words;
-            for (int lane = findMSB(geometry[leaf + 60u]); lane >= 0; --lane) {
+            for (int lane = findMSB(geometry[leaf + leaf_used]); lane >= 0; --lane) {
                 test_triangle(leaf, uint(lane), shear, tag >> 1, (tag & 1u) == 0u ? 1.0 : -1.0, to_local);
             }
         }
@@ -141,18 +167,19 @@ void main() {
     ray = rays[index];
     best = Hit(vec3(0.0), min(ray.t_max, unbounded), vec2(0.0), 0u, 0u, 0u);
 
-    // The first word is where the objects' records start. The tree over them follows the first node's worth.
+    // The first word of the objects buffer says where the objects' records start. Their BVH starts after a
+    // header that is as long as one node.
     Slabs slabs = slabs_for(ray.origin, ray.direction);
     bool is_valid = is_finite(dot(abs(ray.origin) + abs(ray.direction), vec3(1.0))) &&
-                    greatest(abs(ray.direction)) >= tiny && ray.t_min <= ray.t_max;
+                    max_component(abs(ray.direction)) >= tiny && ray.t_min <= ray.t_max;
     uvec2 stack[max_depth];
-    stack[0] = uvec2(0u, 0xFFFFu);
+    stack[0] = uvec2(0u, all_children);
     for (int depth = is_valid ? 0 : -1; depth >= 0;) {
         uint child;
         if (!take_nearest(true, node_words, slabs, stack[depth], child)) {
             --depth;
         } else if (child < leaf_bit) {
-            stack[++depth] = uvec2(child, 0xFFFFu);
+            stack[++depth] = uvec2(child, all_children);
         } else {
             trace_object(objects[0] + (child - leaf_bit) * object_words);
         }

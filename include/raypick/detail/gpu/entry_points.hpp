@@ -11,6 +11,7 @@
 
 namespace raypick::detail {
 
+/// The contents of the geometry buffer, in 32-bit words, and where each mesh is in it.
 struct ExportedGeometry {
     /// Where one mesh's arrays start, in words.
     struct Entry {
@@ -20,14 +21,15 @@ struct ExportedGeometry {
     };
 
     std::vector<std::uint32_t> words;
-    std::vector<Entry> entries;  ///< One for each shape index.
+    std::vector<Entry> entries;  ///< There is one entry for each shape index.
 };
 
 inline std::span<const std::byte> bytes_of(const std::vector<std::uint32_t>& words) {
     return {reinterpret_cast<const std::byte*>(words.data()), words.size() * sizeof(std::uint32_t)};
 }
 
-/// `T` is always `float`.
+/// Exports a scene for the trace shader. `T` is always `float`, and is a parameter only so that the
+/// definitions can be compiled separately.
 template <Scalar T>
 struct SceneExport {
     static Result<ExportedGeometry> geometry(const SceneStore<T>& scene);

@@ -13,21 +13,25 @@
 
 namespace raypick::detail {
 
-// The shader counts on these.
+/// The shader reads its buffers in 32-bit words.
+inline constexpr std::size_t word_bytes = sizeof(std::uint32_t);
+
+// The shader in gpu/trace_shader.hpp has its own copies of these sizes and offsets.
 static_assert(sizeof(GpuRay) == 48 && sizeof(GpuHit) == 48 && max_tree_depth == 80);
-static_assert(sizeof(Node<float>) == 4 * 128 && offsetof(Node<float>, used) == 4 * 112);
-static_assert(sizeof(TriangleLeaf<float>) == 4 * 80 && offsetof(TriangleLeaf<float>, used) == 4 * 60);
+static_assert(sizeof(Node<float>) == word_bytes * 128 && offsetof(Node<float>, used) == word_bytes * 112);
+static_assert(sizeof(TriangleLeaf<float>) == word_bytes * 80 &&
+              offsetof(TriangleLeaf<float>, used) == word_bytes * 60);
 
-inline constexpr std::size_t node_words = sizeof(Node<float>) / 4;
+inline constexpr std::size_t node_words = sizeof(Node<float>) / word_bytes;
 
-/// The shader counts words in 32 bits, and no device binds more than this many.
+/// The most words in one buffer, which is 4 GiB. The shader indexes in 32 bits, and no device binds more.
 inline constexpr std::size_t max_gpu_words = std::size_t{1} << 30;
 
-/// Returns the word at which the values start.
+/// Appends the bytes of `values` to `words`, and returns the index of the word at which they start.
 template <class Value>
 std::uint32_t append_words(std::vector<std::uint32_t>& words, std::span<const Value> values) {
     const std::size_t start = words.size();
-    words.resize(start + values.size_bytes() / 4);
+    words.resize(start + values.size_bytes() / word_bytes);
     if (!values.empty()) {
         std::memcpy(&words[start], values.data(), values.size_bytes());
     }
@@ -36,11 +40,12 @@ std::uint32_t append_words(std::vector<std::uint32_t>& words, std::span<const Va
 
 /// An object as the shader reads it.
 struct ExportedObject {
-    std::array<float, 12> to_local{};  ///< The inverse's three columns, then the translation.
-    std::uint32_t nodes = 0;
-    std::uint32_t leaves = 0;
-    LayerMask layers = 0;   ///< Zero for an object that is left out.
-    std::uint32_t tag = 0;  ///< The `image_id`, above one bit that is set for a clockwise mesh.
+    /// The columns of the inverse linear part, then the model's translation.
+    std::array<float, 12> to_local{};
+    std::uint32_t nodes = 0;   ///< The word at which the mesh's nodes start in the geometry buffer.
+    std::uint32_t leaves = 0;  ///< The word at which its leaves start.
+    LayerMask layers = 0;      ///< The object's layers, or zero if it is left out.
+    std::uint32_t tag = 0;     ///< Twice the `image_id`, plus 1 if the mesh's front faces are clockwise.
 };
 
 template <Scalar T>
@@ -59,9 +64,10 @@ ExportedObject export_object(const SceneStore<T>& scene, std::uint32_t index,
 
 template <Scalar T>
 Result<ExportedGeometry> SceneExport<T>::geometry(const SceneStore<T>& scene) {
-    // An empty buffer cannot be bound, so it starts with one vector's worth of words.
+    // An empty buffer cannot be bound, so this one starts with a `uvec4` of padding.
+    constexpr std::size_t padding_words = 4;
     Deferred<ExportedGeometry, T> exported;
-    exported.words.resize(4);
+    exported.words.resize(padding_words);
     exported.entries.resize(scene.shape_index_count());
     for (std::uint32_t index = 0; index < exported.entries.size(); ++index) {
         const AnyShape* shape = scene.shape_at(index);
@@ -69,7 +75,8 @@ Result<ExportedGeometry> SceneExport<T>::geometry(const SceneStore<T>& scene) {
             continue;
         }
         const MeshTree<T>& tree = *shape->float_tree;
-        if (exported.words.size() + (bytes_held(tree.nodes) + bytes_held(tree.leaves)) / 4 > max_gpu_words) {
+        if (exported.words.size() + (bytes_held(tree.nodes) + bytes_held(tree.leaves)) / word_bytes >
+            max_gpu_words) {
             return make_error(ErrorCode::too_large, {"the scene's meshes take more than 4 GiB"});
         }
         exported.entries[index] = {scene.shape_version(index),
@@ -83,7 +90,8 @@ template <Scalar T>
 Result<std::vector<std::uint32_t>> SceneExport<T>::objects(const SceneStore<T>& scene,
                                                            const ExportedGeometry& geometry,
                                                            LayerMask layers) {
-    if (node_words * (scene.nodes().size() + 2) + sizeof(ExportedObject) / 4 * scene.object_index_count() >
+    if (node_words * (scene.nodes().size() + 2) +
+            sizeof(ExportedObject) / word_bytes * scene.object_index_count() >
         max_gpu_words) {
         return make_error(ErrorCode::too_large, {"the scene's objects take more than 4 GiB"});
     }

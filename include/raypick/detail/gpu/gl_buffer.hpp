@@ -8,8 +8,8 @@
 
 namespace raypick::detail::gl {
 
-/// OpenGL itself defers deleting what is in use, so this may be destroyed at any time while its context is
-/// current.
+/// A buffer with a fence. It may be destroyed at any time while its context is current, since OpenGL defers
+/// deleting what is in use.
 class FencedBuffer {
 public:
     explicit FencedBuffer(const Functions& gl) : gl_(gl) { gl.GenBuffers(1, &name_); }
@@ -22,12 +22,12 @@ public:
 
     [[nodiscard]] unsigned name() const { return name_; }
 
-    /// As the pack buffer, which any buffer may be.
-    [[nodiscard]] Borrowed<unsigned> bind() const {
+    /// Binds the buffer until the result is destroyed. It uses the pixel pack target, which takes any buffer.
+    [[nodiscard]] ScopedState<unsigned> bind() const {
         return {gl_.BindBuffer, pixel_pack_buffer, gl_.get(pixel_pack_buffer_binding), name_};
     }
 
-    /// With no `data`, it is for the GPU to fill.
+    /// Replaces the buffer's storage with `size` bytes. With no `data`, the storage is for the GPU to fill.
     void allocate(std::size_t size, const void* data = nullptr) const {
         const auto bound = bind();
         gl_.BufferData(pixel_pack_buffer, static_cast<std::ptrdiff_t>(size), data,
@@ -36,15 +36,17 @@ public:
 
     void set_fence() { gl_.DeleteSync(std::exchange(fence_, gl_.FenceSync(sync_gpu_commands_complete, 0))); }
 
-    /// It flushes, without which the fence might never be reached.
+    /// Polls the fence. It also flushes the commands, without which the fence might never be reached.
     [[nodiscard]] bool is_done() const {
         return fence_ == nullptr || gl_.ClientWaitSync(fence_, sync_flush_commands_bit, 0) != timeout_expired;
     }
 
     [[nodiscard]] Result<void> wait() const {
+        // The wait is repeated until it ends, so this sets only how often the loop wakes.
+        constexpr std::uint64_t timeout_ns = 1'000'000'000;
         unsigned status = timeout_expired;
         while (fence_ != nullptr && status == timeout_expired) {
-            status = gl_.ClientWaitSync(fence_, sync_flush_commands_bit, 1'000'000'000);
+            status = gl_.ClientWaitSync(fence_, sync_flush_commands_bit, timeout_ns);
         }
         return status != wait_failed ? Result<void>()
                                      : make_error(ErrorCode::graphics_failure, {"glClientWaitSync failed"});

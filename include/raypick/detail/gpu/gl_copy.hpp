@@ -8,20 +8,22 @@
 
 namespace raypick::detail::gl {
 
-/// Fails if the attachment is not a complete `GL_RGBA32UI` one.
+/// Starts copying `rect` to `buffer`, and sets the buffer's fence. Fails if the attachment is not a complete
+/// `GL_RGBA32UI` one.
 inline Result<void> copy_attachment(const Functions& gl, unsigned framebuffer, unsigned color_index,
                                     const PixelRect& rect, FencedBuffer& buffer) {
-    const Borrowed bound_framebuffer(gl.BindFramebuffer, read_framebuffer, gl.get(read_framebuffer_binding),
-                                     framebuffer);
+    const ScopedState bound_framebuffer(gl.BindFramebuffer, read_framebuffer,
+                                        gl.get(read_framebuffer_binding), framebuffer);
     const unsigned attachment = color_attachment0 + color_index;
-    const auto ask = [&](unsigned what) {
+    const auto attachment_parameter = [&](unsigned what) {
         int value = 0;
         gl.GetFramebufferAttachmentParameteriv(read_framebuffer, attachment, what, &value);
         return static_cast<unsigned>(value);
     };
     if (framebuffer == 0 || gl.CheckFramebufferStatus(read_framebuffer) != framebuffer_complete ||
-        ask(attachment_object_type) == 0 || ask(attachment_component_type) != unsigned_int ||
-        ask(attachment_red_size) != 32) {
+        attachment_parameter(attachment_object_type) == 0 ||
+        attachment_parameter(attachment_component_type) != unsigned_int ||
+        attachment_parameter(attachment_red_size) != 32) {
         return make_error(ErrorCode::invalid_argument, {"colour attachment ", color_index, " of framebuffer ",
                                                         framebuffer, " is not a complete GL_RGBA32UI one"});
     }
@@ -29,7 +31,7 @@ inline Result<void> copy_attachment(const Functions& gl, unsigned framebuffer, u
     const auto bound = buffer.bind();
     // A texel is sixteen bytes, which meets any pack alignment.
     const auto cleared = [&gl](unsigned name) {
-        return Borrowed<int>(gl.PixelStorei, name, gl.get(name), 0);
+        return ScopedState<int>(gl.PixelStorei, name, gl.get(name), 0);
     };
     const std::array packing{cleared(pack_row_length), cleared(pack_skip_rows), cleared(pack_skip_pixels)};
     const unsigned read_before = gl.get(read_buffer);

@@ -17,6 +17,7 @@
 
 namespace raypick::detail::gl {
 
+// These are OpenGL's constants, in lower case and without the prefix GL_. A few long names are shortened.
 enum : unsigned {
     unsigned_int = 0x1405,
     rgba_integer = 0x8D99,
@@ -54,7 +55,7 @@ enum : unsigned {
 template <class Returned, class... Arguments>
 using Call = Returned(RAYPICK_GL_CALL*)(Arguments...);
 
-/// A call that the driver lacks is null.
+/// Pointers to OpenGL's functions, named without the prefix `gl`. One that has not been loaded is null.
 struct Functions {
     Call<void, unsigned, int*> GetIntegerv = nullptr;
     Call<void, unsigned, int> PixelStorei = nullptr;
@@ -73,7 +74,7 @@ struct Functions {
     Call<unsigned, void*, unsigned, std::uint64_t> ClientWaitSync = nullptr;
     Call<void, void*> DeleteSync = nullptr;
 
-    // For compute.
+    // These are loaded only for `Needs::compute`.
     Call<void, unsigned, unsigned, int*> GetIntegeri_v = nullptr;
     Call<void, unsigned, unsigned, std::int64_t*> GetInteger64i_v = nullptr;
     Call<void, unsigned, std::int64_t*> GetInteger64v = nullptr;
@@ -89,6 +90,7 @@ struct Functions {
 
     enum class Needs { readback, compute };
 
+    /// Finds each function with `loader(name)`. Fails, naming one, if any that is needed is missing.
     template <class Loader>
     static Result<Functions> load(Loader loader, Needs needs) {
         Functions gl;
@@ -118,6 +120,7 @@ struct Functions {
                    : make_error(ErrorCode::graphics_failure, {"the OpenGL loader has no ", missing});
     }
 
+    /// Returns one integer of the context's state.
     [[nodiscard]] unsigned get(unsigned name) const {
         int value = 0;
         GetIntegerv(name, &value);
@@ -125,17 +128,17 @@ struct Functions {
     }
 };
 
-/// Sets one piece of the context's state, and puts the caller's back at the end of the scope.
+/// Sets one piece of the context's state, and restores the caller's value at the end of the scope.
 template <class Value>
-class Borrowed {
+class ScopedState {
 public:
-    Borrowed(Call<void, unsigned, Value> set, unsigned target, unsigned before, Value now)
+    ScopedState(Call<void, unsigned, Value> set, unsigned target, unsigned before, Value value)
         : set_(set), target_(target), before_(static_cast<Value>(before)) {
-        set(target, now);
+        set(target, value);
     }
-    ~Borrowed() { set_(target_, before_); }
-    Borrowed(const Borrowed&) = delete;
-    Borrowed& operator=(const Borrowed&) = delete;
+    ~ScopedState() { set_(target_, before_); }
+    ScopedState(const ScopedState&) = delete;
+    ScopedState& operator=(const ScopedState&) = delete;
 
 private:
     Call<void, unsigned, Value> set_;

@@ -1,4 +1,4 @@
-// Checks the sizes and the order of what is given to a tracer.
+// Shared by both tracers: the shader's bindings, and checks on the sizes and the order of uploads.
 #pragma once
 
 #include <cstddef>
@@ -9,6 +9,13 @@
 
 namespace raypick::detail {
 
+/// The trace shader's storage buffers, by binding index.
+inline constexpr unsigned geometry_binding = 0;
+inline constexpr unsigned objects_binding = 1;
+inline constexpr unsigned rays_binding = 2;
+inline constexpr unsigned hits_binding = 3;
+inline constexpr unsigned binding_count = 4;
+
 inline Result<void> check_buffer_size(std::size_t bytes, std::uint64_t limit) {
     return bytes <= limit
                ? Result<void>()
@@ -16,10 +23,10 @@ inline Result<void> check_buffer_size(std::size_t bytes, std::uint64_t limit) {
                             {"a buffer of ", bytes, " bytes is past this device's limit of ", limit});
 }
 
-/// What a tracer has been given: the geometry, then its objects, and only then rays.
-class Uploads {
+/// Makes sure that a tracer is given the geometry, then its objects, and only then rays.
+class UploadOrder {
 public:
-    /// `upload()` returns a `Result<void>`.
+    /// Each of these calls `upload()`, which returns a `Result<void>`, if the earlier steps have been done.
     template <class Upload>
     Result<void> geometry(Upload upload) {
         return step(0, upload);
@@ -49,7 +56,7 @@ private:
         return uploaded;
     }
 
-    int done_ = 0;
+    int done_ = 0;  ///< How many of the three steps are complete.
 };
 
 }  // namespace raypick::detail

@@ -5,7 +5,7 @@
 
 namespace raypick::detail::vk {
 
-/// The image is in `layout` before the copy, and again after it.
+/// Records the copy and its barriers. The image is in `layout` before the copy, and again after it.
 inline void record_copy(const Device& device, VkCommandBuffer commands, VkImage image, VkImageLayout layout,
                         const VkOffset3D& offset, const VkExtent3D& extent, VkBuffer buffer) {
     // The caller's use of the image is unknown, so both transitions order against all of it.

@@ -23,6 +23,7 @@ namespace raypick::detail::vk {
     each(CreateDescriptorPool) each(DestroyDescriptorPool) each(AllocateDescriptorSets) each(UpdateDescriptorSets)
 // clang-format on
 
+/// A device, the properties that raypick needs, and pointers to its functions without the prefix `vk`.
 struct Device {
     VkDevice handle = VK_NULL_HANDLE;
     VkPhysicalDeviceMemoryProperties memory{};
@@ -66,6 +67,7 @@ struct Device {
 
 #undef RAYPICK_VULKAN_CALLS
 
+/// Turns a failed `VkResult` into an error. `doing` completes the message "Vulkan failed to …".
 inline Result<void> check(VkResult result, const char* doing) {
     return result == VK_SUCCESS
                ? Result<void>()

@@ -9,19 +9,20 @@
 
 namespace raypick::detail::vk {
 
-enum class Home { host, device };
+/// Whether a buffer's memory is host-visible and mapped, or device-local.
+enum class MemoryLocation { host, device };
 
-/// The GPU must have finished with it before it grows or is destroyed.
+/// A buffer and its memory. The GPU must have finished with it before it grows or is destroyed.
 class Buffer {
 public:
-    Buffer(const Device& device, Home home) : device_(device), home_(home) {}
+    Buffer(const Device& device, MemoryLocation location) : device_(device), location_(location) {}
     ~Buffer() { release(); }
     Buffer(const Buffer&) = delete;
     Buffer& operator=(const Buffer&) = delete;
 
     [[nodiscard]] VkBuffer handle() const { return buffer_; }
 
-    /// What it held is lost if it has to grow.
+    /// Makes room for at least `size` bytes. The contents are lost if the buffer has to grow.
     Result<void> reserve(VkDeviceSize size) {
         if (size <= capacity_) {
             return {};
@@ -38,23 +39,24 @@ public:
                                       nullptr};
         VkResult result = device_.CreateBuffer(device_.handle, &info, nullptr, &buffer_);
         if (result == VK_SUCCESS) {
-            VkMemoryRequirements needs{};
-            device_.GetBufferMemoryRequirements(device_.handle, buffer_, &needs);
-            const VkMemoryAllocateInfo allocation{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size,
-                                                  choose_type(needs.memoryTypeBits)};
+            VkMemoryRequirements requirements{};
+            device_.GetBufferMemoryRequirements(device_.handle, buffer_, &requirements);
+            const VkMemoryAllocateInfo allocation{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr,
+                                                  requirements.size,
+                                                  choose_memory_type(requirements.memoryTypeBits)};
             result = device_.AllocateMemory(device_.handle, &allocation, nullptr, &memory_);
         }
         result =
             result == VK_SUCCESS ? device_.BindBufferMemory(device_.handle, buffer_, memory_, 0) : result;
-        result = result == VK_SUCCESS && home_ == Home::host
+        result = result == VK_SUCCESS && location_ == MemoryLocation::host
                      ? device_.MapMemory(device_.handle, memory_, 0, VK_WHOLE_SIZE, 0, &mapped_)
                      : result;
         capacity_ = result == VK_SUCCESS ? size : 0;
         return check(result, "make a buffer");
     }
 
-    // Cached memory, which is quick to read, is often not coherent. A whole-size range needs no aligning, and
-    // is harmless on memory that is.
+    // `write` flushes and `read` invalidates, since cached memory, which is quick to read, is often not
+    // coherent. A range of the whole size needs no aligning, and is harmless on coherent memory.
 
     Result<void> write(std::span<const std::byte> bytes) {
         if (auto reserved = reserve(bytes.size()); !reserved || bytes.empty()) {
@@ -67,10 +69,10 @@ public:
 
     [[nodiscard]] Result<void> read(std::span<std::byte> into) const {
         const VkMappedMemoryRange range = whole_range();
-        auto fresh =
+        auto invalidated =
             check(device_.InvalidateMappedMemoryRanges(device_.handle, 1, &range), "invalidate a buffer");
         std::memcpy(into.data(), mapped_, into.size());
-        return fresh;
+        return invalidated;
     }
 
 private:
@@ -78,12 +80,15 @@ private:
         return {VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, nullptr, memory_, 0, VK_WHOLE_SIZE};
     }
 
-    /// The specification promises every buffer a host-visible type and a device-local one.
-    [[nodiscard]] std::uint32_t choose_type(std::uint32_t allowed) const {
-        const VkMemoryPropertyFlags needed =
-            home_ == Home::host ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+    /// Returns a memory type from the bit mask `allowed`, preferring a cached one on the host. The
+    /// specification promises every buffer a host-visible type and a device-local one.
+    [[nodiscard]] std::uint32_t choose_memory_type(std::uint32_t allowed) const {
+        const VkMemoryPropertyFlags needed = location_ == MemoryLocation::host
+                                                 ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT
+                                                 : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
         for (const VkMemoryPropertyFlags wanted :
-             {home_ == Home::host ? needed | VK_MEMORY_PROPERTY_HOST_CACHED_BIT : needed, needed}) {
+             {location_ == MemoryLocation::host ? needed | VK_MEMORY_PROPERTY_HOST_CACHED_BIT : needed,
+              needed}) {
             for (std::uint32_t type = 0; type < device_.memory.memoryTypeCount; ++type) {
                 if ((allowed >> type & 1U) != 0 &&
                     (device_.memory.memoryTypes[type].propertyFlags & wanted) == wanted) {
@@ -100,15 +105,15 @@ private:
     }
 
     const Device& device_;
-    Home home_;
+    MemoryLocation location_;
     VkBuffer buffer_{};
     VkDeviceMemory memory_{};
     void* mapped_ = nullptr;
     VkDeviceSize capacity_ = 0;
 };
 
-/// The caller resets its own fences when it likes, so they cannot be polled. This one is signalled by an
-/// empty submission just after the caller's. Declare it after what it guards: it waits when destroyed.
+/// A fence that is signalled by an empty submission just after the caller's. The caller's own fences cannot
+/// be polled, since it may reset them at any time. The destructor waits, so declare it after what it guards.
 class Fence {
 public:
     explicit Fence(const Device& device) : device_(device) {}
@@ -119,8 +124,10 @@ public:
     Fence(const Fence&) = delete;
     Fence& operator=(const Fence&) = delete;
 
+    /// Notes that commands have been recorded, which the caller has yet to submit.
     void recorded() { stage_ = Stage::recorded; }
 
+    /// Submits the fence, if commands have been recorded since it was last submitted.
     Result<void> submitted(VkQueue queue) {
         if (stage_ != Stage::recorded) {
             return {};
@@ -133,7 +140,7 @@ public:
         return check(result, "submit a fence");
     }
 
-    /// A lost device counts as done, so that the read that follows reports it.
+    /// Polls the fence. A lost device counts as done, so that the read that follows reports it.
     [[nodiscard]] bool is_done() const {
         return stage_ == Stage::unused ||
                (stage_ == Stage::submitted &&

@@ -15,10 +15,10 @@ struct StagedBuffer {
     Buffer on_host;
     Buffer on_device;
     VkDeviceSize size = 0;
-    bool is_stale = false;
+    bool is_stale = false;  ///< Whether `on_host` holds data that has not been copied to `on_device`.
 
     explicit StagedBuffer(const Device& device)
-        : on_host(device, Home::host), on_device(device, Home::device) {}
+        : on_host(device, MemoryLocation::host), on_device(device, MemoryLocation::device) {}
 
     Result<void> reserve(VkDeviceSize bytes) {
         const auto reserved = on_host.reserve(size = bytes);
@@ -28,8 +28,8 @@ struct StagedBuffer {
 
 struct TraceState {
     Device device;
-    std::array<StagedBuffer, 4> buffers{StagedBuffer(device), StagedBuffer(device), StagedBuffer(device),
-                                        StagedBuffer(device)};
+    std::array<StagedBuffer, binding_count> buffers{StagedBuffer(device), StagedBuffer(device),
+                                                    StagedBuffer(device), StagedBuffer(device)};
     Fence fence{device};
     VkShaderModule shader{};
     VkDescriptorSetLayout set_layout{};
@@ -53,18 +53,18 @@ struct TraceState {
         const auto make = [&](auto call, const auto& info, auto& handle) {
             result = result == VK_SUCCESS ? call(device.handle, &info, nullptr, &handle) : result;
         };
-        std::array<VkDescriptorSetLayoutBinding, 4> bindings{};
-        for (std::uint32_t i = 0; i < 4; ++i) {
+        std::array<VkDescriptorSetLayoutBinding, binding_count> bindings{};
+        for (std::uint32_t i = 0; i < binding_count; ++i) {
             bindings[i] = {i, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT, nullptr};
         }
-        const VkDescriptorPoolSize pool_size{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 4};
+        const VkDescriptorPoolSize pool_size{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, binding_count};
         make(device.CreateShaderModule,
              VkShaderModuleCreateInfo{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0,
                                       spirv.size_bytes(), spirv.data()},
              shader);
         make(device.CreateDescriptorSetLayout,
              VkDescriptorSetLayoutCreateInfo{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0,
-                                             4, bindings.data()},
+                                             binding_count, bindings.data()},
              set_layout);
         make(device.CreateDescriptorPool,
              VkDescriptorPoolCreateInfo{VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1, 1,
@@ -92,6 +92,7 @@ struct TraceState {
                    : result;
     }
 
+    /// Waits for any dispatch in flight, then writes `bytes` to the staging buffer of binding `index`.
     Result<void> stage(std::size_t index, std::span<const std::byte> bytes) {
         auto ready = check_buffer_size(bytes.size(), device.max_storage_range);
         ready = ready ? fence.wait() : ready;
@@ -100,9 +101,10 @@ struct TraceState {
         return ready ? buffers[index].on_host.write(bytes) : ready;
     }
 
+    /// Records the copies of stale buffers to the device, the dispatch, and the copy of the hits to the host.
     void record(VkCommandBuffer commands, std::uint32_t groups) {
-        std::array<VkDescriptorBufferInfo, 4> ranges{};
-        for (std::size_t i = 0; i < 4; ++i) {
+        std::array<VkDescriptorBufferInfo, binding_count> ranges{};
+        for (std::size_t i = 0; i < binding_count; ++i) {
             StagedBuffer& buffer = buffers[i];
             ranges[i] = {buffer.on_device.handle(), 0, buffer.size};
             if (const VkBufferCopy all{0, 0, buffer.size}; std::exchange(buffer.is_stale, false)) {
@@ -110,7 +112,7 @@ struct TraceState {
             }
         }
         const VkWriteDescriptorSet write{
-            VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set,           0,      0, 4,
+            VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set,           0,      0, binding_count,
             VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,      nullptr, ranges.data(), nullptr};
         device.UpdateDescriptorSets(device.handle, 1, &write, 0, nullptr);
 
@@ -122,8 +124,9 @@ struct TraceState {
         device.CmdDispatch(commands, groups, 1, 1);
         device.memory_barrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_WRITE_BIT,
                               VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT);
-        const VkBufferCopy all{0, 0, buffers[3].size};
-        device.CmdCopyBuffer(commands, buffers[3].on_device.handle(), buffers[3].on_host.handle(), 1, &all);
+        const VkBufferCopy all{0, 0, buffers[hits_binding].size};
+        device.CmdCopyBuffer(commands, buffers[hits_binding].on_device.handle(),
+                             buffers[hits_binding].on_host.handle(), 1, &all);
         device.memory_barrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
                               VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
         fence.recorded();

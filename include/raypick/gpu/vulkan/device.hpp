@@ -7,7 +7,7 @@
 
 namespace raypick {
 
-/// They must outlive whatever is made from them.
+/// The handles of your Vulkan device. They must outlive every raypick object that is made from them.
 struct VulkanHandles {
     PFN_vkGetInstanceProcAddr get_instance_proc_addr = nullptr;
     VkInstance instance = VK_NULL_HANDLE;

@@ -13,13 +13,15 @@ namespace raypick {
 
 /// A single-sampled `VK_FORMAT_R32G32B32A32_UINT` image with `TRANSFER_SRC` usage, outside any render pass.
 struct VulkanAttachment {
-    VkCommandBuffer commands = VK_NULL_HANDLE;  ///< Recording, after the draws.
+    /// A command buffer that is recording, after the draws.
+    VkCommandBuffer commands = VK_NULL_HANDLE;
     VkImage image = VK_NULL_HANDLE;
     VkExtent2D extent = {};
-    VkImageLayout layout =
-        VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;  ///< It is in this before, and again after.
+    /// The image's layout before the copy, which is restored after it.
+    VkImageLayout layout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
 };
 
+/// The backend to give a `ReadbackRing` on Vulkan. It records its copies into your command buffer.
 class VulkanReadback {
 public:
     [[nodiscard]] static Result<VulkanReadback> create(const VulkanHandles& handles) {
@@ -27,7 +29,7 @@ public:
         return device ? Result(VulkanReadback(*device)) : device.error();
     }
 
-    /// Call it just after submitting a command buffer that holds requests. Until then they are pending.
+    /// Call this just after submitting a command buffer that holds requests. Until then they stay pending.
     Result<void> submitted(VkQueue queue) {
         for (const auto& slot : state_->ring) {
             if (auto fenced = slot->fence.submitted(queue); !fenced) {
@@ -37,6 +39,7 @@ public:
         return {};
     }
 
+    // `ReadbackRing` calls the members below: see `ReadbackBackend`.
     Result<void> copy(std::size_t slot, const PixelRect& rect, const VulkanAttachment& source) {
         const VkExtent3D extent{static_cast<std::uint32_t>(rect.width),
                                 static_cast<std::uint32_t>(rect.height), 1};
@@ -73,7 +76,7 @@ private:
         detail::vk::Fence fence;
 
         explicit Slot(const detail::vk::Device& device)
-            : buffer(device, detail::vk::Home::host), fence(device) {}
+            : buffer(device, detail::vk::MemoryLocation::host), fence(device) {}
     };
 
     struct State {
