@@ -11,16 +11,17 @@
 
 namespace raypick {
 
-/// `Filter` is what one ray takes: `HitOptions` or `SceneFilter`.
+/// The options of a batch. `Filter` is what a query of one ray takes: `HitOptions` or `SceneFilter`.
 template <class Filter>
 struct BatchOptions {
     Filter filter = {};
-    Executor executor = {};  ///< With one, `filter.accept` is called from several threads at once.
+    /// An executor shares the rays among threads, which may then call `filter.accept` at the same time.
+    Executor executor = {};
 };
 
-/// Sets `hits[i]` to `closest_hit(rays[i], target)`, for a `Bvh` or a `Scene`. It is faster than a loop where
-/// rays that follow one another run side by side, as those of neighbouring pixels do. Fails if the two differ
-/// in length. Allocates nothing.
+/// Sets `hits[i]` to `closest_hit(rays[i], target)`, for a `Bvh` or a `Scene`. It is faster than a loop when
+/// consecutive rays are coherent, as those of neighbouring pixels are. It fails if `rays` and `hits` differ
+/// in length, and it allocates nothing.
 template <detail::BatchTarget Target>
 [[nodiscard]] Result<void> closest_hit(std::span<const detail::RayFor<Target>> rays, const Target& target,
                                        std::span<std::optional<detail::HitFor<Target>>> hits,
@@ -28,7 +29,8 @@ template <detail::BatchTarget Target>
     return detail::BatchQuery<Target>::trace(rays, target, hits, options, detail::HitQuery::closest);
 }
 
-/// The same for `any_hit`. Which hit it gives may differ from a single ray's.
+/// Sets `hits[i]` to any hit of `rays[i]`, and is otherwise like the batch form of `closest_hit`. The hit may
+/// differ from the one that `any_hit` finds for that ray alone.
 template <detail::BatchTarget Target>
 [[nodiscard]] Result<void> any_hit(std::span<const detail::RayFor<Target>> rays, const Target& target,
                                    std::span<std::optional<detail::HitFor<Target>>> hits,

@@ -26,11 +26,15 @@ struct BuildOptions {
 
 /// The quality of a tree after a refit. The tree's answers are right however poor that is.
 struct Refit {
-    /// The work that a ray is expected to take, as a multiple of that when the tree was built.
+    /// The work that a ray is expected to take, as a multiple of what it took when the tree was built.
     double slowdown = 1;
 
-    /// Whether rays have become half as slow again, which is about where a new build pays for itself.
-    [[nodiscard]] bool worth_rebuilding() const { return slowdown > 1.5; }
+    /// Returns whether rays have become 1.5 times as slow, which is about where a new build pays for itself.
+    [[nodiscard]] bool worth_rebuilding() const {
+        // The threshold is tuned. A lower one keeps rays faster, and spends more time on builds.
+        constexpr double max_slowdown = 1.5;
+        return slowdown > max_slowdown;
+    }
 };
 
 /// A target for `closest_hit`, `any_hit` and `all_hits` that gives the same answers as the `MeshView` it was
@@ -41,8 +45,8 @@ public:
     /// Makes the tree of an empty mesh.
     Bvh() = default;
 
-    /// Builds the tree. Fails where `mesh.validate()` does. Degenerate and non-finite triangles are never
-    /// hit.
+    /// Builds the tree. It fails wherever `mesh.validate()` does. Degenerate and non-finite triangles are
+    /// never hit.
     [[nodiscard]] static Result<Bvh> build(const MeshView<T>& mesh) {
         // The options are not a default argument, so that a program without them compiles only one builder.
         return from(detail::MeshTreeEdits<T>::build(mesh));
@@ -51,9 +55,9 @@ public:
         return from(detail::MeshTreeEdits<T>::build(mesh, options));
     }
 
-    /// Updates the tree for vertices that have moved, as in skinning. Fails where `build` does, or if the
-    /// number of triangles has changed. It rebuilds by itself if too many vertices that shared a position
-    /// have parted, or if a triangle has started or ceased to be finite.
+    /// Updates the tree for vertices that have moved, as in skinning. It fails wherever `build` does, or if
+    /// the number of triangles has changed. It rebuilds by itself if too many vertices that shared a position
+    /// have moved apart, or if a triangle has started or ceased to be finite.
     Result<Refit> refit(const MeshView<T>& mesh) { return detail::MeshTreeEdits<T>::refit(tree_, mesh); }
 
     /// Refits when only `triangles` have changed: list every one that uses a vertex that moved. The time is
@@ -64,10 +68,10 @@ public:
 
     [[nodiscard]] std::size_t triangle_count() const { return tree_.size(); }
 
-    /// The box around every finite triangle, with a margin of a few rounding errors.
+    /// Returns the box around every finite triangle, with a margin of a few rounding errors.
     [[nodiscard]] Aabb<T> bounds() const { return tree_.bounds(); }
 
-    /// The memory that the tree holds, on the heap and in itself.
+    /// Returns the bytes that the tree holds, on the heap and in the object itself.
     [[nodiscard]] std::size_t memory_bytes() const { return sizeof(Bvh) + tree_.heap_bytes(); }
 
 private:

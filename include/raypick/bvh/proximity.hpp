@@ -1,4 +1,4 @@
-// What is near a point, for brushes: on one mesh here, and on a scene in scene/proximity.hpp.
+// Finds what is near a point on one mesh, as a brush needs. scene/proximity.hpp does the same for a scene.
 #pragma once
 
 #include <optional>
@@ -9,7 +9,8 @@
 
 namespace raypick {
 
-/// The numbers of the triangles that have any point in `sphere`, in rising order.
+/// Returns the indices of the triangles that have any point in `sphere`, in ascending order. The sphere is in
+/// the mesh's space.
 template <Scalar T>
 [[nodiscard]] std::vector<std::uint32_t> triangles_within(const Sphere<T>& sphere, const Bvh<T>& bvh) {
     return detail::MeshProximity<T>::triangles_within(sphere.center, sphere.radius, detail_tree(bvh));
@@ -17,11 +18,11 @@ template <Scalar T>
 
 template <Scalar T>
 struct ClosestPointOptions {
-    T max_distance = unbounded<T>;
+    T max_distance = unbounded<T>;  ///< Points farther away than this, in the mesh's units, are ignored.
 };
 
-/// The point of the mesh that is closest to `point`. Its `t` is the distance, and it is `front_facing` if
-/// `point` is in front of its triangle.
+/// Returns the point of the mesh that is closest to `point`, in the mesh's space. The hit's `t` is the
+/// distance, and it is `front_facing` if `point` is in front of its triangle.
 template <Scalar T>
 [[nodiscard]] std::optional<Hit<T>> closest_point(const std::type_identity_t<Vec3<T>>& point,
                                                   const Bvh<T>& bvh,

@@ -16,6 +16,7 @@ struct Aabb {
     [[nodiscard]] Vec3<T> center() const { return lo / T(2) + hi / T(2); }
     [[nodiscard]] Vec3<T> size() const { return empty() ? Vec3<T>(0) : hi - lo; }
 
+    /// Enlarges the box to contain a point, or another box.
     void grow(const Vec3<T>& point) { grow(Aabb{point, point}); }
     void grow(const Aabb& box) {
         lo = detail::lesser(lo, box.lo);

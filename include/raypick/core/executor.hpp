@@ -9,11 +9,11 @@
 
 namespace raypick {
 
-/// Numbered pieces of work that may run at the same time. It borrows them, and is as cheap to copy as a
+/// A view of numbered tasks that may run at the same time. It borrows them, and is as cheap to copy as a
 /// pointer.
 class TaskView {
 public:
-    /// `work(index)` does one piece, and must outlive this.
+    /// `work(index)` runs one task. `work` must outlive the view.
     template <std::invocable<std::size_t> Work>
     TaskView(std::size_t count, const Work& work)
         : count_(count),
@@ -22,7 +22,7 @@ public:
 
     [[nodiscard]] std::size_t size() const { return count_; }
 
-    /// `index` is below `size()`.
+    /// Runs one task. `index` must be less than `size()`.
     void run(std::size_t index) const { run_(work_, index); }
 
 private:
@@ -31,9 +31,9 @@ private:
     void (*run_)(const void*, std::size_t);
 };
 
-/// Runs each of the tasks once, in any order and on any threads, and returns when all are done. An empty one
-/// stands for the calling thread. Results never depend on it. `<raypick/threads.hpp>` has one on
-/// `std::thread`.
+/// A function that runs each of the tasks once, in any order and on any threads, and returns when all are
+/// done. With an empty executor the tasks run on the calling thread. Results never depend on the executor.
+/// `<raypick/threads.hpp>` provides one that uses `std::thread`.
 using Executor = std::function<void(TaskView tasks)>;
 
 }  // namespace raypick

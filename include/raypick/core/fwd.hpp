@@ -1,4 +1,4 @@
-// Declares ahead the public types that the declarations in detail/ mention. Programs do not need this header.
+// Forward declarations of the public types that detail/ mentions. Programs do not need this header.
 #pragma once
 
 #include <raypick/core/matrix.hpp>

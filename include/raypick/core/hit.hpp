@@ -10,12 +10,13 @@ namespace raypick {
 /// Where a ray meets a surface, in the ray's space.
 template <Scalar T>
 struct Hit {
-    /// In units of the ray's direction.
+    /// The distance along the ray, in units of the length of its direction.
     T t = 0;
     Vec3<T> position{0};
-    /// Geometric and of unit length. It points out of the front, whichever side the ray came from.
+    /// The geometric normal, of unit length. It points out of the front, whichever side the ray came from.
     Vec3<T> normal{0};
-    /// (u, v) such that `position = (1 - u - v) * a + u * b + v * c` on a triangle. Zero on other surfaces.
+    /// On a triangle, the (u, v) for which `position = (1 - u - v) * a + u * b + v * c`. It is zero on other
+    /// surfaces.
     Vec2<T> barycentric{0};
     /// The triangle's number in the caller's buffers, as `gl_PrimitiveID` counts it.
     std::uint32_t primitive = 0;
@@ -23,7 +24,7 @@ struct Hit {
     bool front_facing = true;
 };
 
-/// The part of a ray that lies in a solid, in units of the ray's direction. Both ends count.
+/// The range of `t` over which a ray lies in a solid. Both ends are included.
 template <Scalar T>
 struct Interval {
     T enter = 0;

@@ -7,9 +7,9 @@
 
 namespace raypick {
 
-/// Points are transformed as `M * v`, and the translation is the last column. GLM's own habit.
+/// Points are transformed as `M * v`, and the translation is the last column. This is GLM's convention.
 struct ColumnVectors {};
-/// Points are transformed as `v * M`, and the translation is the last row. DirectXMath's habit.
+/// Points are transformed as `v * M`, and the translation is the last row. This is DirectXMath's convention.
 struct RowVectors {};
 
 template <class Policy>
@@ -21,8 +21,8 @@ enum class Storage {
     row_major,     ///< The first four numbers are the first row.
 };
 
-/// Reads the sixteen numbers at `numbers` as the matrix that they spell on paper. A matrix written for row
-/// vectors is still one afterwards, so pass it on with `RowVectors`.
+/// Reads a matrix from the sixteen values at `numbers`. It changes only the storage order: a matrix that was
+/// written for row vectors still is, so use it with `RowVectors`.
 template <Scalar T>
 Mat4<T> load_matrix(const T* numbers, Storage storage) {
     Mat4<T> matrix(0);

@@ -13,28 +13,28 @@
 
 namespace raypick {
 
-/// Which faces a ray passes through, as in the draw call.
+/// Which faces a ray passes through. Set it to match the face culling of the draw call.
 enum class Cull { none, back, front };
 
-/// Filters for a ray query. They apply during the search, so a refused hit hides nothing.
+/// Filters for a ray query. They apply during the search, so a rejected hit does not hide those behind it.
 template <Scalar T>
 struct HitOptions {
     Cull cull = Cull::none;
-    /// Return false to pass through a hit: an alpha cut-out, a hidden face. Hits arrive in no set order, and
-    /// one that cannot be the answer may not arrive at all.
+    /// A predicate that returns false to let the ray pass through a hit, as for an alpha cut-out or a hidden
+    /// face. Hits arrive in no set order, and one that cannot be the answer may not arrive at all.
     std::function<bool(const Hit<T>&)> accept = {};
 };
 
-/// The first hit along `ray` on a `MeshView`, a `Bvh`, a `Scene`, a sampled grid or a `Heightfield`.
-/// Allocates nothing.
+/// Returns the nearest hit along `ray` on a `MeshView`, a `Bvh`, a `Scene`, a sampled grid or a
+/// `Heightfield`. It allocates nothing.
 template <detail::RayTarget Target>
 [[nodiscard]] std::optional<detail::HitFor<Target>> closest_hit(
     const detail::RayFor<Target>& ray, const Target& target, const detail::OptionsFor<Target>& options = {}) {
     return detail::one_hit(ray, target, options, detail::HitQuery::closest);
 }
 
-/// Whichever hit the search meets first: enough to tell whether a line of sight is blocked. Allocates
-/// nothing.
+/// Returns whichever hit the search finds first, which is enough to tell whether a line of sight is blocked.
+/// It allocates nothing.
 template <detail::RayTarget Target>
 [[nodiscard]] std::optional<detail::HitFor<Target>> any_hit(const detail::RayFor<Target>& ray,
                                                             const Target& target,
@@ -42,7 +42,7 @@ template <detail::RayTarget Target>
     return detail::one_hit(ray, target, options, detail::HitQuery::any);
 }
 
-/// Every hit, near to far. A crossing through a shared edge or vertex is listed once.
+/// Returns every hit, from near to far. A crossing through a shared edge or vertex is listed once.
 template <detail::RayTarget Target>
 [[nodiscard]] std::vector<detail::HitFor<Target>> all_hits(const detail::RayFor<Target>& ray,
                                                            const Target& target,
@@ -56,6 +56,7 @@ template <detail::RayTarget Target>
     return std::move(sink.hits);
 }
 
+// Mixing `float` and `double` does not compile, and the name of the return type says why.
 template <detail::RayTarget Target, detail::WrongScalarFor<Target> Other>
 detail::TheRayAndItsTargetMustBothBeFloatOrBothBeDouble closest_hit(
     const Ray<Other>&, const Target&, const detail::OptionsFor<Target>& = {}) = delete;

@@ -12,7 +12,7 @@
 
 namespace raypick {
 
-/// The kind of an `Error`, for programs. New kinds are added at the end.
+/// The kind of an `Error`, for a program to test. New kinds are added at the end.
 enum class ErrorCode {
     not_finite,           ///< A NaN or an infinity.
     singular_matrix,      ///< A matrix with no inverse.
@@ -29,7 +29,7 @@ enum class ErrorCode {
 
 struct Error {
     ErrorCode code;
-    std::string message;  ///< Names the cause, for people. Its wording may change.
+    std::string message;  ///< A description of the cause, for people to read. Its wording may change.
 };
 
 /// A value or an `Error`. Test it, then dereference it or read `error()`.
@@ -39,7 +39,7 @@ public:
     Result(Value value) : value_(std::move(value)), has_value_(true) {}
     Result(Error error) : error_(std::move(error)) {}
 
-    // It is copied and moved wherever `Value` can be.
+    // A `Result` can be copied and moved wherever `Value` can.
     Result(const Result& other) requires std::is_copy_constructible_v<Value> : error_(other.error_) {
         if (other.has_value_) {
             emplace(other.value_);
@@ -72,7 +72,7 @@ public:
 
     Value& operator*() & { return *operator->(); }
     const Value& operator*() const& { return *operator->(); }
-    /// By value, so that `for (auto x : *call())` does not dangle.
+    /// A temporary returns its value by value, so that `for (auto x : *call())` does not dangle.
     Value operator*() && { return std::move(*operator->()); }
 
     Value* operator->() {
@@ -102,7 +102,8 @@ private:
         has_value_ = false;
     }
 
-    // Not a std::optional: the headers name dozens of Result types, and each optional is slow to compile.
+    // This is a union because the headers name dozens of Result types, and each std::optional is slow to
+    // compile.
     union {
         Value value_;
     };
@@ -110,7 +111,7 @@ private:
     Error error_{};
 };
 
-/// Success or an `Error`, from a call that makes nothing.
+/// Success or an `Error`, from a call that returns no value.
 template <>
 class Result<void> {
 public:

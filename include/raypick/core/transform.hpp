@@ -1,4 +1,4 @@
-// Rays into an object's local space, and hits back out.
+// Transforms rays into an object's local space, and hits back to world space.
 #pragma once
 
 #include <raypick/core/hit.hpp>
@@ -13,7 +13,7 @@ namespace raypick {
 template <Scalar T, VectorPolicy Policy = ColumnVectors>
 class Transform {
 public:
-    /// Fails if `local_to_world` is not finite, not affine or singular.
+    /// Makes a transform. It fails if `local_to_world` is not finite, is not affine, or is singular.
     [[nodiscard]] static Result<Transform> create(const Mat4<T>& local_to_world) {
         const auto model = detail::to_invertible_affine(detail::for_column_vectors<Policy>(local_to_world),
                                                         "the model matrix");
@@ -26,11 +26,13 @@ public:
     template <detail::NarrowedTo<T> Matrix>
     static detail::UseDoubleOrConvertTheMatrixYourself create(const Matrix&) = delete;
 
-    /// The ray is not renormalised, so `t` compares across objects.
+    /// Transforms a ray to local space. Its direction is not renormalised, so values of `t` compare across
+    /// objects.
     [[nodiscard]] Ray<T> to_local(const Ray<T>& world) const {
         return detail::ray_cast<T>(detail::ray_to_local(model_, detail::ray_cast<double>(world)));
     }
 
+    /// Transforms a hit's position and normal to world space. Its `t` is unchanged.
     [[nodiscard]] Hit<T> to_world(const Hit<T>& local) const {
         return detail::hit_to_world<T>(model_, local);
     }

@@ -24,7 +24,7 @@
 #define RAYPICK_UNROLL
 #endif
 
-// Makes a template of a function, so that what it calls is compiled only in a file that uses it.
+// RAYPICK_LAZY makes a function a template, so that what it calls is compiled only in a file that uses it.
 #define RAYPICK_LAZY template <class Lazy = void>
 
 namespace raypick::detail {
@@ -34,12 +34,13 @@ struct DependentType {
     using type = Type;
 };
 
-/// `Type`, spelt so that it depends on a template's `Parameter`. Compilers check whatever does not depend on
-/// one as soon as they parse it, and for a standard container that takes milliseconds in every file.
+/// This is `Type`, spelt so that it depends on a template's `Parameter`. Compilers check whatever does not
+/// depend on one as soon as they parse it, and for a standard container that takes milliseconds in every
+/// file.
 template <class Type, class Parameter>
 using Deferred = typename DependentType<Type, Parameter>::type;
 
-/// The same for a value.
+/// Returns `value` as an expression that depends on `Parameter`, for the same reason as `Deferred`.
 template <class Parameter, class Type>
 RAYPICK_INLINE Type& deferred(Type& value) {
     return value;
@@ -47,7 +48,7 @@ RAYPICK_INLINE Type& deferred(Type& value) {
 
 /// Returns `value` after hiding where it came from, so that the operation that made it is rounded on its
 /// own: it cannot be fused into a multiply-add or regrouped by -ffast-math. The headers are compiled with
-/// the user's flags, and GCC ignores the contraction pragmas. Costs no instruction on x86-64 and AArch64.
+/// the user's flags, and GCC ignores the contraction pragmas. It costs no instruction on x86-64 and AArch64.
 template <class T>
 RAYPICK_INLINE T rounded(T value) {
 #if defined(__GNUC__) && defined(__SSE2_MATH__)

@@ -10,7 +10,7 @@
 
 namespace raypick::detail {
 
-/// Some words of a message, or a whole number in it.
+/// One piece of a message: either text or an integer.
 struct MessagePart {
     const char* words = nullptr;
     long long number = 0;
@@ -21,7 +21,7 @@ struct MessagePart {
     MessagePart(Number value) : number(static_cast<long long>(value)) {}
 };
 
-/// All text is put together here, which keeps string code out of each caller.
+/// Concatenates the parts. It is not inlined, which keeps string code out of each caller.
 RAYPICK_NOINLINE inline std::string join(std::initializer_list<MessagePart> parts) {
     std::string text;
     for (const MessagePart& part : parts) {
@@ -34,7 +34,7 @@ RAYPICK_COLD inline Error make_error(ErrorCode code, std::initializer_list<Messa
     return {code, join(parts)};
 }
 
-/// The error for a triangle or a segment, named by `noun`, that uses a vertex that does not exist.
+/// Returns the error for a triangle or a segment, named by `noun`, that uses a vertex that does not exist.
 inline Error index_error(const char* noun, std::size_t element, std::int64_t vertex,
                          std::size_t vertex_count) {
     return make_error(ErrorCode::out_of_range, {noun, " ", element, " uses vertex ", vertex,

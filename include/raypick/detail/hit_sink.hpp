@@ -1,4 +1,4 @@
-// Where a search sends its hits, and the order that they are reported in.
+// The collectors that a search sends its hits to, and the order that hits are reported in.
 #pragma once
 
 #include <algorithm>
@@ -12,7 +12,7 @@ namespace raypick::detail {
 
 enum class HitQuery { closest, any, all };
 
-/// Takes hits, and tells the search how much further it has to look.
+/// A collector of hits, which also tells the search how much further it has to look.
 template <class HitType>
 class HitSink {
 public:
@@ -20,12 +20,12 @@ public:
 
     HitQuery query;
     Real t_max;              ///< Hits beyond this `t` are of no use.
-    bool finished = false;   ///< Nor is any other.
-    bool may_reject = true;  ///< It may refuse a hit that is in t_max.
+    bool finished = false;   ///< Whether the search may stop.
+    bool may_reject = true;  ///< Whether `add` may reject a hit that is within `t_max`.
 
     virtual void add(const HitType& hit) = 0;
 
-    /// Whether it is enough to offer the one hit that is wanted.
+    /// Returns whether a search may offer only its own closest or first hit, in place of every hit.
     [[nodiscard]] bool takes_one() const { return query != HitQuery::all && !may_reject; }
 
     HitSink(const HitSink&) = delete;
@@ -36,7 +36,7 @@ protected:
     ~HitSink() = default;
 };
 
-/// The index of a hit's object, in a scene.
+/// Returns the index of a hit's object in its scene, or zero for a hit that has no object.
 template <class HitType>
 std::uint32_t object_index(const HitType& hit) {
     if constexpr (requires { hit.object; }) {
@@ -46,7 +46,7 @@ std::uint32_t object_index(const HitType& hit) {
     }
 }
 
-/// Near to far; exact ties go to the lowest index.
+/// Orders hits from near to far. An exact tie goes to the lowest object index, then the lowest primitive.
 template <class HitType>
 bool comes_before(const HitType& a, const HitType& b) {
     if (a.t != b.t) {
@@ -61,7 +61,7 @@ bool is_on_edge(const Hit<T>& hit) {
     return uv.x == 0 || uv.y == 0 || uv.y == rounded(1 - uv.x);
 }
 
-/// Whether two hits are one crossing of a surface, seen from triangles that share an edge or a vertex.
+/// Returns whether two hits are one crossing of a surface, found on triangles that share an edge or a vertex.
 template <class HitType>
 bool same_crossing(const HitType& a, const HitType& b) {
     return a.t == b.t && object_index(a) == object_index(b) && a.front_facing == b.front_facing &&
@@ -71,7 +71,7 @@ bool same_crossing(const HitType& a, const HitType& b) {
 /// Sorts hits near to far and keeps one for each crossing.
 template <class HitType>
 void sort_and_merge(std::vector<HitType>& hits) {
-    // Stable, since far along a ray the way into a field and the way out can round to one `t`.
+    // The sort is stable, since far along a ray the entry to a field and the exit can round to one `t`.
     std::stable_sort(hits.begin(), hits.end(),
                      [](const HitType& a, const HitType& b) { return comes_before(a, b); });
     std::size_t kept = 0;
@@ -94,7 +94,7 @@ class BestHit final : public HitSink<HitType> {
 public:
     std::optional<HitType> best;
 
-    /// `accept` may be empty, and must outlive this.
+    /// `accept` may be empty, and must outlive the sink.
     BestHit(HitQuery what, typename HitSink<HitType>::Real limit,
             const std::function<bool(const HitType&)>& accept)
         : HitSink<HitType>(what, limit), accept_(accept) {
@@ -119,7 +119,7 @@ class AllHits final : public HitSink<HitType> {
 public:
     std::vector<HitType> hits;
 
-    /// As for `BestHit`.
+    /// `accept` may be empty, and must outlive the sink.
     AllHits(typename HitSink<HitType>::Real limit, const std::function<bool(const HitType&)>& accept)
         : HitSink<HitType>(HitQuery::all, limit), accept_(accept) {}
 
@@ -133,8 +133,8 @@ private:
     const std::function<bool(const HitType&)>& accept_;
 };
 
-/// Takes the local hits of one object to a function, which returns whether the scene's sink now ends at that
-/// hit.
+/// Forwards one object's hits, in its local space, to the function `pass_on`. That returns true if the hit
+/// has become the limit of the scene's sink, and the local search is then shortened to match.
 template <Scalar Real, class WorldHit, class PassOn>
 class ForwardingSink final : public HitSink<Hit<Real>> {
 public:

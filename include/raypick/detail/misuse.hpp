@@ -1,5 +1,5 @@
-// Short compile errors for the usual slips. Each slip matches a deleted overload, whose return type is the
-// message.
+// Gives short compile errors for common mistakes. Each mistake matches a deleted overload, whose return type
+// is the message.
 #pragma once
 
 #include <raypick/detail/math/arithmetic.hpp>
@@ -10,7 +10,7 @@ struct TheRayAndItsTargetMustBothBeFloatOrBothBeDouble {};
 struct NameTheSpaceAsInWindowPoint {};
 struct UseDoubleOrConvertTheMatrixYourself {};
 
-/// A matrix of doubles, where `T` is `float`.
+/// Matches a matrix of doubles where `T` is `float`.
 template <class Matrix, class T>
 concept NarrowedTo = std::same_as<T, float> && std::same_as<typename Matrix::value_type, double>;
 

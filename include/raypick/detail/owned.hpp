@@ -7,7 +7,8 @@
 
 namespace raypick::detail {
 
-/// `std::unique_ptr` would do, but <memory> alone would be a tenth of the library's compile time.
+/// A minimal `std::unique_ptr`. The real one would do, but <memory> alone would be a tenth of the library's
+/// compile time.
 template <class Base>
 class Owned {
 public:

@@ -14,21 +14,23 @@ namespace raypick::detail {
 template <class Value>
 void print(std::ostream& out, const Value& value);
 
-/// `[a, b, c]`, cut short if it is long.
+/// Prints `[a, b, c]`, cut short if the list is long.
 template <class At>
 void print_list(std::ostream& out, std::size_t count, At at) {
-    constexpr std::size_t most = 32;
+    // The limit keeps a large selection or image from flooding a log.
+    constexpr std::size_t max_printed = 32;
     out << '[';
-    for (std::size_t i = 0; i < lesser(count, most); ++i) {
+    for (std::size_t i = 0; i < lesser(count, max_printed); ++i) {
         print(out << (i > 0 ? ", " : ""), at(i));
     }
-    if (count > most) {
-        out << ", and " << count - most << " more";
+    if (count > max_printed) {
+        out << ", and " << count - max_printed << " more";
     }
     out << ']';
 }
 
-/// Also takes the types of GLM and of the standard library, whose operators are not ours to define.
+/// Prints any value, including the types of GLM and of the standard library, for which raypick must not
+/// define operators.
 template <class Value>
 void print(std::ostream& out, const Value& value) {
     if constexpr (std::same_as<Value, bool>) {
@@ -49,7 +51,7 @@ void print(std::ostream& out, const Value& value) {
     }
 }
 
-/// `Type{a: 1, b: 2}`, where `members` reads "value.a, value.b".
+/// Prints `Type{a: 1, b: 2}`, where `members` is the text "value.a, value.b".
 std::ostream& print_members(std::ostream& out, std::string_view type, std::string_view members,
                             const auto&... values) {
     const auto next_name = [&members] {
@@ -62,6 +64,7 @@ std::ostream& print_members(std::ostream& out, std::string_view type, std::strin
     return out << '}';
 }
 
+/// Prints the name of an enumerator, or its number if that is out of range.
 inline std::ostream& print_name(std::ostream& out, int number, std::initializer_list<const char*> names) {
     return number >= 0 && number < static_cast<int>(names.size()) ? out << names.begin()[number]
                                                                   : out << number;

@@ -1,4 +1,4 @@
-// How closest_hit, any_hit and all_hits reach each kind of target.
+// Connects closest_hit, any_hit and all_hits to each kind of target.
 #pragma once
 
 #include <optional>
@@ -7,11 +7,12 @@
 
 namespace raypick::detail {
 
-/// Specialised by each kind of target, with:
-///   Real, HitType, Options
-///   each(ray, target, options, sink)   offers the sink every hit in its reach that `options.cull` allows
-///   quick(ray, target, options, query, hit)   optional; finds one hit when there is no `options.accept`,
-///                                              or returns false to leave the search to `each`
+/// Each kind of target specialises this, with the types `Real`, `HitType` and `Options` and these functions:
+///
+/// `each(ray, target, options, sink)` offers the sink every hit up to its `t_max` that `options.cull` allows.
+///
+/// `find_one(ray, target, options, query, hit)` is an optional fast path for when there is no
+/// `options.accept`. It finds one hit, or returns false to leave the search to `each`.
 template <class Target>
 struct RaySearch;
 
@@ -29,7 +30,8 @@ using HitFor = typename RaySearch<Target>::HitType;
 template <RayTarget Target>
 using OptionsFor = typename RaySearch<Target>::Options;
 
-/// `ray` is valid. `start` is nothing, or a node that a batch has found for it.
+/// Finds the closest hit or any hit of a valid ray through a sink. `start` is either absent or the node that
+/// a batch has found for the ray to start from.
 template <RayTarget Target>
 RAYPICK_NOINLINE std::optional<HitFor<Target>> collect_one(const RayFor<Target>& ray, const Target& target,
                                                            const OptionsFor<Target>& options, HitQuery query,
@@ -39,6 +41,7 @@ RAYPICK_NOINLINE std::optional<HitFor<Target>> collect_one(const RayFor<Target>&
     return sink.best;
 }
 
+/// Implements `closest_hit` and `any_hit`, by the target's fast path if it applies.
 template <RayTarget Target>
 RAYPICK_INLINE std::optional<HitFor<Target>> one_hit(const RayFor<Target>& ray, const Target& target,
                                                      const OptionsFor<Target>& options, HitQuery query,
@@ -47,8 +50,8 @@ RAYPICK_INLINE std::optional<HitFor<Target>> one_hit(const RayFor<Target>& ray, 
     if (!is_valid(ray)) {
         return hit;
     }
-    if constexpr (requires { RaySearch<Target>::quick(ray, target, options, query, hit); }) {
-        if (!options.accept && RaySearch<Target>::quick(ray, target, options, query, hit, start...)) {
+    if constexpr (requires { RaySearch<Target>::find_one(ray, target, options, query, hit); }) {
+        if (!options.accept && RaySearch<Target>::find_one(ray, target, options, query, hit, start...)) {
             return hit;
         }
     }

@@ -6,7 +6,7 @@
 namespace raypick::detail {
 
 /// <raypick/implementation.hpp> defines this for its own `glm::vec3`. That type's name shows whether GLM's
-/// macros have aligned it, which changes the layout of nearly every type of ours.
+/// macros have aligned it, which changes the layout of nearly every type in raypick.
 template <class Vector>
 void include_implementation_hpp_in_one_file_with_the_same_glm_macros();
 

@@ -17,10 +17,12 @@ inline void run_tasks(const Executor& executor, TaskView tasks) {
     }
 }
 
+/// The most tasks that `run_in_chunks` makes. More would balance threads better and cost more to schedule.
+/// The number is tuned.
 inline constexpr std::size_t max_chunks = 256;
 
 struct Chunk {
-    std::size_t index;  ///< Below `max_chunks`.
+    std::size_t index;  ///< It is less than `max_chunks`.
     std::size_t first;
     std::size_t end;
 };

@@ -12,28 +12,30 @@
 
 namespace raypick::detail {
 
-/// One call of an executor, which threads take tasks from.
+/// The tasks of one call of an executor, which several threads take from.
 class SharedTasks {
 public:
-    std::atomic<unsigned> helpers = 0;  ///< Threads of the pool that are still at it.
+    std::atomic<unsigned> active_workers =
+        0;  ///< The number of the pool's threads that are running these tasks.
 
     explicit SharedTasks(TaskView tasks) : tasks_(tasks) {}
 
-    void take_part() {
+    /// Runs tasks until none are left or one throws. The first exception is kept for `rethrow`.
+    void work() {
 #ifdef __cpp_exceptions
         try {
-            run_the_rest();
+            run_remaining();
         } catch (...) {
             if (!has_failed_.exchange(true)) {
                 failure_ = std::current_exception();
             }
         }
 #else
-        run_the_rest();
+        run_remaining();
 #endif
     }
 
-    /// Once no thread is at it.
+    /// Rethrows the first exception from a task, if there was one. Every thread must have finished.
     void rethrow() const {
         if (has_failed_) {
             std::rethrow_exception(failure_);
@@ -41,7 +43,7 @@ public:
     }
 
 private:
-    void run_the_rest() {
+    void run_remaining() {
         for (std::size_t index = next_++; index < tasks_.size() && !has_failed_; index = next_++) {
             tasks_.run(index);
         }
@@ -60,75 +62,78 @@ public:
     ThreadPool& operator=(const ThreadPool&) = delete;
 
     ~ThreadPool() {
-        announce([this] { is_closing_ = true; });
+        update_and_notify([this] { is_closing_ = true; });
         for (std::thread& thread : threads_) {
             thread.join();
         }
     }
 
     void add_thread() {
-        threads_.emplace_back([this] { help(); });
+        threads_.emplace_back([this] { worker_loop(); });
     }
 
-    /// The pool helps one caller at a time. Any other works alone, so a task may use the executor too.
+    /// Runs the tasks and waits for them. The pool serves one caller at a time. Any other caller runs its
+    /// tasks alone, so a task may use the executor too.
     void run(TaskView tasks) {
         SharedTasks shared(tasks);
-        const bool gets_help = !is_taken_.exchange(true);
-        if (gets_help) {
-            announce([&] { open_ = &shared; });
+        const bool has_workers = !is_busy_.exchange(true);
+        if (has_workers) {
+            update_and_notify([&] { current_tasks_ = &shared; });
         }
-        shared.take_part();
-        if (gets_help) {
+        shared.work();
+        if (has_workers) {
             const std::lock_guard lock(mutex_);
-            open_ = nullptr;
-            is_taken_ = false;
+            current_tasks_ = nullptr;
+            is_busy_ = false;
         }
-        while (shared.helpers != 0) {
+        while (shared.active_workers != 0) {
             std::this_thread::yield();
         }
         shared.rethrow();
     }
 
 private:
-    /// A build makes a dozen calls in quick succession, and waking a thread for each would cost more than it
-    /// saves.
+    /// How long an idle worker spins before it sleeps. A build makes a dozen calls in quick succession, and
+    /// waking a thread for each would cost more than it saves. The number is tuned, and trades idle processor
+    /// time against that latency.
     static constexpr int yields_before_sleeping = 2000;
 
+    /// Applies `change` under the lock, and wakes the workers.
     template <class Change>
-    void announce(Change change) {
+    void update_and_notify(Change change) {
         {
             const std::lock_guard lock(mutex_);
             change();
-            ++round_;
+            ++generation_;
         }
-        news_.notify_all();
+        wake_.notify_all();
     }
 
-    void help() {
+    void worker_loop() {
         for (unsigned seen = 0;;) {
-            for (int yields = 0; yields < yields_before_sleeping && round_ == seen; ++yields) {
+            for (int yields = 0; yields < yields_before_sleeping && generation_ == seen; ++yields) {
                 std::this_thread::yield();
             }
             std::unique_lock lock(mutex_);
-            news_.wait(lock, [&] { return round_ != seen; });
-            seen = round_;
+            wake_.wait(lock, [&] { return generation_ != seen; });
+            seen = generation_;
             if (is_closing_) {
                 return;
             }
-            if (SharedTasks* const shared = open_) {
-                ++shared->helpers;
+            if (SharedTasks* const shared = current_tasks_) {
+                ++shared->active_workers;
                 lock.unlock();
-                shared->take_part();
-                --shared->helpers;
+                shared->work();
+                --shared->active_workers;
             }
         }
     }
 
     std::mutex mutex_;
-    std::condition_variable news_;
-    std::atomic<unsigned> round_ = 0;
-    std::atomic<bool> is_taken_ = false;
-    SharedTasks* open_ = nullptr;
+    std::condition_variable wake_;
+    std::atomic<unsigned> generation_ = 0;
+    std::atomic<bool> is_busy_ = false;
+    SharedTasks* current_tasks_ = nullptr;
     bool is_closing_ = false;
     std::vector<std::thread> threads_;
 };

@@ -23,11 +23,11 @@ public:
 
     [[nodiscard]] std::size_t size() const { return size_; }
 
-    /// `position` must be below `size()`.
+    /// Returns one index. `position` must be less than `size()`.
     [[nodiscard]] std::uint64_t operator[](std::size_t position) const { return read<1>(position)[0]; }
 
 private:
-    /// The `Count` indices from `position` on.
+    /// Returns the `Count` indices that start at `position`.
     template <std::size_t Count>
     [[nodiscard]] RAYPICK_INLINE std::array<std::uint64_t, Count> read(std::size_t position) const {
         constexpr auto each = std::make_index_sequence<Count>();
@@ -40,7 +40,7 @@ private:
         return width_ == 1 ? read_as<std::uint8_t>(position, each) : read_as<std::uint64_t>(position, each);
     }
 
-    // For the rest of the library, which finds them by argument-dependent lookup.
+    // These friends are for the rest of the library, which finds them by argument-dependent lookup.
     RAYPICK_INLINE friend std::array<std::uint64_t, 3> detail_triple(const IndexView& view,
                                                                      std::size_t position) {
         return view.read<3>(position);
@@ -48,7 +48,7 @@ private:
     friend const std::byte* detail_address(const IndexView& view, std::size_t position) {
         return view.bytes_ + position * view.width_;
     }
-    /// The index with every bit set, which restarts a strip.
+    /// Returns the index with every bit set, which restarts a strip.
     friend std::uint64_t detail_restart_index(const IndexView& view) {
         return ~std::uint64_t{0} >> (64 - 8 * view.width_);
     }
@@ -66,7 +66,7 @@ private:
 
     const std::byte* bytes_ = nullptr;
     std::size_t size_ = 0;
-    std::size_t width_ = 4;
+    std::size_t width_ = 4;  ///< The size of one index in bytes.
 };
 
 }  // namespace raypick

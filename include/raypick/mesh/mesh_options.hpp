@@ -18,7 +18,7 @@ struct MeshOptions {
     Topology topology = Topology::triangle_list;
     /// An index with every bit set starts a new strip. It is recognised before `base_vertex` is added.
     bool primitive_restart = false;
-    /// Added to every index. With no indices, it is the first vertex.
+    /// This is added to every index. In a mesh with no indices, it is the first vertex.
     std::int32_t base_vertex = 0;
     Winding front_face = Winding::counter_clockwise;
 };

@@ -25,7 +25,7 @@ inline constexpr std::size_t max_triangles = std::size_t{1} << 28;
 template <Scalar T>
 class MeshView {
 public:
-    /// An empty mesh.
+    /// Makes an empty mesh.
     MeshView() = default;
 
     MeshView(VertexView<Vec3<T>> positions, IndexView indices, const MeshOptions& options = {})
@@ -38,7 +38,7 @@ public:
         }
     }
 
-    /// With no indices: the vertices in order.
+    /// Makes a mesh with no indices, which takes the vertices in order.
     explicit MeshView(VertexView<Vec3<T>> positions, const MeshOptions& options = {})
         : positions_(positions), options_(options) {
         const auto first = static_cast<std::size_t>(detail::greater(options.base_vertex, 0));
@@ -51,12 +51,12 @@ public:
 
     [[nodiscard]] std::size_t triangle_count() const { return triangle_count_; }
     [[nodiscard]] const VertexView<Vec3<T>>& positions() const { return positions_; }
-    /// Empty for a mesh with no indices.
+    /// The view is empty for a mesh with no indices.
     [[nodiscard]] const IndexView& indices() const { return indices_; }
     [[nodiscard]] const MeshOptions& options() const { return options_; }
 
-    /// The vertex numbers of a triangle's corners, in the order that `Hit::barycentric` refers to.
-    /// Empty if there is no such triangle, or if it has an index out of range.
+    /// Returns the vertex indices of a triangle's corners, in the order that `Hit::barycentric` refers to.
+    /// The result is empty if there is no such triangle, or if it has an index out of range.
     [[nodiscard]] RAYPICK_INLINE std::optional<std::array<std::size_t, 3>> vertices(
         std::size_t primitive) const {
         if (primitive >= triangle_count_) {
@@ -70,7 +70,7 @@ public:
                           static_cast<std::size_t>(c)};
     }
 
-    /// Empty where `vertices` is.
+    /// Returns the positions of a triangle's corners. The result is empty whenever that of `vertices` is.
     [[nodiscard]] RAYPICK_INLINE std::optional<Triangle<T>> triangle(std::size_t primitive) const {
         const auto corners = vertices(primitive);
         if (!corners) {
@@ -79,8 +79,8 @@ public:
         return Triangle<T>{positions_[(*corners)[0]], positions_[(*corners)[1]], positions_[(*corners)[2]]};
     }
 
-    /// The caller's attribute at a hit on this mesh: a texture coordinate, a normal, a colour.
-    /// Empty if the hit's triangle or its vertices are out of range.
+    /// Interpolates a vertex attribute, such as a texture coordinate, a normal or a colour, at a hit on this
+    /// mesh. The result is empty if the hit's triangle or its vertices are out of range.
     template <class Value>
     [[nodiscard]] std::optional<Value> interpolate(const Hit<T>& hit,
                                                    const VertexView<Value>& attribute) const {
@@ -100,8 +100,9 @@ public:
         return interpolate(hit, VertexView(attribute));
     }
 
-    /// Fails on a mesh past `max_triangles`, and on an index out of range, naming its triangle.
-    /// Queries on a view skip such triangles without a word, so check a mesh that comes from a file.
+    /// Checks the mesh. It fails if there are more than `max_triangles`, or if an index is out of range, and
+    /// then names the triangle. Queries on a view silently skip such triangles, so validate a mesh that comes
+    /// from a file.
     [[nodiscard]] Result<void> validate() const {
         if (triangle_count_ > max_triangles) {
             return detail::make_error(ErrorCode::too_large, {"the mesh has ", triangle_count_,
@@ -161,7 +162,8 @@ private:
             [](std::size_t wanted, const Run& run) { return wanted < run.first_primitive; }));
     }
 
-    /// A negative sum wraps round to a number that is out of range.
+    /// Returns a triangle's indices plus the base vertex. A negative sum wraps round to a number that is out
+    /// of range.
     [[nodiscard]] RAYPICK_INLINE std::array<std::uint64_t, 3> unchecked_vertices(
         std::size_t primitive) const {
         const Run run = runs_.empty() ? Run{} : run_of(primitive);

@@ -11,7 +11,8 @@
 
 namespace raypick {
 
-/// In bytes, as for `glVertexAttribPointer`. Neither needs to be aligned.
+/// Where an attribute lies in a buffer, in bytes, as for `glVertexAttribPointer`. Neither member needs to be
+/// aligned.
 struct VertexLayout {
     std::size_t offset = 0;
     std::size_t stride = 0;  ///< Zero means tightly packed.
@@ -24,18 +25,18 @@ class VertexView {
 public:
     VertexView() = default;
 
-    /// From an array of values.
+    /// Views an array of values.
     template <detail::BorrowedArray Range>
     requires detail::is_stored_as<detail::ElementOf<Range>, Value> VertexView(Range&& values)
         : VertexView(std::as_bytes(std::span(values)), {.stride = sizeof(detail::ElementOf<Range>)}) {}
 
-    /// From a flat array of numbers, such as x, y, z, x, y, z.
+    /// Views a flat array of numbers, such as x, y, z, x, y, z.
     template <detail::BorrowedArray Range>
     requires detail::is_vector_of<Value, detail::ElementOf<Range>> VertexView(Range&& numbers)
         : VertexView(std::as_bytes(std::span(numbers)), {}) {}
 
-    /// From a member of an array of structs: `VertexView{vertices, &Vertex::position}`. It may be a plain
-    /// array.
+    /// Views one member of an array of structs: `VertexView{vertices, &Vertex::position}`. The member may be
+    /// a plain array.
     template <detail::BorrowedArray Range, class Member>
     requires detail::is_stored_as<Member, Value> VertexView(Range&& vertices,
                                                             Member detail::ElementOf<Range>::*member)
@@ -45,7 +46,7 @@ public:
         }
     }
 
-    /// From raw bytes. It holds every value that lies wholly inside them.
+    /// Views raw bytes. The view holds every value that lies wholly inside them.
     VertexView(std::span<const std::byte> bytes, VertexLayout layout)
         : stride_(layout.stride == 0 ? value_size : layout.stride) {
         if (layout.offset <= bytes.size() && bytes.size() - layout.offset >= value_size) {
@@ -56,10 +57,11 @@ public:
 
     [[nodiscard]] std::size_t size() const { return size_; }
 
-    /// `vertex` must be below `size()`.
+    /// Returns one vertex's value. `vertex` must be less than `size()`.
     [[nodiscard]] RAYPICK_INLINE Value operator[](std::size_t vertex) const {
         if constexpr (std::is_same_v<Value, Vec3<float>> || std::is_same_v<Value, Vec3<double>>) {
-            // One by one they go straight to registers. Copied whole, they stall on a trip through the stack.
+            // Coordinates that are read one by one go straight to registers. Copying the whole vector would
+            // stall on a trip through the stack.
             using T = typename Value::value_type;
             return {detail::coordinate<T>(address(vertex), 0), detail::coordinate<T>(address(vertex), 1),
                     detail::coordinate<T>(address(vertex), 2)};
@@ -71,10 +73,10 @@ public:
     }
 
 private:
-    /// Where a vertex's value starts. It may not be aligned.
+    /// Returns the address of a vertex's value, which may not be aligned.
     [[nodiscard]] const std::byte* address(std::size_t vertex) const { return first_ + vertex * stride_; }
 
-    /// For the rest of the library, which finds it by argument-dependent lookup.
+    /// This friend is for the rest of the library, which finds it by argument-dependent lookup.
     friend const std::byte* detail_address(const VertexView& view, std::size_t vertex) {
         return view.address(vertex);
     }

@@ -1,4 +1,4 @@
-// A ray against an axis-aligned box.
+// Intersects a ray with an axis-aligned box.
 #pragma once
 
 #include <optional>
@@ -10,7 +10,8 @@
 
 namespace raypick {
 
-/// The part of `ray` that lies in `box`. The box is closed: a ray along a face, or through a flat box, hits.
+/// Returns the part of `ray` that lies in `box`. The box is closed, so a ray along a face, or through a flat
+/// box, hits.
 template <Scalar T>
 [[nodiscard]] std::optional<Interval<T>> intersect(const Ray<T>& ray, const Aabb<T>& box) {
     const auto crossing = detail::is_valid(ray)

@@ -1,4 +1,4 @@
-// A ray against a capsule.
+// Intersects a ray with a capsule.
 #pragma once
 
 #include <optional>
@@ -15,7 +15,8 @@ struct Capsule {
     T radius = 0;
 };
 
-/// The first crossing of the surface. From inside, that is the way out, and it is not front facing.
+/// Returns the ray's first crossing of the surface. For a ray that starts inside, that is its exit, which is
+/// not front facing.
 template <Scalar T>
 [[nodiscard]] std::optional<Hit<T>> intersect(const Ray<T>& ray, const Capsule<T>& capsule) {
     if (!detail::is_finite(capsule.a) || !detail::is_finite(capsule.b)) {
@@ -34,14 +35,14 @@ template <Scalar T>
         span = {detail::lesser(span.enter, t), detail::greater(span.exit, t)};
     };
     for (const glm::dvec3& from_cap : {offset, offset - spine}) {
-        if (const auto cap = detail::cross_ball(from_cap, direction, capsule.radius)) {
+        if (const auto cap = detail::intersect_line_sphere(from_cap, direction, capsule.radius)) {
             include(cap->enter);
             include(cap->exit);
         }
     }
     // Seen along its axis the tube is a circle. A line parallel to the axis crosses only the caps.
     const auto across = [&axis](const glm::dvec3& v) { return v - glm::dot(v, axis) * axis; };
-    if (const auto tube = detail::cross_ball(across(offset), across(direction), capsule.radius)) {
+    if (const auto tube = detail::intersect_line_sphere(across(offset), across(direction), capsule.radius)) {
         for (const double t : {tube->enter, tube->exit}) {
             const double height = glm::dot(offset + t * direction, axis);
             if (height >= 0 && height <= length) {

@@ -1,4 +1,4 @@
-// A ray against a disc.
+// Intersects a ray with a disc.
 #pragma once
 
 #include <optional>
@@ -15,6 +15,7 @@ struct Disc {
     T radius = 0;
 };
 
+/// Returns the ray's hit on either face of the disc. A ray that is parallel to the disc misses.
 template <Scalar T>
 [[nodiscard]] std::optional<Hit<T>> intersect(const Ray<T>& ray, const Disc<T>& disc) {
     const auto hit = intersect(ray, Plane<T>{disc.center, disc.normal});

@@ -1,4 +1,4 @@
-// Möller and Trumbore, "Fast, Minimum Storage Ray/Triangle Intersection" (1997).
+// The triangle test of Möller and Trumbore, "Fast, Minimum Storage Ray/Triangle Intersection" (1997).
 #pragma once
 
 #include <optional>
@@ -7,8 +7,9 @@
 
 namespace raypick {
 
-/// The textbook test, with no epsilon, so it works at any scale. It is not watertight: a ray may slip between
-/// neighbours. `intersect` gives the same kind of result without that.
+/// Intersects a ray with a triangle by the textbook test. It has no epsilon, so it works at any scale. It is
+/// not watertight: a ray may slip between neighbours. `intersect` gives the same kind of result and is
+/// watertight.
 template <Scalar T>
 [[nodiscard]] std::optional<Hit<T>> moller_trumbore(const Ray<T>& ray, const Triangle<T>& triangle) {
     // Solve origin + t * direction = a + u * ab + v * ac by Cramer's rule. Double keeps the triple products

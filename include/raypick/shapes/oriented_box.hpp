@@ -1,4 +1,4 @@
-// A ray against a box that may be turned.
+// Intersects a ray with an oriented box.
 #pragma once
 
 #include <optional>
@@ -8,7 +8,7 @@
 
 namespace raypick {
 
-/// A closed box that reaches `half_size` from its centre along three perpendicular axes of unit length.
+/// A closed box that extends `half_size` from its centre along three perpendicular axes of unit length.
 template <Scalar T>
 struct OrientedBox {
     Vec3<T> center{0};
@@ -18,7 +18,8 @@ struct OrientedBox {
     Vec3<T> z_axis{0, 0, 1};
 };
 
-/// The first crossing of the surface. From inside, that is the way out, and it is not front facing.
+/// Returns the ray's first crossing of the surface. For a ray that starts inside, that is its exit, which is
+/// not front facing.
 template <Scalar T>
 [[nodiscard]] std::optional<Hit<T>> intersect(const Ray<T>& ray, const OrientedBox<T>& box) {
     const glm::dmat3 axes{glm::dvec3(box.x_axis), glm::dvec3(box.y_axis), glm::dvec3(box.z_axis)};

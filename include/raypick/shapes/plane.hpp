@@ -1,4 +1,4 @@
-// A ray against a plane.
+// Intersects a ray with a plane.
 #pragma once
 
 #include <optional>
@@ -16,7 +16,8 @@ struct Plane {
     Vec3<T> normal{0};
 };
 
-/// A ray that is parallel to the plane misses, even one that lies in it: a plane seen edge-on draws nothing.
+/// Returns the ray's hit on either face of the plane. A ray that is parallel to the plane misses, even one
+/// that lies in it, since a plane seen edge-on draws nothing.
 template <Scalar T>
 [[nodiscard]] std::optional<Hit<T>> intersect(const Ray<T>& ray, const Plane<T>& plane) {
     const Ray<double> line = detail::ray_cast<double>(ray);

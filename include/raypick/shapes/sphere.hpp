@@ -1,4 +1,4 @@
-// A ray against a sphere.
+// Intersects a ray with a sphere.
 #pragma once
 
 #include <optional>
@@ -15,12 +15,13 @@ struct Sphere {
     T radius = 0;
 };
 
-/// The first crossing of the surface. From inside, that is the way out, and it is not front facing.
+/// Returns the ray's first crossing of the surface. For a ray that starts inside, that is its exit, which is
+/// not front facing.
 template <Scalar T>
 [[nodiscard]] std::optional<Hit<T>> intersect(const Ray<T>& ray, const Sphere<T>& sphere) {
     const glm::dvec3 center(sphere.center);
-    const auto span =
-        detail::cross_ball(glm::dvec3(ray.origin) - center, glm::dvec3(ray.direction), sphere.radius);
+    const auto span = detail::intersect_line_sphere(glm::dvec3(ray.origin) - center,
+                                                    glm::dvec3(ray.direction), sphere.radius);
     return detail::solid_hit(ray, span, [&](const glm::dvec3& point, bool) { return point - center; });
 }
 

@@ -1,4 +1,4 @@
-// A ray against a triangle.
+// Intersects a ray with a triangle.
 #pragma once
 
 #include <optional>
@@ -10,7 +10,8 @@
 
 namespace raypick {
 
-/// Its front is the side that `cross(b - a, c - a)` points to, where the corners run counter-clockwise.
+/// A triangle whose front is the side that `cross(b - a, c - a)` points to. Seen from there, the corners run
+/// counter-clockwise.
 template <Scalar T>
 struct Triangle {
     Vec3<T> a{0};
@@ -18,7 +19,8 @@ struct Triangle {
     Vec3<T> c{0};
 };
 
-/// Watertight: no ray passes between triangles that share an edge. Both faces are hit.
+/// Returns the ray's hit on either face of the triangle. The test is watertight: no ray passes between
+/// triangles that share an edge.
 template <Scalar T>
 [[nodiscard]] std::optional<Hit<T>> intersect(const Ray<T>& ray, const Triangle<T>& triangle) {
     if (!detail::is_valid(ray)) {

@@ -8,14 +8,14 @@
 
 namespace raypick::detail {
 
-/// p ↦ linear * p + translation.
+/// Maps a point p to `linear * p + translation`.
 struct Affine {
     glm::dmat3 linear{1};
     glm::dvec3 translation{0};
 
     [[nodiscard]] glm::dvec3 apply(const glm::dvec3& point) const { return linear * point + translation; }
 
-    /// The box around the image of a box that is not empty.
+    /// Returns the bounds of a transformed box, which must not be empty.
     [[nodiscard]] RAYPICK_INLINE Aabb<double> apply(const Aabb<double>& box) const {
         const glm::dvec3 center = apply(box.center());
         const glm::dvec3 half = glm::dmat3{glm::abs(linear[0]), glm::abs(linear[1]), glm::abs(linear[2])} *
@@ -30,7 +30,8 @@ struct Affine {
     }
 };
 
-/// Checks a column-vector matrix. `name` says which matrix it is, for the error.
+/// Converts a matrix for column vectors, and fails unless it is finite and affine. `name` says which matrix
+/// it is in the error message.
 RAYPICK_LAZY
 Result<Affine> to_affine(const glm::dmat4& matrix, const char* name) {
     if (!is_finite(matrix)) {
@@ -53,7 +54,8 @@ Result<Affine> to_affine(const glm::dmat4& matrix, const char* name) {
 struct InvertibleAffine : Affine {
     glm::dmat3 inverse_linear{1};
 
-    /// The translation comes off first, which keeps the digits of a point that is far from the origin.
+    /// Applies the inverse map. The translation is subtracted first, which keeps the precision of a point
+    /// that is far from the origin.
     [[nodiscard]] glm::dvec3 undo(const glm::dvec3& point) const {
         return inverse_linear * (point - translation);
     }
@@ -71,14 +73,14 @@ Result<InvertibleAffine> to_invertible_affine(const glm::dmat4& matrix, const ch
     return InvertibleAffine{*affine, glm::inverse(affine->linear)};
 }
 
-/// The origin is a point (w = 1) and the direction is not (w = 0). The direction keeps the length that the
-/// map gives it, so one `t` names one point in both spaces.
+/// Transforms a ray from world space to local space. The direction is not renormalised, so one `t` names the
+/// same point in both spaces.
 inline Ray<double> ray_to_local(const InvertibleAffine& model, const Ray<double>& world) {
     return {model.undo(world.origin), model.inverse_linear * world.direction, world.t_min, world.t_max};
 }
 
-/// Normals go through the inverse transpose. That keeps them on the outside under a mirror, so
-/// `front_facing` carries over as it is.
+/// Transforms a hit from local space to world space. The normal goes through the inverse transpose, which
+/// keeps it on the outside under a mirror, so `front_facing` carries over as it is.
 template <Scalar To, Scalar From>
 Hit<To> hit_to_world(const InvertibleAffine& model, const Hit<From>& local) {
     return {static_cast<To>(local.t),

@@ -62,7 +62,8 @@ T largest_magnitude(const Vec3<T>& v) {
     return greater(greater(std::abs(v.x), std::abs(v.y)), std::abs(v.z));
 }
 
-/// One of the x, y and z that start at `vector`. GLM's own indexing is a switch, which would be mispredicted.
+/// Returns one of the x, y and z that start at `vector`. GLM's own indexing is a switch, which would be
+/// mispredicted.
 template <Scalar T>
 RAYPICK_INLINE T coordinate(const void* vector, std::size_t axis) {
     T value = 0;
@@ -70,7 +71,7 @@ RAYPICK_INLINE T coordinate(const void* vector, std::size_t axis) {
     return value;
 }
 
-/// The axis (0, 1 or 2) along which `v` is longest.
+/// Returns the axis (0, 1 or 2) along which `v` is longest.
 template <Scalar T>
 int major_axis(const Vec3<T>& v) {
     const T x = std::abs(v.x);
@@ -80,8 +81,8 @@ int major_axis(const Vec3<T>& v) {
     return greater(static_cast<int>(y > x), 2 * static_cast<int>(z > top));  // with no branch to mispredict
 }
 
-/// The bits of |value|, which order finite values below infinity and infinity below NaN.
-/// -ffast-math folds `std::isnan` and `std::isfinite` to constants; it cannot see through `rounded`.
+/// Returns the bits of |value|, which order finite values below infinity and infinity below NaN. -ffast-math
+/// folds `std::isnan` and `std::isfinite` to constants, but it cannot see through `rounded`.
 template <Scalar T>
 auto magnitude_bits(T value) {
     using Bits = std::conditional_t<std::same_as<T, float>, std::uint32_t, std::uint64_t>;
@@ -118,13 +119,13 @@ bool is_finite(const Mat4<T>& m) {
     return is_finite(m[0]) && is_finite(m[1]) && is_finite(m[2]) && is_finite(m[3]);
 }
 
-/// Converts to `T`, stopping at its largest finite value.
+/// Converts `value` to `T`, clamping it to the finite range of `T`.
 template <Scalar T>
 T saturated(double value) {
     return static_cast<T>(clamped<double>(value, -unbounded<T>, unbounded<T>));
 }
 
-/// `unit`, for a vector whose square does not fit.
+/// The slow path of `unit`, for a vector whose squared length might overflow or underflow.
 RAYPICK_NOINLINE inline glm::dvec3 unit_at_any_scale(const glm::dvec3& v) {
     const double scale = largest_magnitude(v);
     if (scale < tiny<double>) {
@@ -133,19 +134,22 @@ RAYPICK_NOINLINE inline glm::dvec3 unit_at_any_scale(const glm::dvec3& v) {
     return glm::normalize(glm::dvec3(rounded(v.x / scale), rounded(v.y / scale), rounded(v.z / scale)));
 }
 
-/// `v` at unit length, or zero if it is zero.
+/// Returns `v` at unit length, or zero if it is zero.
 RAYPICK_INLINE glm::dvec3 unit(const glm::dvec3& v) {
+    // Squared lengths between these are far from underflow and overflow. The exact limits do not matter.
+    constexpr double min_square = 1e-200;
+    constexpr double max_square = 1e200;
     const double square = glm::dot(v, v);
-    return square > 1e-200 && square < 1e200 ? v * (1 / std::sqrt(square))
-                                             : unit_at_any_scale(glm::dvec3(v.x, v.y, v.z));
+    return square > min_square && square < max_square ? v * (1 / std::sqrt(square))
+                                                      : unit_at_any_scale(glm::dvec3(v.x, v.y, v.z));
 }
 
-/// a·b − c·d with both products rounded, so that it is exactly zero when they are equal.
+/// Returns a·b − c·d with both products rounded, so that it is exactly zero when they are equal.
 RAYPICK_INLINE double difference_of_products(double a, double b, double c, double d) {
     return rounded(a * b) - rounded(c * d);
 }
 
-/// A cross product that is exactly zero for equal vectors, whatever the compiler may fuse.
+/// Returns a cross product that is exactly zero for equal vectors, whatever the compiler may fuse.
 inline glm::dvec3 strict_cross(const glm::dvec3& a, const glm::dvec3& b) {
     return {difference_of_products(a.y, b.z, a.z, b.y), difference_of_products(a.z, b.x, a.x, b.z),
             difference_of_products(a.x, b.y, a.y, b.x)};

@@ -10,7 +10,7 @@ Aabb<To> box_cast(const Aabb<From>& box) {
     return {Vec3<To>(box.lo), Vec3<To>(box.hi)};
 }
 
-/// Half the surface area, in proportion to which random lines meet a box.
+/// Returns half the surface area, to which the chance that a random line meets the box is proportional.
 template <Scalar T>
 double half_area(const Aabb<T>& box) {
     const glm::dvec3 size = greater(glm::dvec3(box.hi), glm::dvec3(box.lo)) - glm::dvec3(box.lo);

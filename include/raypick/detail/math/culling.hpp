@@ -1,4 +1,4 @@
-// What a Cull means for one face.
+// Decides whether a Cull mode removes a face.
 #pragma once
 
 #include <raypick/core/query.hpp>

@@ -1,4 +1,4 @@
-// A triangle, segment or point, cut down to the part that some planes keep.
+// Clips a triangle, a segment or a point against planes, and finds the closest point of what is left.
 #pragma once
 
 #include <algorithm>
@@ -15,23 +15,27 @@ struct Simplex {
     std::array<glm::dvec3, 3> corners;
     unsigned count = 3;
 
-    /// Weights of the second and third corners, as in `Hit::barycentric`.
+    /// Returns the point at which `uv` are the weights of the second and third corners, as in
+    /// `Hit::barycentric`.
     [[nodiscard]] glm::dvec3 at(const glm::dvec2& uv) const {
         return corners[0] + uv.x * (corners[1] - corners[0]) + uv.y * (corners[2] - corners[0]);
     }
 
-    /// Not of unit length. Zero for a point, a segment, or a triangle with no area.
+    /// Returns the geometric normal, which is not of unit length. It is zero for a point, a segment, or a
+    /// triangle with no area.
     [[nodiscard]] glm::dvec3 normal() const {
         return strict_cross(corners[1] - corners[0], corners[2] - corners[0]);
     }
     [[nodiscard]] bool has_area() const { return count == 3 && normal() != glm::dvec3(0); }
-    /// A triangle with no area draws nothing.
+    /// Returns whether a rasteriser would draw it. A triangle with no area draws nothing.
     [[nodiscard]] bool is_drawn() const { return count < 3 || has_area(); }
 };
 
-/// Keeps the points p for which `dot(half_space, (p, 1)) >= 0`.
+/// A clip plane, which keeps the points p for which `dot(half_space, (p, 1)) >= 0`.
 using HalfSpace = glm::dvec4;
 
+/// Returns the signed distance from the plane times the length of its normal. It is positive on the kept
+/// side.
 inline double height_over(const HalfSpace& half_space, const glm::dvec3& point) {
     return glm::dot(glm::dvec3(half_space), point) + half_space.w;
 }
@@ -44,13 +48,15 @@ bool is_kept(std::span<const HalfSpace> half_spaces, const glm::dvec3& point) {
 
 struct PolygonCorner {
     glm::dvec3 point;
-    glm::dvec2 barycentric;  ///< In the simplex that it was cut from.
+    glm::dvec2 barycentric;  ///< Its coordinates in the simplex that was clipped.
 };
 
-/// Sutherland and Hodgman, "Reentrant Polygon Clipping" (1974). It keeps its buffers between calls.
+/// Clips by the method of Sutherland and Hodgman, "Reentrant Polygon Clipping" (1974). It keeps its buffers
+/// between calls.
 class Clipper {
 public:
-    /// The convex part of `simplex` that is in every half-space. It lasts until the next call.
+    /// Returns the convex part of `simplex` that is in every half-space. The span is valid until the next
+    /// call.
     RAYPICK_LAZY
     std::span<const PolygonCorner> clip(const Simplex& simplex, std::span<const HalfSpace> half_spaces) {
         whole_ = {{{simplex.corners[0], {0, 0}}, {simplex.corners[1], {1, 0}}, {simplex.corners[2], {0, 1}}}};
@@ -62,7 +68,7 @@ public:
             }
             if (is_cut) {
                 cut(polygon, half_space);
-                kept_.swap(spare_);
+                kept_.swap(scratch_);
                 polygon = deferred<Lazy>(kept_);
             }
         }
@@ -72,30 +78,31 @@ public:
 private:
     RAYPICK_LAZY
     void cut(std::span<const PolygonCorner> polygon, const HalfSpace& half_space) {
-        spare_.clear();
+        scratch_.clear();
         for (std::size_t i = 0; i < polygon.size(); ++i) {
             const PolygonCorner& from = polygon[i];
             const PolygonCorner& to = polygon[(i + 1) % polygon.size()];
             const double from_height = height_over(half_space, from.point);
             const double to_height = height_over(half_space, to.point);
             if (from_height >= 0) {
-                spare_.push_back(from);
+                scratch_.push_back(from);
             }
             // A segment has one edge, not two.
             if ((from_height >= 0) != (to_height >= 0) && (i == 0 || polygon.size() > 2)) {
-                const double part = from_height / (from_height - to_height);
-                spare_.push_back(
-                    {glm::mix(from.point, to.point, part), glm::mix(from.barycentric, to.barycentric, part)});
+                const double fraction = from_height / (from_height - to_height);
+                scratch_.push_back({glm::mix(from.point, to.point, fraction),
+                                    glm::mix(from.barycentric, to.barycentric, fraction)});
             }
         }
     }
 
     std::array<PolygonCorner, 3> whole_{};
     std::vector<PolygonCorner> kept_;
-    std::vector<PolygonCorner> spare_;
+    std::vector<PolygonCorner> scratch_;
 };
 
-/// How far from `from` to `to`, between 0 and 1, the segment comes closest to `point`.
+/// Returns the fraction of the way from `from` to `to`, between 0 and 1, at which the segment comes closest
+/// to `point`.
 template <class Vector>
 double closest_part(const Vector& point, const Vector& from, const Vector& to) {
     const Vector along = to - from;
@@ -103,7 +110,7 @@ double closest_part(const Vector& point, const Vector& from, const Vector& to) {
     return square > 0 ? clamped(glm::dot(point - from, along) / square, 0.0, 1.0) : 0;
 }
 
-/// The point of a flat convex polygon, of one corner or more, that is closest to `point`.
+/// Returns the point of a flat convex polygon, of one corner or more, that is closest to `point`.
 RAYPICK_LAZY
 PolygonCorner closest_on_polygon(const glm::dvec3& point, std::span<const PolygonCorner> polygon) {
     // Either `point` is over one triangle of a fan, or the closest point is on the outline.
@@ -126,10 +133,10 @@ PolygonCorner closest_on_polygon(const glm::dvec3& point, std::span<const Polygo
     for (std::size_t i = 0; i < polygon.size(); ++i) {
         const PolygonCorner& from = polygon[i];
         const PolygonCorner& to = polygon[(i + 1) % polygon.size()];
-        const double part = closest_part(point, from.point, to.point);
-        const glm::dvec3 on_edge = glm::mix(from.point, to.point, part);
+        const double fraction = closest_part(point, from.point, to.point);
+        const glm::dvec3 on_edge = glm::mix(from.point, to.point, fraction);
         if (glm::dot(on_edge - point, on_edge - point) < glm::dot(best.point - point, best.point - point)) {
-            best = {on_edge, glm::mix(from.barycentric, to.barycentric, part)};
+            best = {on_edge, glm::mix(from.barycentric, to.barycentric, fraction)};
         }
     }
     return best;

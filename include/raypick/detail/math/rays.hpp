@@ -7,15 +7,18 @@
 
 namespace raypick::detail {
 
-/// Whether a ray can hit anything: it is finite, goes somewhere, and its interval is not empty.
+/// Returns whether a ray can hit anything: it is finite, its direction is not zero, and its range of `t` is
+/// not empty.
 template <Scalar T>
 RAYPICK_INLINE bool is_valid(const Ray<T>& ray) {
-    // A sum is finite only if its terms are, so one test serves six numbers.
-    const T speed = std::abs(ray.direction.x) + std::abs(ray.direction.y) + std::abs(ray.direction.z);
-    return is_finite(speed + ray.origin.x + ray.origin.y + ray.origin.z) && speed >= 3 * tiny<T> &&
+    // A sum is finite only if its terms are, so one test serves six numbers. A length of `3 * tiny` ensures
+    // that the largest component of the direction is not denormal.
+    const T l1_length = std::abs(ray.direction.x) + std::abs(ray.direction.y) + std::abs(ray.direction.z);
+    return is_finite(l1_length + ray.origin.x + ray.origin.y + ray.origin.z) && l1_length >= 3 * tiny<T> &&
            !is_nan(ray.t_max - ray.t_min) && ray.t_min <= ray.t_max;
 }
 
+/// Returns whether `t` is finite and in the ray's range.
 template <Scalar T>
 bool covers(const Ray<T>& ray, T t) {
     return is_finite(t) && ray.t_min <= t && t <= ray.t_max;

@@ -15,6 +15,7 @@ struct BoxCrossing {
     int exit_axis = 0;
 };
 
+/// Intersects the whole line `origin + t * direction` with a closed box.
 inline std::optional<BoxCrossing> cross_box(const glm::dvec3& origin, const glm::dvec3& direction,
                                             const Aabb<double>& box) {
     BoxCrossing crossing;
@@ -25,25 +26,26 @@ inline std::optional<BoxCrossing> cross_box(const glm::dvec3& origin, const glm:
         if (is_nan(to_lo) || is_nan(to_hi) || box.lo[axis] > box.hi[axis]) {
             return std::nullopt;
         }
-        const double speed = direction[axis];
-        if (std::abs(speed) < tiny<double>) {
+        const double component = direction[axis];
+        if (std::abs(component) < tiny<double>) {
             // A parallel line is in the slab everywhere or nowhere. Dividing would give 0 / 0 on a face.
             if (to_lo > 0 || to_hi < 0) {
                 return std::nullopt;
             }
             continue;
         }
-        if (const double t = (speed > 0 ? to_lo : to_hi) / speed; t > enter) {
+        if (const double t = (component > 0 ? to_lo : to_hi) / component; t > enter) {
             enter = t;
             crossing.enter_axis = axis;
         }
-        if (const double t = (speed > 0 ? to_hi : to_lo) / speed; t < exit) {
+        if (const double t = (component > 0 ? to_hi : to_lo) / component; t < exit) {
             exit = t;
             crossing.exit_axis = axis;
         }
     }
     // Each t is within two roundings of the truth, so this slack keeps a line that only touches an edge.
-    if (enter - exit > 4 * epsilon<double> * lesser(std::abs(enter), std::abs(exit))) {
+    constexpr double relative_slack = 4 * epsilon<double>;
+    if (enter - exit > relative_slack * lesser(std::abs(enter), std::abs(exit))) {
         return std::nullopt;
     }
     exit = greater(enter, exit);

@@ -20,7 +20,8 @@ Aabb<T> bounds_of(const Triangle<T>& triangle) {
             greater(triangle.a, greater(triangle.b, triangle.c))};
 }
 
-/// Completes a crossing. False for a triangle with no area or a corner that is not finite.
+/// Fills in `hit` from a crossing. Returns false for a triangle with no area, or with a corner that is not
+/// finite.
 template <Scalar T>
 RAYPICK_INLINE bool complete_hit(const Triangle<T>& triangle, const TriangleCrossing<T>& crossing,
                                  Hit<T>& hit) {
@@ -29,7 +30,7 @@ RAYPICK_INLINE bool complete_hit(const Triangle<T>& triangle, const TriangleCros
     const glm::dvec3 ac = glm::dvec3(triangle.c) - a;
     glm::dvec3 normal = strict_cross(ab, ac);
     if constexpr (std::same_as<T, double>) {
-        normal = unit(normal);  // its square might not fit
+        normal = unit(normal);  // its squared length might overflow or underflow
     }
     const double square = glm::dot(normal, normal);
     if (!is_finite(square + crossing.u + crossing.v) || square == 0) {
@@ -39,7 +40,7 @@ RAYPICK_INLINE bool complete_hit(const Triangle<T>& triangle, const TriangleCros
     hit.t = crossing.t;
     hit.position = Vec3<T>(a + crossing.u * ab + crossing.v * ac);
     hit.normal = Vec3<T>(normal * (1 / std::sqrt(square)));
-    hit.barycentric = {u, crossing.on_far_edge ? 1 - u : static_cast<T>(crossing.v)};
+    hit.barycentric = {u, crossing.on_edge_bc ? 1 - u : static_cast<T>(crossing.v)};
     hit.front_facing = crossing.counter_clockwise;
     return true;
 }
@@ -49,7 +50,7 @@ RAYPICK_INLINE bool is_within(T t, const Interval<T>& range) {
     return is_finite(t) && range.enter <= t && t <= range.exit;
 }
 
-/// The watertight test, for a ray that has been sheared once for many triangles.
+/// Runs the watertight test for a ray whose `Shear` has been computed once for many triangles.
 template <Scalar T>
 RAYPICK_INLINE std::optional<Hit<T>> intersect_sheared(const Shear<T>& shear, const Interval<T>& range,
                                                        const Triangle<T>& triangle) {

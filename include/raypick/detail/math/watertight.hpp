@@ -11,14 +11,15 @@
 
 namespace raypick::detail {
 
-/// A ray's axes, renamed in cyclic order so that it runs mostly along z.
+/// The transform into a ray's sheared space. The axes are permuted cyclically so that the ray runs mostly
+/// along z.
 template <Scalar T>
 struct Shear {
     std::size_t x_axis;
     std::size_t y_axis;
     std::size_t z_axis;
-    Vec3<T> origin;  ///< In the renamed axes.
-    Vec2<T> slope;   ///< dx / dz and dy / dz.
+    Vec3<T> origin;  ///< The ray's origin, in the permuted axes.
+    Vec2<T> slope;   ///< The direction's dx / dz and dy / dz.
     T dz;
 
     Shear() = default;
@@ -34,8 +35,8 @@ struct Shear {
     }
 };
 
-/// One sheared coordinate, of one vertex or of a SIMD register of them. `z` is already relative to the
-/// origin.
+/// Returns one sheared coordinate, of one vertex or of a SIMD register of them. `z` is already relative to
+/// the ray's origin.
 template <class V>
 RAYPICK_INLINE V sheared(const V& coordinate, const V& origin, const V& slope, const V& z) {
     return rounded(rounded(coordinate - origin) - rounded(slope * z));
@@ -54,7 +55,7 @@ RAYPICK_INLINE ShearedPoint sheared(const Shear<T>& shear, const Vec3<T>& point)
             sheared(coordinate<T>(&point, shear.y_axis), shear.origin.y, shear.slope.y, z), z};
 }
 
-/// Twice the signed area between the origin and the edge from `p` to `q`. Its sign is exact.
+/// Returns twice the signed area between the origin and the edge from `p` to `q`. Its sign is exact.
 template <Scalar T>
 RAYPICK_INLINE double edge_function(const ShearedPoint& p, const ShearedPoint& q) {
     const double area = difference_of_products(p.x, q.y, p.y, q.x);
@@ -69,13 +70,14 @@ RAYPICK_INLINE double edge_function(const ShearedPoint& p, const ShearedPoint& q
     return area;
 }
 
+/// Where a ray crosses a triangle. `u` and `v` are the barycentric weights of the corners b and c.
 template <Scalar T>
 struct TriangleCrossing {
     T t;
     double u;
     double v;
-    bool counter_clockwise;  ///< As seen from the ray's origin.
-    bool on_far_edge;        ///< Exactly on the edge from b to c, where u + v is 1.
+    bool counter_clockwise;  ///< The winding as seen from the ray's origin.
+    bool on_edge_bc;         ///< Whether it is exactly on the edge from b to c, where u + v is 1.
 };
 
 /// Barycentric weights that do not yet add up to one.
@@ -101,21 +103,21 @@ RAYPICK_INLINE Weights weights_on_edge(const Weights& weights, const ShearedPoin
     return weights.b == 0 ? Weights{to_c, 0, to_a} : Weights{to_b, to_a, 0};
 }
 
-/// Edges and vertices belong to the triangle. False for a miss; otherwise `crossing.t` may still be out of
-/// range, or not finite.
+/// Intersects the ray with a triangle in its sheared space. Edges and vertices belong to the triangle.
+/// Returns false for a miss; otherwise `crossing.t` may still be out of range, or not finite.
 template <Scalar T>
 RAYPICK_INLINE bool cross_sheared(const ShearedPoint& a, const ShearedPoint& b, const ShearedPoint& c, T dz,
                                   TriangleCrossing<T>& crossing) {
     Weights weights{edge_function<T>(b, c), edge_function<T>(c, a), edge_function<T>(a, b)};
     const double lowest = lesser(weights.a, lesser(weights.b, weights.c));
     const double highest = greater(weights.a, greater(weights.b, weights.c));
-    crossing.on_far_edge = false;
+    crossing.on_edge_bc = false;
     if (const double inside = greater(lowest, -highest); inside <= 0) {
         if (inside < 0 || lowest == highest) {
             return false;  // mixed signs are a miss, and three zeros are a triangle seen edge-on
         }
         weights = weights_on_edge(weights, a, b, c);
-        crossing.on_far_edge = weights.a == 0;
+        crossing.on_edge_bc = weights.a == 0;
     }
     const double sum = rounded(rounded(weights.a + weights.b) + weights.c);
     const double z =

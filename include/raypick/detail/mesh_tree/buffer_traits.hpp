@@ -10,7 +10,7 @@
 
 namespace raypick::detail {
 
-/// Contiguous, and not a temporary container that a view would outlive.
+/// A contiguous range that is not a temporary container, which a view would outlive.
 template <class Range>
 concept BorrowedArray = std::ranges::contiguous_range<Range> && std::ranges::sized_range<Range> &&
     std::ranges::borrowed_range<Range>;
@@ -24,7 +24,8 @@ inline constexpr std::size_t packed_size = sizeof(Value);
 template <glm::length_t N, class T, glm::qualifier Q>
 inline constexpr std::size_t packed_size<glm::vec<N, T, Q>> = static_cast<std::size_t>(N) * sizeof(T);
 
-/// The same type, or GLM vectors that differ only in alignment.
+/// Whether a `Stored` can be read as a `Value`. It can if it is the same type, a GLM vector that differs only
+/// in alignment, or an array of the vector's components.
 template <class Stored, class Value>
 inline constexpr bool is_stored_as = std::is_same_v<std::remove_cv_t<Stored>, Value>;
 template <glm::length_t N, class T, glm::qualifier P, glm::qualifier Q>
@@ -51,6 +52,7 @@ inline constexpr std::size_t indices_in<glm::vec<3, Index, Q>> = sizeof(glm::vec
                                                                      ? 3
                                                                      : 0;
 
+/// An array of vectors of `float` where `T` is `double`, or the reverse.
 template <class Range, class T>
 concept ArrayOfOtherScalar = BorrowedArray<Range> && Scalar<typename ElementOf<Range>::value_type> &&
     !std::same_as<typename ElementOf<Range>::value_type, T>;

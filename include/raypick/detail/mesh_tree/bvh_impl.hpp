@@ -6,9 +6,9 @@
 #include <vector>
 
 #include <raypick/bvh/bvh.hpp>
-#include <raypick/detail/mesh_tree/bundle_search.hpp>
 #include <raypick/detail/mesh_tree/mesh_build.hpp>
 #include <raypick/detail/mesh_tree/mesh_search.hpp>
+#include <raypick/detail/mesh_tree/packet_search.hpp>
 #include <raypick/detail/mesh_tree/refit.hpp>
 #include <raypick/detail/tree/mean_splitter.hpp>
 
@@ -33,14 +33,14 @@ Error wrong_triangle_count(const MeshTree<T>& tree, const MeshView<T>& mesh) {
                        ": build a new one"});
 }
 
-/// Finishes a refit that kept the tree's grouping.
+/// Finishes a refit that kept the tree's topology.
 template <Scalar T>
 Refit finish_refit(MeshTree<T>& tree, const MeshView<T>& mesh) {
     tree.front_face = mesh.options().front_face;
     return {tree.cost() / tree.cost_when_built};
 }
 
-/// Finishes a refit that could not keep the grouping. The build validates the mesh, and leaves `tree` as it
+/// Finishes a refit that could not keep the topology. The build validates the mesh, and leaves `tree` as it
 /// is if that fails.
 template <Scalar T>
 Result<Refit> rebuild(MeshTree<T>& tree, const MeshView<T>& mesh) {
@@ -76,13 +76,13 @@ Result<Refit> MeshTreeEdits<T>::refit(MeshTree<T>& tree, const MeshView<T>& mesh
     }
     Refitter<T> refitter(tree, mesh);
     const std::vector<std::uint32_t> leaves = refitter.leaves_of(triangles);
-    if (!refitter.can_read(triangles, leaves)) {
+    if (!refitter.indices_in_range(triangles, leaves)) {
         return mesh.validate().error();
     }
-    if (!refitter.can_keep(triangles, leaves)) {
+    if (!refitter.try_refill(triangles, leaves)) {
         return rebuild(tree, mesh);
     }
-    refitter.refit_some(leaves);
+    refitter.commit_refill(leaves);
     return finish_refit(tree, mesh);
 }
 
@@ -93,16 +93,16 @@ void RaySearch<Bvh<T>>::each(const Ray<T>& ray, const Bvh<T>& bvh, const Options
 }
 
 template <Scalar T>
-bool RaySearch<Bvh<T>>::quick(const Ray<T>& ray, const Bvh<T>& bvh, const Options& options, HitQuery query,
-                              std::optional<Hit<T>>& hit, const Node<T>* start) {
+bool RaySearch<Bvh<T>>::find_one(const Ray<T>& ray, const Bvh<T>& bvh, const Options& options, HitQuery query,
+                                 std::optional<Hit<T>>& hit, const Node<T>* start) {
     return MeshSearch<T>(ray, detail_tree(bvh), options.cull, start).find_one(query, hit);
 }
 
 template <Scalar T>
-bool RaySearch<Bvh<T>>::bundle(std::span<const Ray<T>, bundle_size> rays, const ThickRay<T>& cover,
-                               const Bvh<T>& bvh, const Options& options, std::optional<Hit<T>>* hits,
-                               const Node<T>& start) {
-    return BundleSearch<T>(cover, detail_tree(bvh), start, options.cull).find(rays, hits);
+bool RaySearch<Bvh<T>>::trace_packet(std::span<const Ray<T>, packet_size> rays, const ThickRay<T>& thick_ray,
+                                     const Bvh<T>& bvh, const Options& options, std::optional<Hit<T>>* hits,
+                                     const Node<T>& start) {
+    return PacketSearch<T>(thick_ray, detail_tree(bvh), start, options.cull).find(rays, hits);
 }
 
 }  // namespace raypick::detail

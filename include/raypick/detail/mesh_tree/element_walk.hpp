@@ -1,4 +1,4 @@
-// A volume's walk through the triangles, segments or points of one tree.
+// Visits the triangles, segments or points of one tree that a volume may touch.
 #pragma once
 
 #include <raypick/detail/math/polygon.hpp>
@@ -7,7 +7,8 @@
 
 namespace raypick::detail {
 
-/// Segments and points are stored as triangles with a repeated corner, and have a `corners` of 2 and 1.
+/// Returns one element of a leaf. Segments and points are stored as triangles with a repeated corner, and
+/// have a `corners` of 2 and 1.
 template <Scalar T>
 RAYPICK_INLINE Simplex simplex_of(const TriangleLeaf<T>& leaf, unsigned lane, unsigned corners) {
     const Triangle<T> triangle = leaf.triangle(lane);

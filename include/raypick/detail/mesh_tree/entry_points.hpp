@@ -39,15 +39,16 @@ struct RaySearch<Bvh<T>> {
 
     static void each(const Ray<T>& ray, const Bvh<T>& bvh, const Options& options, HitSink<Hit<T>>& sink,
                      const Node<T>* start = nullptr);
-    static bool quick(const Ray<T>& ray, const Bvh<T>& bvh, const Options& options, HitQuery query,
-                      std::optional<Hit<T>>& hit, const Node<T>* start = nullptr);
-    static bool bundle(std::span<const Ray<T>, bundle_size> rays, const ThickRay<T>& cover, const Bvh<T>& bvh,
-                       const Options& options, std::optional<Hit<T>>* hits, const Node<T>& start);
+    static bool find_one(const Ray<T>& ray, const Bvh<T>& bvh, const Options& options, HitQuery query,
+                         std::optional<Hit<T>>& hit, const Node<T>* start = nullptr);
+    static bool trace_packet(std::span<const Ray<T>, packet_size> rays, const ThickRay<T>& thick_ray,
+                             const Bvh<T>& bvh, const Options& options, std::optional<Hit<T>>* hits,
+                             const Node<T>& start);
 };
 
-/// Its `RaySearch` also has `nodes(target)`, which is null unless every hit is in that tree, and takes the
-/// node to start from as a last argument of `each` and `quick`. It may have `bundle`, which is to a bundle of
-/// rays what `quick` is to one.
+/// A target that batches can be traced through. Its `RaySearch` also has `nodes(target)`, which is null
+/// unless every hit is in that tree, and takes the node to start from as a last argument of `each` and
+/// `find_one`. It may have `trace_packet`, which does for a packet of rays what `find_one` does for one.
 template <class Target>
 concept BatchTarget = RayTarget<Target> && requires(const Target& target) {
     RaySearch<Target>::nodes(target);
@@ -71,7 +72,7 @@ struct MeshTreeEdits {
                                std::span<const std::uint32_t> triangles);
 };
 
-/// `triangles_within` and `closest_point` on one mesh.
+/// Implements `triangles_within` and `closest_point` on one mesh.
 template <Scalar T>
 struct MeshProximity {
     static std::vector<std::uint32_t> triangles_within(const Vec3<T>& center, T radius,

@@ -1,4 +1,4 @@
-// Finds the vertices that a leaf's triangles share.
+// Packs triangles into a leaf, storing each vertex that they share once.
 #pragma once
 
 #include <array>
@@ -9,51 +9,58 @@
 
 namespace raypick::detail {
 
-/// Numbers the distinct keys of one leaf after another. It is a hash table that is never cleared, since an
-/// entry knows its age.
+/// Gives the distinct keys of a leaf consecutive indices from zero. It is a hash table that is reused for
+/// leaf after leaf without being cleared: an entry whose serial number is from an earlier leaf counts as
+/// empty.
 template <class Word, std::size_t Words>
-class KeyNumbers {
+class KeyIndexer {
 public:
     using Key = std::array<Word, Words>;
 
-    /// The numbering of one leaf.
-    struct Round {
+    /// The serial numbers that one leaf has used, from `first` up to but not including `next`.
+    struct Generation {
         std::uint64_t first;
         std::uint64_t next;
 
         [[nodiscard]] unsigned count() const { return static_cast<unsigned>(next - first); }
     };
 
-    Round start() {
+    Generation start() {
         last_start_ += 3 * leaf_capacity;
         return {last_start_, last_start_};
     }
 
-    /// Whether a key is new is a coin toss, so nothing branches on it.
-    RAYPICK_INLINE std::uint8_t number(const Key& key, Round& round) {
+    /// Returns the index of `key`, which is the next free one if the key is new. Whether it is new is
+    /// unpredictable, so nothing branches on that.
+    RAYPICK_INLINE std::uint8_t index_of(const Key& key, Generation& generation) {
         std::uint64_t hash = 0;
         RAYPICK_UNROLL
         for (const Word word : key) {
-            hash = (hash + word) * 0x9E3779B97F4A7C15U;
+            hash = (hash + word) * fibonacci_multiplier;
         }
         for (std::size_t bucket = hash >> (64 - table_bits);; bucket = (bucket + 1) % entries_.size()) {
             Entry& entry = entries_[bucket];
-            const std::uint64_t if_old = 0 - ((entry.serial - round.first) >> 63U);  // every bit, or none
+            const std::uint64_t stale_mask =
+                0 - ((entry.serial - generation.first) >> 63U);  // all ones or zero
             Word difference = 0;
             RAYPICK_UNROLL
             for (std::size_t i = 0; i < Words; ++i) {
                 difference |= entry.key[i] ^ key[i];
             }
-            if ((difference & ~if_old) == 0) [[likely]] {
+            if ((difference & ~stale_mask) == 0) [[likely]] {
                 entry.key = key;
-                entry.serial += (round.next - entry.serial) & if_old;
-                round.next -= if_old;
-                return static_cast<std::uint8_t>(entry.serial - round.first);
+                entry.serial += (generation.next - entry.serial) & stale_mask;
+                generation.next -= stale_mask;
+                return static_cast<std::uint8_t>(entry.serial - generation.first);
             }
         }
     }
 
 private:
+    /// 2^64 divided by the golden ratio, for Fibonacci hashing.
+    static constexpr std::uint64_t fibonacci_multiplier = 0x9E3779B97F4A7C15U;
+    /// A leaf has at most 48 keys, so the table is sparse and collisions are rare. Wider keys get fewer
+    /// entries, to limit the cache that the table takes. Both sizes are tuned.
     static constexpr unsigned table_bits = Words == 1 ? 9 : 8;
 
     struct Entry {
@@ -71,26 +78,27 @@ template <Scalar T>
 class LeafPacker {
 public:
     /// Fills the rest of a leaf whose first `count` primitives are set, where `count` is from 1 to
-    /// `leaf_capacity`. False if they have too many vertices. Their indices are in range.
+    /// `leaf_capacity`. Their indices must be in range. Returns false if they have too many vertices.
     RAYPICK_NOINLINE bool pack(TriangleLeaf<T>& leaf, unsigned count, const MeshView<T>& mesh) {
         std::array<std::array<std::size_t, 3>, leaf_capacity> corners;  // uninitialised: written before read
         for (unsigned lane = 0; lane < count; ++lane) {
             const auto [a, b, c] = *mesh.vertices(leaf.primitives[lane]);
             corners[lane] = {a, b, c};
         }
-        Vertices vertices;  // likewise
-        auto round = by_index_.start();
+        Vertices vertices;  // uninitialised: written before read
+        auto generation = by_index_.start();
         leaf.corners = {};
         for (unsigned lane = 0; lane < count; ++lane) {
             RAYPICK_UNROLL
             for (std::size_t corner = 0; corner < 3; ++corner) {
                 const std::size_t vertex = corners[lane][corner];
-                vertices[leaf.corners[corner][lane] = by_index_.number({vertex}, round)] = vertex;
+                vertices[leaf.corners[corner][lane] = by_index_.index_of({vertex}, generation)] = vertex;
             }
         }
         const VertexView<Vec3<T>> positions = mesh.positions();
-        const unsigned distinct =
-            round.count() <= leaf_capacity ? round.count() : weld(leaf, vertices, round.count(), positions);
+        const unsigned distinct = generation.count() <= leaf_capacity
+                                      ? generation.count()
+                                      : weld(leaf, vertices, generation.count(), positions);
         if (distinct > leaf_capacity) {
             return false;
         }
@@ -105,17 +113,18 @@ private:
     using Bits = decltype(magnitude_bits(T{}));
     using Vertices = std::array<std::size_t, 3 * leaf_capacity>;
 
-    /// Merges those of `count` vertices that are in one place, and returns how many are left.
+    /// Merges those of the `count` vertices that have the same position, and returns how many are left.
     unsigned weld(TriangleLeaf<T>& leaf, Vertices& vertices, unsigned count,
                   const VertexView<Vec3<T>>& positions) {
         std::array<std::uint8_t, 3 * leaf_capacity> merged;  // uninitialised: written before read
-        auto round = by_position_.start();
+        auto generation = by_position_.start();
         for (unsigned i = 0; i < count; ++i) {
             const Vec3<T> at = positions[vertices[i]];
-            merged[i] = by_position_.number(
-                {std::bit_cast<Bits>(at.x), std::bit_cast<Bits>(at.y), std::bit_cast<Bits>(at.z)}, round);
+            merged[i] = by_position_.index_of(
+                {std::bit_cast<Bits>(at.x), std::bit_cast<Bits>(at.y), std::bit_cast<Bits>(at.z)},
+                generation);
         }
-        if (round.count() <= leaf_capacity) {
+        if (generation.count() <= leaf_capacity) {
             for (unsigned i = 0; i < count; ++i) {
                 vertices[merged[i]] = vertices[i];
             }
@@ -125,11 +134,11 @@ private:
                 }
             }
         }
-        return round.count();
+        return generation.count();
     }
 
-    KeyNumbers<std::size_t, 1> by_index_;
-    KeyNumbers<Bits, 3> by_position_;
+    KeyIndexer<std::size_t, 1> by_index_;
+    KeyIndexer<Bits, 3> by_position_;
 };
 
 }  // namespace raypick::detail

@@ -1,4 +1,4 @@
-// Ray queries on a bare MeshView: every triangle in turn, with nothing to build.
+// Answers ray queries on a bare MeshView by testing every triangle in turn, with nothing to build.
 #pragma once
 
 #include <raypick/detail/mesh_tree/winding.hpp>
@@ -6,15 +6,15 @@
 
 namespace raypick::detail {
 
-/// The first triangle from `primitive` up to `end` whose vertex numbers are in range and pass `test`, or
-/// `end`.
+/// Returns the first triangle from `primitive` up to `end` whose vertex indices are in range and pass `test`.
+/// Returns `end` if there is none.
 template <Scalar T, class Test>
 RAYPICK_NOINLINE std::uint32_t find_triangle(const MeshView<T>& mesh, std::uint32_t primitive,
                                              std::uint32_t end, const Test test) {
     const MeshOptions& options = mesh.options();
     if (options.topology == Topology::triangle_list && !options.primitive_restart &&
         options.base_vertex == 0 && mesh.indices().size() > 0) {
-        // The common case, with the options tested once and not for each triangle.
+        // This is the common case, so the options are tested once and not for each triangle.
         const IndexView indices = mesh.indices();
         for (const std::size_t vertex_count = mesh.positions().size(); primitive < end; ++primitive) {
             const auto corners = detail_triple(indices, 3 * std::size_t{primitive});
@@ -33,7 +33,8 @@ RAYPICK_NOINLINE std::uint32_t find_triangle(const MeshView<T>& mesh, std::uint3
     return primitive;
 }
 
-/// Nearly every triangle lies wholly left or right of the ray, which one sheared coordinate shows.
+/// Returns whether a triangle lies wholly left or right of the ray. Nearly all do, and one sheared coordinate
+/// is enough to show it.
 template <Scalar T>
 RAYPICK_INLINE bool is_to_one_side(const Shear<T>& shear, const VertexView<Vec3<T>>& positions,
                                    const auto& corners) {
@@ -45,7 +46,7 @@ RAYPICK_INLINE bool is_to_one_side(const Shear<T>& shear, const VertexView<Vec3<
     const T a = sheared_x(corners[0]);
     const T b = sheared_x(corners[1]);
     const T c = sheared_x(corners[2]);
-    // One branch, not two: which side a triangle is on is hard to predict.
+    // Both sides are tested with one branch, since the side that a triangle is on is hard to predict.
     return greater(lesser(a, lesser(b, c)), -greater(a, greater(b, c))) > 0;
 }
 
@@ -63,7 +64,7 @@ void RaySearch<MeshView<T>>::each(const Ray<T>& ray, const MeshView<T>& mesh, co
             return;
         }
         if (auto hit = intersect_sheared(shear, {ray.t_min, sink.t_max}, *mesh.triangle(primitive))) {
-            place_on_mesh(*hit, primitive, mesh.options().front_face);
+            to_mesh_hit(*hit, primitive, mesh.options().front_face);
             if (!is_culled(options.cull, hit->front_facing)) {
                 sink.add(*hit);
             }

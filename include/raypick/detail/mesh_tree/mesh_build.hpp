@@ -8,55 +8,57 @@
 #include <raypick/detail/mesh_tree/leaf_packer.hpp>
 #include <raypick/detail/mesh_tree/mesh_tree.hpp>
 #include <raypick/detail/tasks.hpp>
-#include <raypick/detail/tree/area_splitter.hpp>
 #include <raypick/detail/tree/build.hpp>
+#include <raypick/detail/tree/sah_splitter.hpp>
 
 namespace raypick::detail {
 
-/// Makes `item` stand for a triangle, measured from `origin`, which is zero in `float`. False if it is not
-/// finite.
+/// Sets `item` to the bounds of a triangle, relative to `origin`, which is zero in `float`. Returns false if
+/// the triangle is not finite.
 template <Scalar T, class Item>
 RAYPICK_INLINE bool set_item(Item& item, const VertexView<Vec3<T>>& positions,
                              const std::array<std::size_t, 3>& corners, const Vec3<T>& origin,
-                             std::uint32_t number) {
+                             std::uint32_t primitive) {
     const auto lanes_of = [&](std::size_t vertex) {
         const glm::vec3 at(positions[vertex] - (std::same_as<T, float> ? Vec3<T>(0) : origin));
-        return BaseLanes::of(at.x, at.y, at.z, std::bit_cast<float>(number | item_tag));
+        return BaseLanes::of(at.x, at.y, at.z, std::bit_cast<float>(primitive | item_tag));
     };
     const auto within_limit = [](const BaseLanes& corner) {
-        return lesser(greater(corner, BaseLanes::splat(-item_limit)), BaseLanes::splat(item_limit));
+        return lesser(greater(corner, BaseLanes::splat(-max_item_coordinate)),
+                      BaseLanes::splat(max_item_coordinate));
     };
     const BaseLanes a = lanes_of(corners[0]);
     const BaseLanes b = lanes_of(corners[1]);
     const BaseLanes c = lanes_of(corners[2]);
     const auto sizes = values_of(magnitude(a) + magnitude(b) + magnitude(c));
-    if (magnitude_bits(sizes[0] + sizes[1] + sizes[2]) < std::bit_cast<std::uint32_t>(item_limit)) {
-        item.surround(a, b, c);
+    if (magnitude_bits(sizes[0] + sizes[1] + sizes[2]) < std::bit_cast<std::uint32_t>(max_item_coordinate)) {
+        item.set_from_triangle(a, b, c);
         return true;
     }
-    item.surround(within_limit(a), within_limit(b), within_limit(c));
+    item.set_from_triangle(within_limit(a), within_limit(b), within_limit(c));
     return is_finite(positions[corners[0]]) && is_finite(positions[corners[1]]) &&
            is_finite(positions[corners[2]]);
 }
 
-template <Scalar T, class Splitter = AreaSplitter>
+template <Scalar T, class Splitter = SahSplitter>
 class MeshBuilder {
 public:
-    /// Both must outlive it.
+    /// `mesh` and `executor` must outlive the builder.
     MeshBuilder(const MeshView<T>& mesh, const Executor& executor) : mesh_(mesh), executor_(executor) {}
 
-    /// Fails where `mesh.validate()` does.
+    /// Builds the tree. It fails wherever `mesh.validate()` does.
     RAYPICK_NOINLINE Result<MeshTree<T>> build() {
         MeshTree<T> tree;
         tree.triangle_count = mesh_.triangle_count();
         tree.front_face = mesh_.options().front_face;
-        if (tree.triangle_count > max_triangles || !make_items(tree.left_out)) {
+        if (tree.triangle_count > max_triangles || !make_items(tree.non_finite)) {
             return mesh_.validate().error();
         }
         if (!items_.empty()) {
             make_branches();
             scratch_.resize(first_scratch(items_.size()));
-            run_tasks(executor_, {branches_.size(), [this](std::size_t index) { grow(branches_[index]); }});
+            run_tasks(executor_,
+                      {branches_.size(), [this](std::size_t index) { build_branch(branches_[index]); }});
             items_ = Buffer<Item>();
             assemble(tree);
         }
@@ -66,36 +68,51 @@ public:
 private:
     using Item = typename Splitter::Item;
 
-    /// A subtree near the top. Either it forks into two more, or one task grows all of it.
+    /// A task takes about this many triangles or more, so that its work outweighs the cost of scheduling it.
+    /// The number is tuned.
+    static constexpr std::size_t task_grain = 512;
+    /// A large mesh is split into at least this many subtrees. More would balance threads better, but each
+    /// level of splitting is one more round of tasks to wait for. The number is tuned.
+    static constexpr std::size_t min_subtree_tasks = 64;
+    /// Scratch space has one leaf for this many triangles, which is enough for leaves that are half full.
+    /// More space would take more memory during a build, and less would send more leaves to
+    /// `Branch::overflow`.
+    static constexpr std::size_t items_per_scratch_leaf = 8;
+    /// A group's indices are prefetched while its size is in this range, a split or two above the leaves.
+    static constexpr std::size_t prefetch_above = 2 * leaf_capacity;
+    static constexpr std::size_t prefetch_up_to = 4 * leaf_capacity;
+
+    /// A subtree near the top. Either it is split into two more branches, or one task builds all of it.
     struct Branch {
         typename Splitter::Group group;
-        std::size_t first_part = 0;  ///< In `branches_`, or zero.
+        /// The index in `branches_` of its first child, or zero if it has none.
+        std::size_t first_child = 0;
         Subtree top{};
-        BinaryTree forks = {};
-        /// Its first leaves are in its share of `scratch_`, which is enough unless its triangles share few
-        /// vertices.
-        std::span<TriangleLeaf<T>> share = {};
+        BinaryTree binary_tree = {};
+        /// The branch's part of `scratch_`, which holds its first leaves. That is enough for all of them
+        /// unless its triangles share few vertices.
+        std::span<TriangleLeaf<T>> scratch = {};
         Buffer<TriangleLeaf<T>> overflow = {};
         std::vector<Aabb<T>> leaf_bounds = {};
         std::size_t leaf_count = 0;
-        std::size_t first_leaf = 0;  ///< In the whole tree.
+        std::size_t first_leaf = 0;  ///< The index of its first leaf in the whole tree.
 
         TriangleLeaf<T>& leaf(std::size_t index) {
-            return index < share.size() ? share[index] : overflow[index - share.size()];
+            return index < scratch.size() ? scratch[index] : overflow[index - scratch.size()];
         }
     };
 
-    static std::size_t first_scratch(std::size_t first_item) { return first_item / 8; }
+    static std::size_t first_scratch(std::size_t first_item) { return first_item / items_per_scratch_leaf; }
 
-    /// An item for each finite triangle. False if one has an index out of range.
-    RAYPICK_NOINLINE bool make_items(std::vector<std::uint32_t>& left_out) {
+    /// Makes an item for each finite triangle. Returns false if a triangle has an index out of range.
+    RAYPICK_NOINLINE bool make_items(std::vector<std::uint32_t>& non_finite) {
         if constexpr (std::same_as<T, double>) {
             origin_ = typical_point<T>(mesh_.triangle_count(),
                                        [this](std::size_t i) { return finite_corner_from(i); });
         }
         items_.resize(mesh_.triangle_count());
         std::array<bool, max_chunks> has_gaps{};
-        run_in_chunks(executor_, items_.size(), 512, [&](const Chunk& chunk) {
+        run_in_chunks(executor_, items_.size(), task_grain, [&](const Chunk& chunk) {
             const MeshView<T>& mesh = mesh_;
             const VertexView<Vec3<T>> positions = mesh.positions();
             Item* const items = items_.data();
@@ -108,18 +125,18 @@ private:
                 }
             }
         });
-        return std::memchr(has_gaps.data(), 1, max_chunks) == nullptr || close_gaps(left_out);
+        return std::memchr(has_gaps.data(), 1, max_chunks) == nullptr || compact_items(non_finite);
     }
 
     /// Removes the items of triangles that are not finite. Returns false at the first index that is out of
     /// range.
-    RAYPICK_NOINLINE bool close_gaps(std::vector<std::uint32_t>& left_out) {
+    RAYPICK_NOINLINE bool compact_items(std::vector<std::uint32_t>& non_finite) {
         std::size_t count = 0;
         for (std::uint32_t primitive = 0; primitive < items_.size(); ++primitive) {
-            if (items_[primitive].tagged_number() != 0) {
+            if (items_[primitive].tagged_index() != 0) {
                 items_[count++] = items_[primitive];
             } else if (mesh_.vertices(primitive)) {
-                left_out.push_back(primitive);
+                non_finite.push_back(primitive);
             } else {
                 return false;
             }
@@ -137,41 +154,42 @@ private:
         return Vec3<T>(0);
     }
 
-    /// Splits a level at a time, until there are enough branches to keep many threads busy.
+    /// Splits the top of the tree a level at a time, until there are enough branches to keep many threads
+    /// busy.
     RAYPICK_NOINLINE void make_branches() {
-        const std::size_t most_in_task = greater<std::size_t>(512, items_.size() / 64);
-        branches_.push_back({Splitter::group_of(items_)});
+        const std::size_t max_task_size = greater<std::size_t>(task_grain, items_.size() / min_subtree_tasks);
+        branches_.push_back({Splitter::root_group(items_)});
         for (std::size_t first = 0, end = 1; first < end; first = std::exchange(end, branches_.size())) {
             std::size_t count = end;
             for (std::size_t index = first; index < end; ++index) {
-                if (branches_[index].group.items.size() > most_in_task) {
-                    branches_[index].first_part = std::exchange(count, count + 2);
+                if (branches_[index].group.items.size() > max_task_size) {
+                    branches_[index].first_child = std::exchange(count, count + 2);
                 }
             }
             branches_.resize(count);
             run_tasks(executor_, {count > end ? end - first : 0,
-                                  [&](std::size_t index) { fork(branches_[first + index]); }});
+                                  [&](std::size_t index) { split_branch(branches_[first + index]); }});
         }
     }
 
-    void fork(const Branch& branch) {
-        if (branch.first_part != 0) {
-            const auto parts = Splitter(leaf_target).split(branch.group);
-            branches_[branch.first_part].group = parts[0];
-            branches_[branch.first_part + 1].group = parts[1];
+    void split_branch(const Branch& branch) {
+        if (branch.first_child != 0) {
+            const auto parts = Splitter(target_leaf_size).split(branch.group);
+            branches_[branch.first_child].group = parts[0];
+            branches_[branch.first_child + 1].group = parts[1];
         }
     }
 
-    void grow(Branch& branch) {
-        if (branch.first_part != 0) {
+    void build_branch(Branch& branch) {
+        if (branch.first_child != 0) {
             return;
         }
         const auto first_item = static_cast<std::size_t>(branch.group.items.data() - items_.data());
-        branch.share = {scratch_.data() + first_scratch(first_item),
-                        scratch_.data() + first_scratch(first_item + branch.group.items.size())};
-        branch.forks.reserve(branch.share.size());
-        branch.leaf_bounds.reserve(branch.share.size());
-        Splitter splitter(leaf_target);
+        branch.scratch = {scratch_.data() + first_scratch(first_item),
+                          scratch_.data() + first_scratch(first_item + branch.group.items.size())};
+        branch.binary_tree.reserve(branch.scratch.size());
+        branch.leaf_bounds.reserve(branch.scratch.size());
+        Splitter splitter(target_leaf_size);
         LeafPacker<T> packer;
         const auto make_leaf = [&](std::span<const Item> items) -> std::optional<PlannedLeaf> {
             prefetch_if_near_leaves(items);
@@ -183,30 +201,31 @@ private:
             const BuildItem box = BuildItem::create(bounds, origin_, 0);
             return PlannedLeaf{BuildBox::of(box), branch.leaf_count++};
         };
-        branch.top = divide(branch.group, splitter, make_leaf, branch.forks);
+        branch.top = build_binary_tree(branch.group, splitter, make_leaf, branch.binary_tree);
     }
 
     /// Prefetches the indices of a group that is a split or two away from becoming leaves.
     RAYPICK_INLINE void prefetch_if_near_leaves(std::span<const Item> items) const {
-        if (items.size() > 2 * leaf_capacity && items.size() <= 4 * leaf_capacity) {
-            prefetch_indices(mesh_, items, [](const Item& item) { return number_of(item); });
+        if (items.size() > prefetch_above && items.size() <= prefetch_up_to) {
+            prefetch_indices(mesh_, items, [](const Item& item) { return index_of(item); });
         }
     }
 
-    /// Fills the branch's next leaf, unless `items` have too many vertices.
+    /// Fills the branch's next leaf. Returns false if `items` have too many vertices.
     bool pack(LeafPacker<T>& packer, std::span<const Item> items, Branch& branch) const {
-        if (branch.leaf_count == branch.share.size() + branch.overflow.size()) {
+        if (branch.leaf_count == branch.scratch.size() + branch.overflow.size()) {
             branch.overflow.resize(branch.overflow.size() + 1);
         }
         TriangleLeaf<T>& leaf = branch.leaf(branch.leaf_count);
         leaf.spare = {};
         leaf.primitives = {};
         for (std::size_t lane = 0; lane < items.size(); ++lane) {
-            leaf.primitives[lane] = number_of(items[lane]);
+            leaf.primitives[lane] = index_of(items[lane]);
         }
         return packer.pack(leaf, static_cast<unsigned>(items.size()), mesh_);
     }
 
+    /// Joins the branches into one tree, and fits its boxes.
     RAYPICK_NOINLINE void assemble(MeshTree<T>& tree) {
         std::size_t leaf_count = 0;
         for (Branch& branch : branches_) {
@@ -231,26 +250,26 @@ private:
     }
 
     RAYPICK_NOINLINE Buffer<Node<T>> make_nodes(std::size_t leaf_count) {
-        BinaryTree forks;
-        forks.reserve(leaf_count);
+        BinaryTree binary_tree;
+        binary_tree.reserve(leaf_count);
         for (std::size_t index = branches_.size(); index-- > 0;) {
             Branch& branch = branches_[index];
-            if (branch.first_part != 0) {
-                branch.top =
-                    forks.join(branches_[branch.first_part].top, branches_[branch.first_part + 1].top);
+            if (branch.first_child != 0) {
+                branch.top = binary_tree.join(branches_[branch.first_child].top,
+                                              branches_[branch.first_child + 1].top);
             } else {
-                forks.adopt(branch.forks, branch.first_leaf, branch.top.child);
+                binary_tree.append(branch.binary_tree, branch.first_leaf, branch.top.child);
             }
         }
-        return forks.nodes<T>(branches_[0].top.child);
+        return binary_tree.collapse<T>(branches_[0].top.child);
     }
 
     const MeshView<T>& mesh_;
     const Executor& executor_;
-    Vec3<T> origin_{0};  ///< What items are measured from.
+    Vec3<T> origin_{0};  ///< The point that items are relative to, in the mesh's space.
     Buffer<Item> items_;
     Buffer<TriangleLeaf<T>> scratch_;
-    std::vector<Branch> branches_;  ///< Parents before children.
+    std::vector<Branch> branches_;  ///< Parents come before their children.
 };
 
 }  // namespace raypick::detail

@@ -1,4 +1,4 @@
-// A ray through a mesh's tree.
+// Traces one ray through a mesh's tree.
 #pragma once
 
 #include <bit>
@@ -10,7 +10,7 @@
 
 namespace raypick::detail {
 
-/// Runs a kernel on the best instruction set. Tests put another in its place.
+/// Runs a kernel on the best instruction set. Tests substitute a runner that forces a particular one.
 struct BestLanes {
     template <Scalar T, class Kernel>
     static void run(Kernel& kernel) {
@@ -18,11 +18,12 @@ struct BestLanes {
     }
 };
 
-/// One search with a valid ray. The same kernel serves every kind of query, so it is compiled once.
+/// One search along a valid ray in the mesh's space. The same kernel serves every kind of query, so it is
+/// compiled once.
 template <Scalar T, class Runner = BestLanes>
 class MeshSearch : public ChildPrefetcher<T> {
 public:
-    /// `start` is as `traverse_ray` takes it, or null for the root.
+    /// `start` is the node that `traverse_ray` starts from, or null for the root.
     RAYPICK_INLINE MeshSearch(const Ray<T>& ray, const MeshTree<T>& tree, Cull cull,
                               const Node<T>* start = nullptr)
         : ChildPrefetcher<T>(tree),
@@ -32,15 +33,15 @@ public:
           cull_(cull),
           t_max_(ray.t_max) {}
 
-    /// Offers `sink` each hit in its t_max.
+    /// Offers `sink` each hit up to its `t_max`.
     void send_to(HitSink<Hit<T>>& sink) {
         sink_ = &sink;
         t_max_ = sink.t_max;
         search();
     }
 
-    /// Finds the closest hit or any, and works out the position and normal for that one alone. False if it
-    /// then proves to have no area, which leaves the question to `send_to`.
+    /// Finds the closest hit or any hit, and computes the position and normal of that one alone. Returns
+    /// false if its triangle proves to have no area, and the caller must then use `send_to`.
     RAYPICK_INLINE bool find_one(HitQuery query, std::optional<Hit<T>>& hit) {
         stops_at_first_ = query == HitQuery::any;
         search();
@@ -50,16 +51,16 @@ public:
     template <class Lanes>
     RAYPICK_INLINE void run() {
         const WideSlabs<Lanes, T> slabs(ray_);
-        // Here, it is worked out while the processor waits for the first boxes.
+        // The shear is computed here so that the work overlaps the loading of the first boxes.
         shear_ = Shear<T>(ray_);
         traverse_ray(tree_.nodes.data(), *start_, slabs, *this);
     }
 
-    // What `traverse_ray` asks of a visitor.
+    // `t_max` and `visit` make this a visitor for `traverse_ray`.
     [[nodiscard]] RAYPICK_INLINE T t_max() const { return t_max_; }
 
-    /// SIMD narrows a leaf down, usually to one triangle or none. The scalar test has the last word, which is
-    /// why every instruction set agrees with the loop that has no tree.
+    /// Tests a leaf. SIMD narrows it down, usually to one triangle or none. The scalar test decides for
+    /// those, which is why every instruction set agrees with the search that has no tree.
     template <class Lanes>
     RAYPICK_INLINE bool visit(std::uint32_t index) {
         const TriangleLeaf<T>& leaf = tree_.leaves[index];
@@ -71,7 +72,7 @@ public:
             TriangleCrossing<T> crossing;  // uninitialised: an output
             if (cross_sheared(vertices.point(leaf.corners[0][lane]), vertices.point(leaf.corners[1][lane]),
                               vertices.point(leaf.corners[2][lane]), shear_.dz, crossing) &&
-                is_within(crossing.t, {ray_.t_min, t_max_}) && !take(leaf, lane, crossing)) {
+                is_within(crossing.t, {ray_.t_min, t_max_}) && !record(leaf, lane, crossing)) {
                 return false;
             }
         }
@@ -85,9 +86,9 @@ private:
         }
     }
 
-    /// Returns whether the search goes on.
-    RAYPICK_INLINE bool take(const TriangleLeaf<T>& leaf, unsigned lane,
-                             const TriangleCrossing<T>& crossing) {
+    /// Records a crossing unless it is culled. Returns whether the search goes on.
+    RAYPICK_INLINE bool record(const TriangleLeaf<T>& leaf, unsigned lane,
+                               const TriangleCrossing<T>& crossing) {
         if (is_culled(cull_, tree_.front_face, crossing.counter_clockwise)) {
             return true;
         }
@@ -112,7 +113,7 @@ private:
     const Ray<T>& ray_;
     const MeshTree<T>& tree_;
     const Node<T>* start_;
-    Shear<T> shear_;  ///< Set by `run`.
+    Shear<T> shear_;  ///< `run` sets it.
     Cull cull_;
     T t_max_;
     bool stops_at_first_ = false;

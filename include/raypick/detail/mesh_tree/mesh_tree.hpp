@@ -1,4 +1,4 @@
-// What a Bvh holds.
+// The data that a Bvh holds.
 #pragma once
 
 #include <vector>
@@ -16,31 +16,35 @@ struct MeshTree {
     std::size_t triangle_count = 0;
     Winding front_face = Winding::counter_clockwise;
 
-    // The rest serves refits.
-    std::vector<std::uint32_t> left_out;  ///< The triangles that are not finite, and so are in no leaf.
-    double area = 0;                      ///< As `fit_boxes` returns it.
+    // The remaining members are used by refits.
+    std::vector<std::uint32_t> non_finite;  ///< The triangles that are not finite, and so are in no leaf.
+    double area = 0;                        ///< The total `half_area` of every child's box.
     double cost_when_built = 1;
-    std::vector<std::uint32_t> leaf_of_triangle;  ///< Empty until the first partial refit.
-    std::vector<NodeSlot> place_of_leaf;          ///< Likewise.
+    /// These two maps are empty until the first partial refit.
+    std::vector<std::uint32_t> leaf_of_triangle;
+    std::vector<NodeSlot> leaf_slots;
 
     [[nodiscard]] Aabb<T> bounds() const { return nodes.empty() ? Aabb<T>{} : nodes[0].bounds(); }
 
-    /// `triangle_count`, or zero once the tree has been moved from.
-    [[nodiscard]] std::size_t size() const { return leaves.empty() && left_out.empty() ? 0 : triangle_count; }
-
-    [[nodiscard]] std::size_t heap_bytes() const {
-        return bytes_held(nodes) + bytes_held(leaves) + bytes_held(left_out) + bytes_held(leaf_of_triangle) +
-               bytes_held(place_of_leaf);
+    /// Returns `triangle_count`, or zero once the tree has been moved from.
+    [[nodiscard]] std::size_t size() const {
+        return leaves.empty() && non_finite.empty() ? 0 : triangle_count;
     }
 
-    /// How many boxes a random line through the mesh's own is expected to meet.
+    [[nodiscard]] std::size_t heap_bytes() const {
+        return bytes_held(nodes) + bytes_held(leaves) + bytes_held(non_finite) +
+               bytes_held(leaf_of_triangle) + bytes_held(leaf_slots);
+    }
+
+    /// Returns the SAH cost: how many boxes a random line through the mesh's bounds is expected to meet.
     [[nodiscard]] double cost() const {
-        const double share = area / greater(half_area(bounds()), tiny<double>);
-        return is_finite(share) ? 1 + share : 1;
+        const double area_ratio = area / greater(half_area(bounds()), tiny<double>);
+        return is_finite(area_ratio) ? 1 + area_ratio : 1;
     }
 };
 
-/// Starts loading a child of a mesh's tree, by arithmetic, since a branch on its kind would be mispredicted.
+/// Prefetches a child of a mesh's tree. It finds the address by arithmetic, since a branch on whether the
+/// child is a leaf would be mispredicted.
 template <Scalar T>
 class ChildPrefetcher {
 public:
@@ -50,10 +54,14 @@ public:
     RAYPICK_INLINE void prefetch(Child child) const {
         const std::size_t kind = child.bits / Child::leaf_bit;
         const std::size_t size = sizeof(Node<T>) - kind * (sizeof(Node<T>) - sizeof(TriangleLeaf<T>));
-        prefetch_lines<4>(static_cast<const char*>(arrays_[kind]) + size * child.index());
+        prefetch_lines<prefetched_lines>(static_cast<const char*>(arrays_[kind]) + size * child.index());
     }
 
 private:
+    /// In `float` this many cache lines hold a leaf's geometry, or two thirds of a node's planes. Fetching
+    /// more would waste bandwidth on children that are never visited.
+    static constexpr std::size_t prefetched_lines = 4;
+
     std::array<const void*, 2> arrays_;
 };
 

@@ -1,4 +1,4 @@
-// `triangles_within` and `closest_point` on one mesh.
+// Implements `triangles_within` and `closest_point` on one mesh.
 #pragma once
 
 #include <algorithm>
@@ -14,9 +14,9 @@ template <Scalar T>
 std::vector<std::uint32_t> MeshProximity<T>::triangles_within(const Vec3<T>& center, T radius,
                                                               const MeshTree<T>& tree) {
     std::vector<std::uint32_t> found;
-    if (SphereQuery ball{.center = glm::dvec3(center), .radius = radius, .takes_degenerate = true};
-        ball.is_valid()) {
-        ball.walk(tree, 3, {}, [&found](const Hit<double>& hit) { found.push_back(hit.primitive); });
+    if (SphereQuery sphere{.center = glm::dvec3(center), .radius = radius, .takes_degenerate = true};
+        sphere.is_valid()) {
+        sphere.walk(tree, 3, {}, [&found](const Hit<double>& hit) { found.push_back(hit.primitive); });
     }
     std::sort(found.begin(), found.end());
     return found;
@@ -26,11 +26,11 @@ template <Scalar T>
 std::optional<Hit<T>> MeshProximity<T>::closest_point(const Vec3<T>& point, T max_distance,
                                                       const MeshTree<T>& tree) {
     std::optional<Hit<double>> best;
-    if (SphereQuery ball{glm::dvec3(point), max_distance}; ball.is_valid()) {
-        ball.walk(tree, 3, {}, [&](const Hit<double>& hit) {
+    if (SphereQuery sphere{glm::dvec3(point), max_distance}; sphere.is_valid()) {
+        sphere.walk(tree, 3, {}, [&](const Hit<double>& hit) {
             if (!best || comes_before(hit, *best)) {
                 best = hit;
-                ball.radius = hit.t;
+                sphere.radius = hit.t;
             }
         });
     }

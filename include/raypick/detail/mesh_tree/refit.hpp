@@ -1,4 +1,4 @@
-// Follows a deforming mesh by moving the vertices and boxes of its tree, and keeping the grouping.
+// Refits a tree to a deformed mesh: it updates the vertices and the boxes, and keeps the topology.
 #pragma once
 
 #include <algorithm>
@@ -20,10 +20,11 @@ public:
     /// `mesh` has the tree's number of triangles. Each triangle that is read has its indices in range.
     Refitter(MeshTree<T>& tree, const MeshView<T>& mesh) : tree_(tree), mesh_(mesh) {}
 
-    /// False if the grouping cannot be kept. The tree must then be built again.
+    /// Refits the whole tree. Returns false if the topology cannot be kept, and the tree must then be
+    /// rebuilt.
     bool refit_all() {
-        if (!std::all_of(tree_.left_out.begin(), tree_.left_out.end(),
-                         [this](std::uint32_t primitive) { return is_still_left_out(primitive); })) {
+        if (!std::all_of(tree_.non_finite.begin(), tree_.non_finite.end(),
+                         [this](std::uint32_t primitive) { return is_still_non_finite(primitive); })) {
             return false;
         }
         std::vector<Aabb<T>> boxes(tree_.leaves.size());
@@ -38,7 +39,7 @@ public:
         return true;
     }
 
-    /// The leaves that hold `triangles`, each once. The first call makes the maps that this needs.
+    /// Returns the leaves that hold `triangles`, each once. The first call builds the maps that this needs.
     std::vector<std::uint32_t> leaves_of(std::span<const std::uint32_t> triangles) {
         if (tree_.leaf_of_triangle.empty()) {
             make_maps();
@@ -55,9 +56,9 @@ public:
         return leaves;
     }
 
-    /// Whether `triangles`, and the others in their `leaves`, have their indices in range.
-    [[nodiscard]] bool can_read(std::span<const std::uint32_t> triangles,
-                                std::span<const std::uint32_t> leaves) const {
+    /// Returns whether `triangles`, and the others in their `leaves`, have their indices in range.
+    [[nodiscard]] bool indices_in_range(std::span<const std::uint32_t> triangles,
+                                        std::span<const std::uint32_t> leaves) const {
         const auto in_range = [this](std::span<const std::uint32_t> primitives) {
             return std::all_of(primitives.begin(), primitives.end(), [this](std::uint32_t primitive) {
                 return mesh_.vertices(primitive).has_value();
@@ -68,38 +69,39 @@ public:
                });
     }
 
-    /// Whether the grouping can be kept. It refills copies of the leaves, and leaves the tree as it is.
-    bool can_keep(std::span<const std::uint32_t> triangles, std::span<const std::uint32_t> leaves) {
+    /// Refills copies of the leaves, without changing the tree. Returns whether the topology can be kept.
+    bool try_refill(std::span<const std::uint32_t> triangles, std::span<const std::uint32_t> leaves) {
         refilled_.reserve(leaves.size());
         return std::all_of(triangles.begin(), triangles.end(),
                            [this](std::uint32_t primitive) {
                                return tree_.leaf_of_triangle[primitive] != no_index ||
-                                      is_still_left_out(primitive);
+                                      is_still_non_finite(primitive);
                            }) &&
                std::all_of(leaves.begin(), leaves.end(), [this](std::uint32_t leaf) {
                    return refill(refilled_.emplace_back(tree_.leaves[leaf]));
                });
     }
 
-    /// Puts in the leaves that `can_keep` made, and mends the boxes above them.
-    void refit_some(std::span<const std::uint32_t> leaves) {
-        // Children have higher numbers than their parents, so the highest that waits has no child waiting.
-        std::vector<std::uint32_t> waiting;
-        const auto set_box = [&](NodeSlot place, const Aabb<T>& box) {
-            Node<T>& node = tree_.nodes[place.node];
-            tree_.area += half_area(box) - half_area(node.box(place.slot));
-            node.set_box(place.slot, box);
-            waiting.push_back(place.node);
-            std::push_heap(waiting.begin(), waiting.end());
+    /// Stores the leaves that `try_refill` refilled, and refits their ancestors.
+    void commit_refill(std::span<const std::uint32_t> leaves) {
+        // Children have higher indices than their parents, so taking the highest first refits from the bottom
+        // up.
+        std::vector<std::uint32_t> dirty;
+        const auto set_box = [&](NodeSlot location, const Aabb<T>& box) {
+            Node<T>& node = tree_.nodes[location.node];
+            tree_.area += half_area(box) - half_area(node.box(location.slot));
+            node.set_box(location.slot, box);
+            dirty.push_back(location.node);
+            std::push_heap(dirty.begin(), dirty.end());
         };
         for (std::size_t i = 0; i < leaves.size(); ++i) {
             tree_.leaves[leaves[i]] = refilled_[i];
-            set_box(tree_.place_of_leaf[leaves[i]], with_margin(refilled_[i].bounds()));
+            set_box(tree_.leaf_slots[leaves[i]], with_margin(refilled_[i].bounds()));
         }
-        for (std::uint32_t last = no_index; !waiting.empty() && waiting.front() != 0;) {
-            std::pop_heap(waiting.begin(), waiting.end());
-            const std::uint32_t index = waiting.back();
-            waiting.pop_back();
+        for (std::uint32_t last = no_index; !dirty.empty() && dirty.front() != 0;) {
+            std::pop_heap(dirty.begin(), dirty.end());
+            const std::uint32_t index = dirty.back();
+            dirty.pop_back();
             if (index != std::exchange(last, index)) {
                 set_box(tree_.nodes[index].parent, tree_.nodes[index].bounds());
             }
@@ -107,26 +109,35 @@ public:
     }
 
 private:
-    [[nodiscard]] bool is_still_left_out(std::uint32_t primitive) const {
+    /// How many leaves ahead a leaf, and then its triangles' indices, are prefetched. The leaf must arrive
+    /// first, since it says where the indices are. Both distances are tuned to hide the latency of memory.
+    static constexpr std::size_t leaf_lookahead = 4;
+    static constexpr std::size_t index_lookahead = 2;
+    /// The cache lines of a `float` leaf that come before its `primitives`.
+    static constexpr std::size_t geometry_lines = 4;
+
+    [[nodiscard]] bool is_still_non_finite(std::uint32_t primitive) const {
         return !is_finite(*mesh_.triangle(primitive));
     }
 
-    /// Leaves are in the tree's order and the mesh is in the caller's, so each read would miss the cache.
+    /// Prefetches for the leaves after `index`. Leaves are in the tree's order and the mesh is in the
+    /// caller's, so each read would otherwise miss the cache.
     RAYPICK_INLINE void prefetch_for(std::size_t index) const {
-        if (index + 4 < tree_.leaves.size()) {
-            prefetch_lines<4>(&tree_.leaves[index + 4]);
-            prefetch(&tree_.leaves[index + 4].primitives);
-            prefetch_indices(mesh_, tree_.leaves[index + 2].primitives, std::identity());
+        if (index + leaf_lookahead < tree_.leaves.size()) {
+            prefetch_lines<geometry_lines>(&tree_.leaves[index + leaf_lookahead]);
+            prefetch(&tree_.leaves[index + leaf_lookahead].primitives);
+            prefetch_indices(mesh_, tree_.leaves[index + index_lookahead].primitives, std::identity());
         }
     }
 
-    /// Vertices may have been shared by position. If some have since parted, the leaf is packed again, and
-    /// may not fit.
+    /// Reloads a leaf's vertices. If some that were welded by position have moved apart, it packs the leaf
+    /// again. Returns false if they do not fit, or are not finite.
     bool refill(TriangleLeaf<T>& leaf) {
         return (move_vertices(leaf) || packer_.pack(leaf, leaf.count(), mesh_)) && leaf.is_finite();
     }
 
-    /// False if two corners that share a lane are no longer in one place.
+    /// Copies the mesh's positions into the leaf. Returns false if two corners that share a lane have
+    /// different positions.
     bool move_vertices(TriangleLeaf<T>& leaf) const {
         const VertexView<Vec3<T>> positions = mesh_.positions();
         const unsigned count = leaf.count();
@@ -159,12 +170,12 @@ private:
 
     void make_maps() {
         tree_.leaf_of_triangle.assign(tree_.triangle_count, no_index);
-        tree_.place_of_leaf.resize(tree_.leaves.size());
+        tree_.leaf_slots.resize(tree_.leaves.size());
         for (std::uint32_t index = 0; index < tree_.nodes.size(); ++index) {
             const Node<T>& node = tree_.nodes[index];
             for (unsigned slot = 0; slot < node.count(); ++slot) {
                 if (const Child child = node.children[slot]; child.is_leaf()) {
-                    tree_.place_of_leaf[child.index()] = {index, slot};
+                    tree_.leaf_slots[child.index()] = {index, slot};
                     const TriangleLeaf<T>& leaf = tree_.leaves[child.index()];
                     for (unsigned lane = 0; lane < leaf.count(); ++lane) {
                         tree_.leaf_of_triangle[leaf.primitives[lane]] = child.index();

@@ -8,11 +8,12 @@
 
 namespace raypick::detail {
 
-/// A ball in world space, and the elements that it touches. `radius` may shrink during a walk.
+/// A query for the elements that a sphere in world space touches. `radius` may shrink during a traversal.
 struct SphereQuery {
     glm::dvec3 center;
     double radius;
-    /// A brush must hear of triangles with no area, since it may open them.
+    /// Whether triangles with no area are reported. A brush needs them, since it may pull their corners
+    /// apart.
     bool takes_degenerate = false;
     std::span<const HalfSpace> sections = {};
     Clipper clipper = {};
@@ -23,8 +24,9 @@ struct SphereQuery {
         return glm::distance(center, clamped(center, world.lo, world.hi));
     }
 
-    /// Calls `take(hit)` with the closest point of each element in reach, as a hit whose `t` is its distance.
-    /// Elements are moved to world space first, so that distances are true under any `model`.
+    /// Calls `take(hit)` with the closest point of each element within `radius`, as a hit whose `t` is its
+    /// distance. Elements are moved to world space first, so that distances are true under any `model`.
+    /// `corners` is 3 for triangles, 2 for segments and 1 for points.
     template <Scalar T, class Take>
     void walk(const MeshTree<T>& tree, unsigned corners, const Affine& model, Take take) {
         const bool is_flipped =
@@ -46,7 +48,8 @@ struct SphereQuery {
             radius);
     }
 
-    /// Where there is no `normal`, as on a line, it points to the centre.
+    /// Makes the hit for a closest point in world space. If `normal` is zero, as on a line, the hit's normal
+    /// points to the sphere's centre.
     [[nodiscard]] Hit<double> hit_at(const glm::dvec3& point, const glm::dvec3& normal,
                                      const glm::dvec2& barycentric = {}, std::uint32_t primitive = 0) const {
         const glm::dvec3 away = center == point ? glm::dvec3(0, 0, 1) : center - point;

@@ -11,21 +11,25 @@
 
 namespace raypick::detail {
 
+/// The most triangles, and the most vertices, in a leaf. One 16-byte shuffle can index this many.
 inline constexpr unsigned leaf_capacity = 16;
 
-/// Triangles joined by their edges have at most two more vertices than their number, so this many always fit.
-inline constexpr unsigned leaf_target = leaf_capacity - 2;
+/// The leaf size that the builder aims for. Triangles joined by their edges have at most two more vertices
+/// than their number, so this many always fit.
+inline constexpr unsigned target_leaf_size = leaf_capacity - 2;
 
-/// Five cache lines in `float`. Only a hit reads the last.
+/// A leaf takes five cache lines in `float`. Only a hit reads the last.
 template <Scalar T>
 struct alignas(64) TriangleLeaf {
-    /// Rows of x, y and z, with a lane for each vertex. Spare lanes repeat the first vertex.
+    /// The rows are x, y and z in the mesh's space, with a lane for each vertex. Spare lanes repeat the first
+    /// vertex.
     std::array<std::array<T, leaf_capacity>, 3> coordinates;
-    /// Rows of a, b and c, with a lane for each triangle. Each is the lane of a vertex.
+    /// The rows are the corners a, b and c, with a lane for each triangle. Each value is the lane of a
+    /// vertex.
     std::array<std::array<std::uint8_t, leaf_capacity>, 3> corners;
     std::uint32_t used;                  ///< One bit for each triangle. They are the first `count()` lanes.
-    std::array<std::uint32_t, 3> spare;  ///< Zero, since leaves are exported whole.
-    /// The caller's numbers for the triangles.
+    std::array<std::uint32_t, 3> spare;  ///< Padding, which is zeroed since leaves are exported whole.
+    /// The index of each triangle in the caller's mesh.
     alignas(64) std::array<std::uint32_t, leaf_capacity> primitives;
 
     [[nodiscard]] unsigned count() const { return static_cast<unsigned>(std::bit_width(used)); }
@@ -49,7 +53,8 @@ struct alignas(64) TriangleLeaf {
                 {greatest_of(coordinates[0]), greatest_of(coordinates[1]), greatest_of(coordinates[2])}};
     }
 
-    /// Also false for coordinates so large that their sum is not finite.
+    /// Returns whether every coordinate is finite. It is also false if they are so large that their sum
+    /// overflows.
     [[nodiscard]] bool is_finite() const {
         Quad<T> sum = Quad<T>::splat(0);
         for (const auto& row : coordinates) {

@@ -7,9 +7,10 @@
 
 namespace raypick::detail {
 
-/// Gives a lone triangle's hit its place in a mesh.
+/// Turns a hit on a single triangle into a hit on its mesh, by setting its primitive and applying the
+/// winding.
 template <Scalar T>
-RAYPICK_INLINE void place_on_mesh(Hit<T>& hit, std::uint32_t primitive, Winding front_face) {
+RAYPICK_INLINE void to_mesh_hit(Hit<T>& hit, std::uint32_t primitive, Winding front_face) {
     hit.primitive = primitive;
     if (front_face == Winding::clockwise) {
         hit.normal = -hit.normal;

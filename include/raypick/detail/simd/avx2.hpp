@@ -1,4 +1,4 @@
-// Eight floats with AVX2 and FMA. The interface is described in portable.hpp.
+// Implements the SIMD interface of portable.hpp for eight floats, with AVX2 and FMA.
 //
 // On GCC and Clang these functions name their own target, so they exist in a build without -mavx2.
 #pragma once
@@ -42,7 +42,7 @@ using Floats = __m256;
 using Ints = __m256i;
 #endif
 
-/// The arithmetic is that of SSE2. Only packing and shuffling have quicker instructions.
+/// The byte arithmetic is that of SSE2. Only packing and shuffling have quicker instructions.
 struct Bytes : sse2::Bytes {
     RAYPICK_AVX2_TARGET static Bytes low_bits(const float* values) {
         const auto words = RAYPICK_AVX2(Ints(__builtin_ia32_packusdw256(masked(values), masked(values + 8))),
@@ -161,7 +161,7 @@ inline bool is_supported() {
 }
 #endif
 
-/// The kernel is inlined into this function, and so is compiled for AVX2.
+/// Runs a kernel with AVX2 lanes. The kernel is inlined into this function, and so is compiled for AVX2.
 template <class Kernel>
 RAYPICK_AVX2_TARGET void run(Kernel& kernel) {
     kernel.template run<Lanes>();

@@ -1,4 +1,4 @@
-// Four floats on AArch64. The interface is described in portable.hpp.
+// Implements the SIMD interface of portable.hpp for four floats, with NEON on AArch64.
 #pragma once
 
 #if defined(__aarch64__) && defined(__ARM_NEON) && !defined(__AARCH64EB__) && !defined(RAYPICK_NO_SIMD)
@@ -23,6 +23,7 @@ struct Bytes {
     friend Bytes lesser(Bytes a, Bytes b) { return {vminq_u8(a.v, b.v)}; }
     friend Bytes greater(Bytes a, Bytes b) { return {vmaxq_u8(a.v, b.v)}; }
     friend unsigned is_at_most(Bytes a, Bytes b) {
+        // NEON has no movemask. Each lane is masked to its own bit, and each half is then summed.
         const uint8x16_t bits =
             vandq_u8(vcleq_u8(a.v, b.v), vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201)));
         return unsigned{vaddv_u8(vget_low_u8(bits))} | unsigned{vaddv_u8(vget_high_u8(bits))} << 8U;

@@ -12,25 +12,26 @@
 
 namespace raypick::detail {
 
-/// Adding this to a small number rounds it to a whole one, which `Bytes::low_bits` can then read.
+/// Adding this to a small number rounds it to an integer and leaves that in the low bits of the mantissa,
+/// where `Bytes::low_bits` reads it. The factor of 1.5 keeps the exponent the same for negative numbers.
 template <Scalar T>
 inline constexpr T to_low_bits = T(1.5) / epsilon<T>;
 
 namespace portable {
 
-/// Sixteen numbers modulo 256.
+/// Sixteen unsigned bytes, whose arithmetic wraps modulo 256.
 struct Bytes {
     std::array<std::uint8_t, 16> v;
 
     static Bytes splat(std::uint8_t value) {
         return each([=](unsigned) { return value; });
     }
-    /// The lowest eight bits of each of sixteen aligned values.
+    /// Packs the lowest eight bits of each of sixteen aligned values.
     template <Scalar T>
     static Bytes low_bits(const T* values) {
         return each([=](unsigned i) { return magnitude_bits(values[i]); });
     }
-    /// `lanes` are sixteen aligned numbers below 16.
+    /// Returns byte `lanes[i]` in each lane i. `lanes` points to sixteen aligned indices below 16.
     [[nodiscard]] Bytes shuffle(const std::uint8_t* lanes) const {
         return each([&](unsigned i) { return v[lanes[i]]; });
     }
@@ -70,7 +71,7 @@ struct Lanes {
     std::array<T, width> v;
 
     static Lanes splat(T value) { return {{value, value, value, value}}; }
-    /// `from` and `to` are aligned to the size of `Lanes`.
+    /// The addresses given to `load` and `store` must be aligned to the size of `Lanes`.
     static Lanes load(const T* from) {
         Lanes lanes{};
         std::memcpy(lanes.v.data(), from, sizeof(v));
@@ -87,7 +88,7 @@ struct Lanes {
     friend Lanes operator*(const Lanes& a, const Lanes& b) {
         return each([&](unsigned i) { return a.v[i] * b.v[i]; });
     }
-    /// a * b + c, fused or not.
+    /// Returns a * b + c, which may or may not be fused.
     friend Lanes multiply_add(const Lanes& a, const Lanes& b, const Lanes& c) { return a * b + c; }
     friend Lanes lesser(const Lanes& a, const Lanes& b) {
         return each([&](unsigned i) { return detail::lesser(a.v[i], b.v[i]); });
@@ -98,11 +99,11 @@ struct Lanes {
     friend Lanes magnitude(const Lanes& a) {
         return each([&](unsigned i) { return std::abs(a.v[i]); });
     }
-    /// `size` is not negative.
+    /// Returns `size`, which must not be negative, with the sign of `sign`.
     friend Lanes with_sign(const Lanes& size, const Lanes& sign) {
         return each([&](unsigned i) { return std::copysign(size.v[i], sign.v[i]); });
     }
-    /// 1 / a, to one part in 2,000 or better.
+    /// Returns 1 / a, to one part in 2,000 or better.
     friend Lanes rough_reciprocal(const Lanes& a) { return splat(1) / a; }
     friend Lanes rounded(const Lanes& a) {
         return each([&](unsigned i) { return detail::rounded(a.v[i]); });
@@ -116,14 +117,14 @@ struct Lanes {
     friend Lanes operator/(const Lanes& a, const Lanes& b) {
         return each([&](unsigned i) { return a.v[i] / b.v[i]; });
     }
-    /// `a` in the lanes whose bit is set, and `b` in the others.
+    /// Returns `a` in the lanes whose bit is set, and `b` in the others.
     friend Lanes blend(unsigned bits, const Lanes& a, const Lanes& b) {
         return each([&](unsigned i) { return (bits >> i & 1U) != 0 ? a.v[i] : b.v[i]; });
     }
 
-    // Only four-lane types have the rest, which treats the lanes as x, y, z and a spare.
+    // Only four-lane types have `of` and `greatest`, which treat the lanes as x, y, z and a spare.
     static Lanes of(T x, T y, T z, T spare = 0) { return {{x, y, z, spare}}; }
-    /// The greatest of the four, in every lane.
+    /// Returns the greatest of the four, in every lane.
     friend Lanes greatest(const Lanes& a) {
         return splat(detail::greater(detail::greater(a.v[0], a.v[1]), detail::greater(a.v[2], a.v[3])));
     }

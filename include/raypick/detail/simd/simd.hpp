@@ -1,7 +1,7 @@
 // Chooses an instruction set. Data has one layout for all of them, and all give the same hits.
 //
-// RAYPICK_NO_DISPATCH: use only what the compiler's flags allow, and do not ask the processor.
-// RAYPICK_NO_SIMD:     use plain C++.
+// Define RAYPICK_NO_DISPATCH to use only what the compiler's flags allow, without asking the processor.
+// Define RAYPICK_NO_SIMD to use plain C++.
 #pragma once
 
 #include <raypick/detail/simd/avx2.hpp>
@@ -11,7 +11,7 @@
 
 namespace raypick::detail {
 
-/// Four floats, on an instruction set that needs no check.
+/// Four floats, on the baseline instruction set, which needs no check at run time.
 #if defined(RAYPICK_HAS_SSE2)
 using BaseLanes = sse2::Lanes;
 #elif defined(RAYPICK_HAS_NEON)
@@ -24,7 +24,7 @@ using BaseLanes = portable::Lanes<float>;
 template <Scalar T>
 using Quad = std::conditional_t<std::same_as<T, float>, BaseLanes, portable::Lanes<T>>;
 
-/// The four values of a `Quad`.
+/// Returns the four values of a `Quad`.
 template <class Q>
 auto values_of(const Q& quad) {
     alignas(32) std::array<std::conditional_t<sizeof(Q) == 16, float, double>, 4>
@@ -33,7 +33,7 @@ auto values_of(const Q& quad) {
     return values;
 }
 
-/// Of an aligned row.
+/// `greatest_of` and `least_of` reduce an aligned row of sixteen values.
 template <Scalar T>
 T greatest_of(const std::array<T, 16>& row) {
     const auto at = [&row](std::size_t first) { return Quad<T>::load(&row[first]); };
@@ -62,8 +62,8 @@ RAYPICK_NOINLINE void run_with(Kernel& kernel) {
 
 inline namespace RAYPICK_DISPATCH_NAMESPACE {
 
-/// Calls `kernel.run<Lanes>()` with the widest lanes of `T` that this processor has. Mark `run`, and all that
-/// it calls with `Lanes`, RAYPICK_INLINE.
+/// Calls `kernel.run<Lanes>()` with the widest lanes of `T` that this processor has. `run`, and everything
+/// that it calls with `Lanes`, must be RAYPICK_INLINE so that it is compiled for that instruction set.
 template <Scalar T, class Kernel>
 void dispatch(Kernel&& kernel) {
     if constexpr (std::same_as<T, double>) {

@@ -1,4 +1,4 @@
-// Four floats on any x86-64 processor. The interface is described in portable.hpp.
+// Implements the SIMD interface of portable.hpp for four floats, with the SSE2 of any x86-64 processor.
 #pragma once
 
 #include <raypick/detail/compiler.hpp>
@@ -25,8 +25,8 @@ struct Bytes {
     [[nodiscard]] Bytes shuffle(const std::uint8_t* lanes) const {
         std::uint8_t table[16];
         std::memcpy(table, &v, sizeof(table));
-        return {_mm_setr_epi32(four(table, lanes), four(table, lanes + 4), four(table, lanes + 8),
-                               four(table, lanes + 12))};
+        return {_mm_setr_epi32(gather_four(table, lanes), gather_four(table, lanes + 4),
+                               gather_four(table, lanes + 8), gather_four(table, lanes + 12))};
     }
 
     friend Bytes operator-(Bytes a, Bytes b) { return {_mm_sub_epi8(a.v, b.v)}; }
@@ -40,7 +40,7 @@ private:
     static __m128i masked(const float* values) {
         return _mm_and_si128(_mm_castps_si128(_mm_load_ps(values)), _mm_set1_epi32(0xFF));
     }
-    static int four(const std::uint8_t* table, const std::uint8_t* lanes) {
+    static int gather_four(const std::uint8_t* table, const std::uint8_t* lanes) {
         return table[lanes[0]] | table[lanes[1]] << 8 | table[lanes[2]] << 16 | table[lanes[3]] << 24;
     }
 };
@@ -99,7 +99,8 @@ struct Lanes {
     }
 
 private:
-    /// Made from integers, since -ffast-math may drop the sign of -0.0F.
+    /// Returns the sign bit in each lane. It is made from integers, since -ffast-math may drop the sign of
+    /// -0.0F.
     static __m128 sign_bits() {
         return _mm_castsi128_ps(_mm_set1_epi32(INT32_MIN));
     }

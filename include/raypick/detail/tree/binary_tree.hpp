@@ -1,5 +1,6 @@
-// A binary tree, and its gathering into wide nodes of the least total area by the dynamic programme of
-// Ylitie, Karras and Laine, "Efficient Incoherent Ray Traversal on GPUs Through Compressed Wide BVHs" (2017).
+// Holds a binary BVH, and collapses it into wide nodes of the least total surface area by the dynamic
+// programme of Ylitie, Karras and Laine, "Efficient Incoherent Ray Traversal on GPUs Through Compressed Wide
+// BVHs" (2017).
 #pragma once
 
 #include <array>
@@ -11,7 +12,7 @@
 
 namespace raypick::detail {
 
-/// What joining needs to know of a leaf or a fork.
+/// What `BinaryTree::join` needs to know about a leaf or a binary node.
 struct Subtree {
     BuildBox box;
     Child child;
@@ -20,122 +21,129 @@ struct Subtree {
     std::array<float, node_width> area;
 };
 
-/// The grouping of a tree, without its boxes.
+/// The topology of a binary BVH, without its boxes.
 class BinaryTree {
 public:
-    void reserve(std::size_t forks) { forks_.reserve(forks); }
+    void reserve(std::size_t count) { binary_nodes_.reserve(count); }
 
+    /// Adds a binary node over two subtrees. For each number of slots that it might get in a wide node, it
+    /// records the cheapest way to share them between the two.
     Subtree join(const Subtree& left, const Subtree& right) {
         Subtree joined{
-            left.box, Child::node(forks_.size()), lesser(left.width + right.width, node_width), {}};
+            left.box, Child::node(binary_nodes_.size()), lesser(left.width + right.width, node_width), {}};
         joined.box.grow(right.box);
-        Fork fork{left.child, right.child, joined.width, {}};
-        for (unsigned given = 2; given <= joined.width; ++given) {
-            unsigned best_share = given - lesser(given - 1, right.width);
+        BinaryNode node{left.child, right.child, joined.width, {}};
+        for (unsigned slot_count = 2; slot_count <= joined.width; ++slot_count) {
+            unsigned best_share = slot_count - lesser(slot_count - 1, right.width);
             float least = unbounded<float>;
-            for (unsigned share = best_share; share < given && share <= left.width; ++share) {
-                const float area = left.area[share - 1] + right.area[given - share - 1];
+            for (unsigned share = best_share; share < slot_count && share <= left.width; ++share) {
+                const float area = left.area[share - 1] + right.area[slot_count - share - 1];
                 best_share = area < least ? share : best_share;
                 least = lesser(least, area);
             }
-            joined.area[given - 1] = least;
-            fork.left_share[given - 1] = static_cast<std::uint8_t>(best_share);
+            joined.area[slot_count - 1] = least;
+            node.left_share[slot_count - 1] = static_cast<std::uint8_t>(best_share);
         }
-        // The smallest float makes fewer nodes better where there is no area to tell by.
+        // Adding the smallest float breaks ties in favour of fewer nodes where boxes have no area.
         joined.area[0] = joined.box.half_area() + tiny<float> + joined.area[joined.width - 1];
-        for (unsigned given = 2; given < joined.width; ++given) {
-            const bool as_node = joined.area[0] < joined.area[given - 1];
-            fork.left_share[given - 1] = as_node ? 0 : fork.left_share[given - 1];
-            joined.area[given - 1] = lesser(joined.area[0], joined.area[given - 1]);
+        for (unsigned slot_count = 2; slot_count < joined.width; ++slot_count) {
+            const bool as_node = joined.area[0] < joined.area[slot_count - 1];
+            node.left_share[slot_count - 1] = as_node ? 0 : node.left_share[slot_count - 1];
+            joined.area[slot_count - 1] = lesser(joined.area[0], joined.area[slot_count - 1]);
         }
-        forks_.push_back(fork);
+        binary_nodes_.push_back(node);
         return joined;
     }
 
-    /// Copies in a tree that was made apart, whose leaves now start at `first_leaf`. Renumbers its `root`.
-    void adopt(const BinaryTree& other, std::size_t first_leaf, Child& root) {
-        const std::size_t first_fork = forks_.size();
+    /// Appends a tree that was built separately, whose leaves start at `first_leaf` in this one. It updates
+    /// `root` to the new indices.
+    void append(const BinaryTree& other, std::size_t first_leaf, Child& root) {
+        const std::size_t first_node = binary_nodes_.size();
         const auto renumber = [=](Child& child) {
-            child.bits += static_cast<std::uint32_t>(child.is_leaf() ? first_leaf : first_fork);
+            child.bits += static_cast<std::uint32_t>(child.is_leaf() ? first_leaf : first_node);
         };
-        for (Fork fork : other.forks_) {
-            renumber(fork.left);
-            renumber(fork.right);
-            forks_.push_back(fork);
+        for (BinaryNode node : other.binary_nodes_) {
+            renumber(node.left);
+            renumber(node.right);
+            binary_nodes_.push_back(node);
         }
         renumber(root);
     }
 
-    /// The nodes, root first and parents before children, with their boxes still empty.
+    /// Returns the wide nodes, root first and parents before children, with their boxes still empty.
     template <Scalar T>
-    [[nodiscard]] Buffer<Node<T>> nodes(Child root) const {
+    [[nodiscard]] Buffer<Node<T>> collapse(Child root) const {
         Buffer<Node<T>> nodes(count_nodes(root));
-        std::uint32_t made = 1;
+        std::uint32_t node_count = 1;
         nodes[0] = Node<T>::empty({no_index, 0});
-        fill(nodes.data(), made, 0, root);
+        fill(nodes.data(), node_count, 0, root);
         return nodes;
     }
 
 private:
-    struct Fork {
+    struct BinaryNode {
         Child left;
         Child right;
         unsigned width;
-        /// Given n slots, `left_share[n - 1]` go to the left side. Zero: better to take one slot, as a node.
+        /// Of n slots, `left_share[n - 1]` go to the left child. Zero means that it is cheaper for this node
+        /// to take one slot and become a wide node.
         std::array<std::uint8_t, node_width> left_share;
     };
 
-    struct Family {
+    struct WideChildren {
         std::array<Child, node_width> children{};
         std::uint32_t count = 0;
     };
 
-    void gather(Child child, unsigned given, Family& family) const {
-        const unsigned share = child.is_leaf() ? 0 : forks_[child.index()].left_share[given - 1];
+    /// Appends to `wide` the descendants of `child` that fill the `slot_count` slots allotted to it.
+    void collect_children(Child child, unsigned slot_count, WideChildren& wide) const {
+        const unsigned share = child.is_leaf() ? 0 : binary_nodes_[child.index()].left_share[slot_count - 1];
         if (share == 0) {
-            family.children[family.count++] = child;
+            wide.children[wide.count++] = child;
             return;
         }
-        gather(forks_[child.index()].left, share, family);
-        gather(forks_[child.index()].right, given - share, family);
+        collect_children(binary_nodes_[child.index()].left, share, wide);
+        collect_children(binary_nodes_[child.index()].right, slot_count - share, wide);
     }
 
-    /// The children of the node that `top` becomes.
-    [[nodiscard]] RAYPICK_NOINLINE Family family_of(Child top) const {
-        Family family;
-        gather(top, top.is_leaf() ? 1 : forks_[top.index()].width, family);
-        return family;
+    /// Returns the children of the wide node that `top` becomes.
+    [[nodiscard]] RAYPICK_NOINLINE WideChildren wide_children_of(Child top) const {
+        WideChildren wide;
+        collect_children(top, top.is_leaf() ? 1 : binary_nodes_[top.index()].width, wide);
+        return wide;
     }
 
     [[nodiscard]] RAYPICK_NOINLINE std::size_t count_nodes(Child top) const {
-        const Family family = family_of(top);
+        const WideChildren wide = wide_children_of(top);
         std::size_t count = 1;
-        for (unsigned slot = 0; slot < family.count; ++slot) {
-            count += family.children[slot].is_leaf() ? 0 : count_nodes(family.children[slot]);
+        for (unsigned slot = 0; slot < wide.count; ++slot) {
+            count += wide.children[slot].is_leaf() ? 0 : count_nodes(wide.children[slot]);
         }
         return count;
     }
 
-    /// Siblings are numbered together, so that they are near one another in memory.
+    /// Writes wide node `index` and its descendants. Siblings get consecutive indices, so that they are near
+    /// one another in memory.
     template <Scalar T>
-    RAYPICK_NOINLINE void fill(Node<T>* nodes, std::uint32_t& made, std::uint32_t index, Child top) const {
-        const Family family = family_of(top);
-        nodes[index].set_count(family.count);
-        for (unsigned slot = 0; slot < family.count; ++slot) {
-            const Child child = family.children[slot];
-            nodes[index].children[slot] = child.is_leaf() ? child : Child::node(made);
+    RAYPICK_NOINLINE void fill(Node<T>* nodes, std::uint32_t& node_count, std::uint32_t index,
+                               Child top) const {
+        const WideChildren wide = wide_children_of(top);
+        nodes[index].set_count(wide.count);
+        for (unsigned slot = 0; slot < wide.count; ++slot) {
+            const Child child = wide.children[slot];
+            nodes[index].children[slot] = child.is_leaf() ? child : Child::node(node_count);
             if (!child.is_leaf()) {
-                nodes[made++] = Node<T>::empty({index, slot});
+                nodes[node_count++] = Node<T>::empty({index, slot});
             }
         }
-        for (unsigned slot = 0; slot < family.count; ++slot) {
-            if (!family.children[slot].is_leaf()) {
-                fill(nodes, made, nodes[index].children[slot].index(), family.children[slot]);
+        for (unsigned slot = 0; slot < wide.count; ++slot) {
+            if (!wide.children[slot].is_leaf()) {
+                fill(nodes, node_count, nodes[index].children[slot].index(), wide.children[slot]);
             }
         }
     }
 
-    std::vector<Fork> forks_;
+    std::vector<BinaryNode> binary_nodes_;
 };
 
 }  // namespace raypick::detail

@@ -1,4 +1,4 @@
-// The arrays that a tree lives in.
+// The aligned arrays that hold a tree's nodes and leaves.
 #pragma once
 
 #include <cstddef>
@@ -12,8 +12,9 @@
 
 namespace raypick::detail {
 
-/// Aligns to cache lines, and leaves elements uninitialised until the build writes them. On Linux it asks for
-/// huge pages under a large array: a ray through a big tree otherwise spends much of its time on page walks.
+/// An allocator that aligns to cache lines, and leaves elements uninitialised until the build writes them. On
+/// Linux it asks for huge pages for a large array, since a ray through a big tree otherwise spends much of
+/// its time on TLB misses.
 template <class Element>
 struct TreeAllocator {
     using value_type = Element;
@@ -26,9 +27,9 @@ struct TreeAllocator {
         const std::size_t bytes = count * sizeof(Element);
         void* memory = ::operator new(bytes, alignment(bytes));
 #if defined(MADV_HUGEPAGE)
-        if (bytes >= large) {
-            ::madvise(memory, bytes - bytes % huge_page,
-                      MADV_HUGEPAGE);  // only a hint, so failure is harmless
+        if (bytes >= huge_page) {
+            // This is only a hint, so failure is harmless.
+            ::madvise(memory, bytes - bytes % huge_page, MADV_HUGEPAGE);
         }
 #endif
         return static_cast<Element*>(memory);
@@ -46,11 +47,14 @@ struct TreeAllocator {
     friend bool operator==(const TreeAllocator&, const TreeAllocator&) = default;
 
 private:
+    /// The size of a transparent huge page on x86-64, in bytes. An array of this size or more is aligned to
+    /// it.
     static constexpr std::size_t huge_page = std::size_t{2} << 20;
-    static constexpr std::size_t large = huge_page;
+    /// Smaller arrays are aligned to a pair of 64-byte cache lines, which processors often fetch together.
+    static constexpr std::size_t cache_line_pair = 128;
 
     static std::align_val_t alignment(std::size_t bytes) {
-        return std::align_val_t{bytes >= large ? huge_page : 128};
+        return std::align_val_t{bytes >= huge_page ? huge_page : cache_line_pair};
     }
 };
 

@@ -1,4 +1,4 @@
-// The two ends of every build: dividing items from the top down, and setting boxes from the bottom up.
+// The two passes of every build: splitting items from the top down, and fitting boxes from the bottom up.
 #pragma once
 
 #include <optional>
@@ -8,22 +8,23 @@
 
 namespace raypick::detail {
 
+/// A leaf that a build has made: its box, in the space of the build's items, and its index.
 struct PlannedLeaf {
     BuildBox box;
     std::size_t index;
 };
 
-/// Adds the forks over `group`, which is not empty, to `tree`. `make_leaf(items)` returns a leaf if those
-/// items make one, as a single item always must.
+/// Builds a binary subtree over `group`, which is not empty, and adds its nodes to `tree`. `make_leaf(items)`
+/// returns a leaf if those items fit in one, as a single item always must.
 template <class Splitter, class MakeLeaf>
-RAYPICK_NOINLINE Subtree divide(const typename Splitter::Group& group, Splitter& splitter,
-                                MakeLeaf& make_leaf, BinaryTree& tree) {
+RAYPICK_NOINLINE Subtree build_binary_tree(const typename Splitter::Group& group, Splitter& splitter,
+                                           MakeLeaf& make_leaf, BinaryTree& tree) {
     if (const std::optional<PlannedLeaf> leaf = make_leaf(group.items)) {
         return {leaf->box, Child::leaf(leaf->index), 1, {}};
     }
     const auto parts = splitter.split(group);
-    const Subtree left = divide(parts[0], splitter, make_leaf, tree);
-    const Subtree right = divide(parts[1], splitter, make_leaf, tree);
+    const Subtree left = build_binary_tree(parts[0], splitter, make_leaf, tree);
+    const Subtree right = build_binary_tree(parts[1], splitter, make_leaf, tree);
     return tree.join(left, right);
 }
 

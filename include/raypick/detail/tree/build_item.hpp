@@ -1,4 +1,4 @@
-// What a build sorts.
+// The primitive references that a build sorts, and the box type that it measures them with.
 #pragma once
 
 #include <array>
@@ -10,56 +10,59 @@
 
 namespace raypick::detail {
 
-/// An item's number, which is below 2^29, travels in a fourth lane. This bit makes it read as an ordinary
-/// float, which SIMD arithmetic is quick on, and tells an item from one that is all zeros.
+/// An item's index, which is below 2^29, is stored in the fourth lane of a vector with this bit set. The bit
+/// makes the lane a normal float, since SIMD arithmetic is slow on denormals, and tells an item from one that
+/// is all zeros.
 inline constexpr std::uint32_t item_tag = std::uint32_t{1} << 29;
 
-/// Builds work in `float` whatever the tree's scalar, since they only decide the grouping. Within this limit,
-/// areas times counts stay in range.
-inline constexpr float item_limit = 1e15F;
+/// Items' coordinates are clamped to this magnitude, so that an area times a count fits in `float`. Builds
+/// work in `float` whatever the tree's scalar, since they only decide the topology.
+inline constexpr float max_item_coordinate = 1e15F;
 
-/// A box to be sorted into a tree, and the number of what it bounds.
+/// A primitive reference: a box to be sorted into a tree, and the index of what it bounds.
 struct alignas(32) BuildItem {
-    std::array<float, 4> lo;  ///< The fourth lane holds the number.
+    std::array<float, 4> lo;  ///< The fourth lane holds the tagged index.
     std::array<float, 4> hi;
 
-    /// Boxes are measured from `origin`, which keeps the digits of far-away doubles.
+    /// Makes an item whose box is relative to `origin`, so that doubles far from zero keep their precision.
     template <Scalar T>
-    static BuildItem create(const Aabb<T>& box, const Vec3<T>& origin, std::uint32_t number) {
-        const Vec3<T> limit(item_limit);
+    static BuildItem create(const Aabb<T>& box, const Vec3<T>& origin, std::uint32_t index) {
+        const Vec3<T> limit(max_item_coordinate);
         const glm::vec3 low(clamped(box.lo - origin, -limit, limit));
         const glm::vec3 high(clamped(box.hi - origin, -limit, limit));
-        return {{low.x, low.y, low.z, std::bit_cast<float>(number | item_tag)}, {high.x, high.y, high.z, 0}};
+        return {{low.x, low.y, low.z, std::bit_cast<float>(index | item_tag)}, {high.x, high.y, high.z, 0}};
     }
 
-    /// Each corner has the tagged number in its fourth lane.
-    RAYPICK_INLINE void surround(const BaseLanes& a, const BaseLanes& b, const BaseLanes& c) {
+    /// Sets the item to the bounds of a triangle. Each corner has the tagged index in its fourth lane.
+    RAYPICK_INLINE void set_from_triangle(const BaseLanes& a, const BaseLanes& b, const BaseLanes& c) {
         lesser(a, lesser(b, c)).store(lo.data());
         greater(a, greater(b, c)).store(hi.data());
     }
 
     [[nodiscard]] float key(std::size_t axis) const { return lo[axis] + hi[axis]; }
-    [[nodiscard]] std::uint32_t tagged_number() const { return std::bit_cast<std::uint32_t>(lo[3]); }
+    [[nodiscard]] std::uint32_t tagged_index() const { return std::bit_cast<std::uint32_t>(lo[3]); }
 };
 
-/// Half of a `BuildItem`, and so quicker to sort.
+/// A primitive reference that holds only the centre of its box. It is half the size of a `BuildItem`, and so
+/// is quicker to sort.
 struct alignas(16) CenterItem {
-    std::array<float, 4> center;  ///< The fourth lane holds the number.
+    std::array<float, 4> center;  ///< The fourth lane holds the tagged index.
 
-    RAYPICK_INLINE void surround(const BaseLanes& a, const BaseLanes& b, const BaseLanes& c) {
+    RAYPICK_INLINE void set_from_triangle(const BaseLanes& a, const BaseLanes& b, const BaseLanes& c) {
         const BaseLanes ends = rounded(lesser(a, lesser(b, c)) + greater(a, greater(b, c)));
         (ends * BaseLanes::splat(0.5F)).store(center.data());
     }
 
     [[nodiscard]] float key(std::size_t axis) const { return center[axis]; }
-    [[nodiscard]] std::uint32_t tagged_number() const { return std::bit_cast<std::uint32_t>(center[3]); }
+    [[nodiscard]] std::uint32_t tagged_index() const { return std::bit_cast<std::uint32_t>(center[3]); }
 };
 
-std::uint32_t number_of(const auto& item) {
-    return item.tagged_number() & ~item_tag;
+std::uint32_t index_of(const auto& item) {
+    return item.tagged_index() & ~item_tag;
 }
 
-/// An origin for items: the median of three samples. Were it one far outlier, the rest would round together.
+/// Returns an origin for items: on each axis, the median of three evenly spaced points. A single point might
+/// be a far outlier, and then all the other items would round to one place.
 template <Scalar T, class PointAt>
 Vec3<T> typical_point(std::size_t count, PointAt point_at) {
     const Vec3<T> a = point_at(count / 6);
@@ -68,7 +71,7 @@ Vec3<T> typical_point(std::size_t count, PointAt point_at) {
     return greater(lesser(a, b), lesser(greater(a, b), c));
 }
 
-/// A box in two registers.
+/// A box that is held in two SIMD registers.
 struct BuildBox {
     BaseLanes lo;
     BaseLanes hi;
@@ -85,10 +88,10 @@ struct BuildBox {
         hi = greater(hi, other.hi);
     }
 
-    /// Twice the centre.
+    /// Returns twice the centre, which orders boxes as the centre does and saves a multiplication.
     [[nodiscard]] BaseLanes doubled_center() const { return lo + hi; }
 
-    /// Half the surface area, or zero if it is empty.
+    /// Returns half the surface area, or zero if the box is empty.
     [[nodiscard]] float half_area() const {
         const auto size = values_of(greater(hi, lo) - lo);
         return size[0] * (size[1] + size[2]) + size[1] * size[2];

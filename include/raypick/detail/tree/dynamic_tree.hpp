@@ -1,4 +1,4 @@
-// A tree of boxes that can be changed at any time, for the objects of a scene. DynamicTreeEditor changes it.
+// A dynamic BVH, for the objects of a scene. DynamicTreeEditor changes it.
 #pragma once
 
 #include <cstdint>
@@ -9,25 +9,25 @@
 
 namespace raypick::detail {
 
-/// What decides when the subtree below a node is regrouped.
+/// The counts that decide when the subtree below a node is rebuilt.
 struct SubtreeStats {
     std::uint32_t leaves = 0;
-    std::uint32_t edits = 0;        ///< Since it was last regrouped.
-    std::uint32_t height = 1;       ///< In nodes, at most.
-    std::uint32_t leaves_then = 0;  ///< When it was last regrouped.
-    double area_then = 0;
+    std::uint32_t edits = 0;              ///< Insertions and removals since its last rebuild.
+    std::uint32_t height = 1;             ///< An upper bound on its levels of nodes.
+    std::uint32_t leaves_at_rebuild = 0;  ///< `leaves` just after its last rebuild.
+    double area_at_rebuild = 0;           ///< The `half_area` of its bounds at the same moment.
 };
 
-/// Leaves are the caller's own small numbers. Their boxes include any margin, and are finite and not empty.
+/// A leaf is a small index that the caller chooses. Its box includes any margin, and is finite and not empty.
 template <Scalar T>
 struct DynamicTree {
-    Buffer<Node<T>> nodes;            ///< The root is node 0. There may be none.
+    Buffer<Node<T>> nodes;            ///< The root is node 0. An empty tree may have no nodes.
     std::vector<SubtreeStats> stats;  ///< One for each node.
     std::vector<std::uint32_t> free_nodes;
-    std::vector<NodeSlot>
-        leaf_slots;           ///< Where each leaf is. The node is `no_index` for one that is not in the tree.
-    std::uint32_t edits = 0;  ///< Counts additions and removals.
-    double fresh_cost = 0;    ///< The expected cost of a ray just after the last full regrouping.
+    /// The slot that holds each leaf. Its `node` is `no_index` for a leaf that is not in the tree.
+    std::vector<NodeSlot> leaf_slots;
+    std::uint32_t edits = 0;     ///< The number of insertions and removals so far.
+    double cost_at_rebuild = 0;  ///< The SAH cost just after a refit last led to a full rebuild.
 
     [[nodiscard]] bool contains(std::uint32_t leaf) const {
         return leaf < leaf_slots.size() && leaf_slots[leaf].node != no_index;

@@ -1,17 +1,17 @@
-// Adds, moves and removes the leaves of a DynamicTree.
+// Inserts, moves and removes the leaves of a DynamicTree.
 //
-// An edit is greedy and touches one path from the root. Each node counts the edits below it, and is regrouped
-// by the builder once they amount to half its size. A regrouping opens at most a few thousand subtrees, so no
-// edit ever pays for the whole scene.
+// An edit is greedy and touches one path from the root. Each node counts the edits below it, and its subtree
+// is rebuilt with the SAH once they amount to half its leaves. Such a rebuild handles at most a few thousand
+// subtrees, so no edit pays for the whole scene.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 #include <vector>
 
-#include <raypick/detail/tree/area_splitter.hpp>
 #include <raypick/detail/tree/build.hpp>
 #include <raypick/detail/tree/dynamic_tree.hpp>
+#include <raypick/detail/tree/sah_splitter.hpp>
 
 namespace raypick::detail {
 
@@ -20,14 +20,14 @@ class DynamicTreeEditor {
 public:
     explicit DynamicTreeEditor(DynamicTree<T>& tree) : tree_(tree) {}
 
-    /// Adds a leaf, or moves it.
+    /// Inserts a leaf, or moves it if it is already in the tree.
     void set(std::uint32_t leaf, const Aabb<T>& box) {
         if (tree_.contains(leaf)) {
-            const NodeSlot place = tree_.leaf_slots[leaf];
-            // A small move stays among the same neighbours.
-            if (place.node != 0 && encloses(tree_.nodes[place.node].bounds(), box)) {
-                tree_.nodes[place.node].set_box(place.slot, box);
-                climb(place.node, 0);
+            const NodeSlot location = tree_.leaf_slots[leaf];
+            // A leaf that stays within its node's bounds keeps its slot.
+            if (location.node != 0 && encloses(tree_.nodes[location.node].bounds(), box)) {
+                tree_.nodes[location.node].set_box(location.slot, box);
+                update_ancestors(location.node, 0);
                 return;
             }
             remove(leaf);
@@ -38,48 +38,62 @@ public:
         if (leaf >= tree_.leaf_slots.size()) {
             tree_.leaf_slots.resize(leaf + std::size_t{1}, {no_index, 0});
         }
-        climb(insert(leaf, box), +1);
+        update_ancestors(insert(leaf, box), +1);
     }
 
     void remove(std::uint32_t leaf) {
         if (!tree_.contains(leaf)) {
             return;
         }
-        const NodeSlot place = std::exchange(tree_.leaf_slots[leaf], {no_index, 0});
-        Node<T>& node = tree_.nodes[place.node];
+        const NodeSlot location = std::exchange(tree_.leaf_slots[leaf], {no_index, 0});
+        Node<T>& node = tree_.nodes[location.node];
         const unsigned last = node.count() - 1;
-        if (place.slot != last) {
-            attach(place, node.children[last], node.box(last));
+        if (location.slot != last) {
+            attach(location, node.children[last], node.box(last));
         }
         node.set_box(last, {});
         node.set_count(last);
-        std::uint32_t lowest = place.node;
-        if (last == 1 && place.node != 0) {
-            // A node with one child only gets in the way.
+        std::uint32_t lowest = location.node;
+        if (last == 1 && location.node != 0) {
+            // A node with one child only adds a level, so the child takes its place.
             attach(node.parent, node.children[0], node.box(0));
-            tree_.free_nodes.push_back(place.node);
+            tree_.free_nodes.push_back(location.node);
             lowest = node.parent.node;
         }
-        climb(lowest, -1);
+        update_ancestors(lowest, -1);
     }
 
-    /// For moving many leaves at once: `stage` each one that the tree contains, then `settle`.
+    /// Sets the box of a leaf that the tree contains, without refitting its ancestors. To move many leaves at
+    /// once, call this for each and then call `settle`.
     void stage(std::uint32_t leaf, const Aabb<T>& box) {
         tree_.nodes[tree_.leaf_slots[leaf].node].set_box(tree_.leaf_slots[leaf].slot, box);
     }
 
-    /// Refits every box, and starts afresh once that has made the tree a good deal worse.
+    /// Refits every box, and rebuilds the whole tree if its SAH cost has grown too much.
     void settle() {
-        if (!tree_.nodes.empty() && cost_after_refit() > 1.3 * tree_.fresh_cost) {
-            regroup(0, no_index);
-            tree_.fresh_cost = cost_after_refit();
+        if (!tree_.nodes.empty() && cost_after_refit() > max_cost_growth * tree_.cost_at_rebuild) {
+            rebuild(0, no_index);
+            tree_.cost_at_rebuild = cost_after_refit();
         }
     }
 
 private:
-    static constexpr std::uint32_t most_to_regroup = 4096;
-    /// Leaves room under `max_tree_depth` for the edits that follow a full regrouping.
-    static constexpr int free_levels = 32;
+    /// The most subtrees that one edit rebuilds over. More give a better tree and a slower worst edit.
+    static constexpr std::uint32_t max_rebuild_size = 4096;
+    /// A small subtree is rebuilt whole once in this many edits. It is tuned: doing so more often keeps the
+    /// bottom of the tree better and makes the average edit slower.
+    static constexpr std::uint32_t local_rebuild_interval = max_rebuild_size / 4;
+    /// A rebuild's limit on SAH levels. It leaves room under `max_tree_depth` for the edits that follow.
+    static constexpr int rebuild_depth_budget = 32;
+    /// `settle` rebuilds once the SAH cost is this multiple of `cost_at_rebuild`. It is tuned, and trades the
+    /// speed of rays against the time spent rebuilding.
+    static constexpr double max_cost_growth = 1.3;
+    /// A large subtree is rebuilt only once its number of leaves or its area has changed by this factor, in
+    /// either direction. It is tuned, and makes the same trade.
+    static constexpr double max_drift = 1.5;
+    /// The share of a node's present area that does not count towards the cost of inserting into it. It is
+    /// just under one, so that the smallest wins among nodes that need not grow.
+    static constexpr double existing_area_discount = 0.99;
 
     struct Entry {
         Aabb<T> box;
@@ -103,22 +117,22 @@ private:
         return index;
     }
 
-    void attach(NodeSlot place, Child child, const Aabb<T>& box) {
-        tree_.nodes[place.node].children[place.slot] = child;
-        tree_.nodes[place.node].set_box(place.slot, box);
-        (child.is_leaf() ? tree_.leaf_slots[child.index()] : tree_.nodes[child.index()].parent) = place;
+    void attach(NodeSlot location, Child child, const Aabb<T>& box) {
+        tree_.nodes[location.node].children[location.slot] = child;
+        tree_.nodes[location.node].set_box(location.slot, box);
+        (child.is_leaf() ? tree_.leaf_slots[child.index()] : tree_.nodes[child.index()].parent) = location;
     }
 
-    /// Takes the first free slot on the way down, which adds the least area. Returns the node that has it.
+    /// Puts a leaf in the first free slot on the cheapest path down, and returns the node that has that slot.
     std::uint32_t insert(std::uint32_t leaf, const Aabb<T>& box) {
         std::uint32_t index = 0;
         while (tree_.nodes[index].count() == node_width) {
-            const NodeSlot place{index, cheapest_slot(tree_.nodes[index], box)};
-            const Child child = tree_.nodes[index].children[place.slot];
+            const NodeSlot location{index, cheapest_slot(tree_.nodes[index], box)};
+            const Child child = tree_.nodes[index].children[location.slot];
             if (child.is_leaf()) {
-                const Aabb<T> neighbour = tree_.nodes[index].box(place.slot);
+                const Aabb<T> neighbour = tree_.nodes[index].box(location.slot);
                 index = allocate();
-                attach(place, Child::node(index), neighbour);
+                attach(location, Child::node(index), neighbour);
                 attach({index, 0}, child, neighbour);
                 tree_.nodes[index].set_count(1);
                 tree_.stats[index].leaves = 1;
@@ -132,65 +146,68 @@ private:
         return index;
     }
 
+    /// Returns the slot of a full node under which `box` adds the least surface area.
     static unsigned cheapest_slot(const Node<T>& node, const Aabb<T>& box) {
         unsigned best = 0;
         double least = unbounded<double>;
         for (unsigned slot = 0; slot < node_width; ++slot) {
             Aabb<T> grown = node.box(slot);
-            // Joining a leaf makes a whole new node. Joining a node adds only its growth, and a little of its
-            // size tells apart those that need not grow.
-            const double kept = node.children[slot].is_leaf() ? 0 : 0.99 * half_area(grown);
+            // Pairing the box with a leaf makes a new node, whose whole area counts. Inserting it into a node
+            // costs little more than the node's growth.
+            const double discount =
+                node.children[slot].is_leaf() ? 0 : existing_area_discount * half_area(grown);
             grown.grow(box);
-            const double cost = half_area(grown) - kept;
+            const double cost = half_area(grown) - discount;
             best = cost < least ? slot : best;
             least = lesser(least, cost);
         }
         return best;
     }
 
-    /// A subtree too large to take apart wholly is regrouped in pieces that overlap, which blurs it a little
-    /// each time. That is worth it only when it has grown, shrunk or spread, not when its leaves merely come
-    /// and go.
-    [[nodiscard]] bool is_due(std::uint32_t index) const {
+    /// Returns whether the subtree at `index` should be rebuilt. One that is too large to rebuild from its
+    /// leaves is rebuilt from smaller subtrees that overlap, which makes it a little worse each time. That
+    /// pays only when it has grown, shrunk or spread, and not when its leaves merely come and go.
+    [[nodiscard]] bool needs_rebuild(std::uint32_t index) const {
         const SubtreeStats& stats = tree_.stats[index];
         if (stats.edits <= node_width + stats.leaves / 2) {
             return false;
         }
-        const auto differs = [](double a, double b) { return greater(a, b) > 1.5 * lesser(a, b); };
-        return stats.leaves <= most_to_regroup || differs(stats.leaves, stats.leaves_then) ||
-               differs(half_area(tree_.nodes[index].bounds()), stats.area_then);
+        const auto differs = [](double a, double b) { return greater(a, b) > max_drift * lesser(a, b); };
+        return stats.leaves <= max_rebuild_size || differs(stats.leaves, stats.leaves_at_rebuild) ||
+               differs(half_area(tree_.nodes[index].bounds()), stats.area_at_rebuild);
     }
 
-    /// Carries a change of `added` leaves in a node up to the root, then regroups the highest node that is
-    /// due.
-    void climb(std::uint32_t index, int added) {
+    /// Refits the path from node `index` to the root and adds `added` to its leaf counts. It then rebuilds
+    /// the highest subtree on that path that needs it.
+    void update_ancestors(std::uint32_t index, int added) {
         std::uint32_t due = no_index;
-        std::uint32_t regroupable = no_index;
+        std::uint32_t largest_small_subtree = no_index;
         for (; index != no_index; index = tree_.nodes[index].parent.node) {
             SubtreeStats& stats = tree_.stats[index];
             stats.leaves += static_cast<std::uint32_t>(added);
             stats.edits += added != 0 ? 1 : 0;
-            due = is_due(index) ? index : due;
-            regroupable = stats.leaves <= most_to_regroup ? index : regroupable;
-            report_to_parent(index);
+            due = needs_rebuild(index) ? index : due;
+            largest_small_subtree = stats.leaves <= max_rebuild_size ? index : largest_small_subtree;
+            refit_parent(index);
         }
-        // Regrouping the top renews the nodes in the middle, and their counts, but not what is below them. So
-        // now and then the largest subtree around an edit that can be regrouped whole takes a turn.
-        if (added != 0 && ++tree_.edits % (most_to_regroup / 4) == 0 && regroupable != no_index) {
-            due = regroupable;
+        // Rebuilding the top of the tree resets the edit counts of the middle nodes without improving what is
+        // below them. So, at intervals, an edit rebuilds the largest subtree around it that can be rebuilt
+        // from its leaves.
+        if (added != 0 && ++tree_.edits % local_rebuild_interval == 0 && largest_small_subtree != no_index) {
+            due = largest_small_subtree;
         }
         if (due != no_index) {
-            regroup(due, most_to_regroup);
+            rebuild(due, max_rebuild_size);
             for (index = due; index != no_index; index = tree_.nodes[index].parent.node) {
-                report_to_parent(index);
+                refit_parent(index);
             }
         }
         if (tree_.stats[0].height > max_tree_depth) {
-            regroup(0, no_index);
+            rebuild(0, no_index);
         }
     }
 
-    void report_to_parent(std::uint32_t index) {
+    void refit_parent(std::uint32_t index) {
         if (const NodeSlot parent = tree_.nodes[index].parent; parent.node != no_index) {
             tree_.nodes[parent.node].set_box(parent.slot, tree_.nodes[index].bounds());
             tree_.stats[parent.node].height =
@@ -198,45 +215,47 @@ private:
         }
     }
 
-    /// Takes the subtree at `top` apart, largest nodes first, into about `limit` pieces at most. Only the
-    /// root may have `no_index` for a limit.
-    std::vector<Entry> take_apart(std::uint32_t top, std::uint32_t limit) {
-        const bool wholly = tree_.stats[top].leaves <= limit;
+    /// Opens the subtree at `top`, largest nodes first, and returns at most about `limit` leaves and unopened
+    /// subtrees. Only the root may have a `limit` of `no_index`.
+    std::vector<Entry> open_subtree(std::uint32_t top, std::uint32_t limit) {
+        const bool opens_all = tree_.stats[top].leaves <= limit;
         std::vector<Entry> pieces;
         pieces.reserve(lesser(tree_.stats[top].leaves, limit));
-        // The nodes still to open, with their areas. It is a heap, unless all will be opened.
-        Deferred<std::vector<std::pair<double, std::uint32_t>>, T> closed;
+        // These are the nodes still to open, with their areas. They form a heap unless all will be opened.
+        Deferred<std::vector<std::pair<double, std::uint32_t>>, T> unopened;
         for (std::uint32_t index = top;;) {
             const Node<T>& node = tree_.nodes[index];
             for (unsigned slot = 0; slot < node.count(); ++slot) {
                 if (node.children[slot].is_leaf()) {
                     pieces.push_back({node.box(slot), node.children[slot]});
                 } else {
-                    closed.emplace_back(half_area(node.box(slot)), node.children[slot].index());
-                    prefetch_lines<8>(&tree_.nodes[node.children[slot].index()]);
-                    if (!wholly) {
-                        std::push_heap(closed.begin(), closed.end());
+                    unopened.emplace_back(half_area(node.box(slot)), node.children[slot].index());
+                    prefetch_lines<sizeof(Node<float>) / cache_line>(
+                        &tree_.nodes[node.children[slot].index()]);
+                    if (!opens_all) {
+                        std::push_heap(unopened.begin(), unopened.end());
                     }
                 }
             }
-            if (closed.empty() || (!wholly && pieces.size() + closed.size() >= limit)) {
+            if (unopened.empty() || (!opens_all && pieces.size() + unopened.size() >= limit)) {
                 break;
             }
-            if (!wholly) {
-                std::pop_heap(closed.begin(), closed.end());
+            if (!opens_all) {
+                std::pop_heap(unopened.begin(), unopened.end());
             }
-            index = closed.back().second;
-            closed.pop_back();
+            index = unopened.back().second;
+            unopened.pop_back();
             tree_.free_nodes.push_back(index);
         }
-        for (const auto& [area, index] : closed) {
+        for (const auto& [area, index] : unopened) {
             pieces.push_back({tree_.nodes[index].bounds(), Child::node(index)});
         }
         return pieces;
     }
 
-    void regroup(std::uint32_t top, std::uint32_t limit) {
-        const std::vector<Entry> pieces = take_apart(top, limit);
+    /// Rebuilds the subtree at `top` with the SAH, over the pieces that `open_subtree` returns.
+    void rebuild(std::uint32_t top, std::uint32_t limit) {
+        const std::vector<Entry> pieces = open_subtree(top, limit);
         if (pieces.empty()) {
             tree_.stats[top] = {};
             return;
@@ -247,48 +266,49 @@ private:
         for (std::uint32_t i = 0; i < pieces.size(); ++i) {
             items[i] = BuildItem::create(pieces[i].box, origin, i);
         }
-        const auto single = [](std::span<const BuildItem> group) {
-            return group.size() == 1 ? std::optional(PlannedLeaf{BuildBox::of(group[0]), number_of(group[0])})
+        const auto make_leaf = [](std::span<const BuildItem> group) {
+            return group.size() == 1 ? std::optional(PlannedLeaf{BuildBox::of(group[0]), index_of(group[0])})
                                      : std::nullopt;
         };
-        AreaSplitter splitter(1);
-        AreaSplitter::Group all = AreaSplitter::group_of(items);
-        all.free_levels = free_levels;
-        BinaryTree forks;
-        forks.reserve(items.size());
-        const Buffer<Node<T>> planned = forks.nodes<T>(divide(all, splitter, single, forks).child);
+        SahSplitter splitter(1);
+        SahSplitter::Group all = SahSplitter::root_group(items);
+        all.depth_budget = rebuild_depth_budget;
+        BinaryTree binary_tree;
+        binary_tree.reserve(items.size());
+        const Buffer<Node<T>> planned =
+            binary_tree.collapse<T>(build_binary_tree(all, splitter, make_leaf, binary_tree).child);
 
         if (limit == no_index) {
-            // Every node but the root is free, and taking them afresh takes them in order.
+            // Every node but the root is free. Discarding them lets the new ones be allocated in order.
             tree_.nodes.resize(1);
             tree_.stats.resize(1);
             tree_.free_nodes.clear();
         }
-        // Backwards, so that children exist before their parents.
-        Deferred<std::vector<std::uint32_t>, T> made(planned.size());
+        // The loop runs backwards, so that children exist before their parents.
+        Deferred<std::vector<std::uint32_t>, T> node_indices(planned.size());
         for (std::size_t i = planned.size(); i-- > 0;) {
-            const std::uint32_t index = made[i] = i == 0 ? top : allocate();
+            const std::uint32_t index = node_indices[i] = i == 0 ? top : allocate();
             tree_.nodes[index].clear_boxes();
             tree_.nodes[index].used = planned[i].used;
             SubtreeStats stats;
             for (unsigned slot = 0; slot < planned[i].count(); ++slot) {
                 const Child child = planned[i].children[slot];
                 const Entry entry = child.is_leaf() ? pieces[child.index()]
-                                                    : Entry{tree_.nodes[made[child.index()]].bounds(),
-                                                            Child::node(made[child.index()])};
+                                                    : Entry{tree_.nodes[node_indices[child.index()]].bounds(),
+                                                            Child::node(node_indices[child.index()])};
                 attach({index, slot}, entry.child, entry.box);
                 const SubtreeStats below =
                     entry.child.is_leaf() ? SubtreeStats{1, 0, 0} : tree_.stats[entry.child.index()];
                 stats.leaves += below.leaves;
                 stats.height = greater(stats.height, below.height + 1);
             }
-            stats.leaves_then = stats.leaves;
-            stats.area_then = half_area(tree_.nodes[index].bounds());
+            stats.leaves_at_rebuild = stats.leaves;
+            stats.area_at_rebuild = half_area(tree_.nodes[index].bounds());
             tree_.stats[index] = stats;
         }
     }
 
-    /// Returns the total area of the nodes below `index`.
+    /// Refits the subtree at `index`, and returns the total `half_area` of the nodes below it.
     double refit(std::uint32_t index) {
         double area = 0;
         Node<T>& node = tree_.nodes[index];
@@ -302,7 +322,8 @@ private:
         return area;
     }
 
-    /// How many nodes a random line through the root is expected to meet.
+    /// Refits the tree and returns its SAH cost: how many nodes a random line through the root is expected to
+    /// meet.
     double cost_after_refit() {
         const double area = refit(0);
         return 1 + area / greater(half_area(tree_.nodes[0].bounds()), tiny<double>);

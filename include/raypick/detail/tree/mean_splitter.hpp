@@ -1,4 +1,5 @@
-// The quick way to divide triangles in two: at the mean of their centres, across the longest side.
+// The splitter of a fast build. It splits triangles at the mean of their centres, along the axis on which the
+// centres spread most.
 #pragma once
 
 #include <raypick/detail/tree/build_group.hpp>
@@ -13,9 +14,9 @@ public:
 
     explicit MeanSplitter(std::uint32_t /*leaf_size*/) {}
 
-    static Group group_of(std::span<Item> items) { return {items}; }
+    static Group root_group(std::span<Item> items) { return {items}; }
 
-    /// Reorders two or more items into two groups, neither empty. A few dozen of them stand for all.
+    /// Reorders two or more items into two groups, neither empty. The axis and the mean come from a sample.
     static std::array<Group, 2> split(const Group& group) {
         if (group.must_be_halved()) {
             return group.halves();
@@ -23,7 +24,7 @@ public:
         BuildBox centers = BuildBox::empty();
         BaseLanes sum = BaseLanes::splat(0);
         float count = 0;
-        const std::size_t stride = 1 + group.items.size() / 37;
+        const std::size_t stride = 1 + group.items.size() / max_sample_size;
         for (std::size_t i = 0; i < group.items.size(); i += stride) {
             const BaseLanes center = BaseLanes::load(group.items[i].center.data());
             centers.grow({center, center});
@@ -32,8 +33,12 @@ public:
         }
         const auto [x, y, z, spare] = values_of(centers.hi - centers.lo);
         const auto axis = static_cast<std::size_t>(major_axis(glm::vec3(x, y, z)));
-        return group.divided(axis, values_of(sum)[axis] / count);
+        return group.split_at(axis, values_of(sum)[axis] / count);
     }
+
+private:
+    /// The most items that a split reads. More would balance it better and take longer. The number is tuned.
+    static constexpr std::size_t max_sample_size = 37;
 };
 
 }  // namespace raypick::detail

@@ -1,4 +1,4 @@
-// The sixteen-wide node that the trees of meshes and of scenes are made of.
+// The 16-wide BVH node that the trees of meshes, scenes and fields are made of.
 #pragma once
 
 #include <array>
@@ -12,12 +12,13 @@ namespace raypick::detail {
 
 inline constexpr unsigned node_width = 16;
 
-/// No tree has more levels of nodes than this. The builders see to it, so traversal can use a fixed stack.
+/// No tree has more levels of nodes than this. The builders enforce the limit, so traversal can use a fixed
+/// stack. A higher limit would allow more unbalanced splits, and take more stack.
 inline constexpr unsigned max_tree_depth = 80;
 
 inline constexpr std::uint32_t no_index = ~std::uint32_t{0};
 
-/// The number of a node, or of a leaf with the top bit set.
+/// A reference to a child: the index of a node, or the index of a leaf with the top bit set.
 struct Child {
     static constexpr std::uint32_t leaf_bit = std::uint32_t{1} << 31;
     std::uint32_t bits;
@@ -29,19 +30,20 @@ struct Child {
     [[nodiscard]] std::uint32_t index() const { return bits & ~leaf_bit; }
 };
 
-/// Which slot of which node holds a child.
+/// The node, and the slot in it, that holds a child.
 struct NodeSlot {
     std::uint32_t node;
     std::uint32_t slot;
 };
 
-/// The slab test and the triangle test round differently, and a box must never turn away a ray that a
-/// triangle in it would accept. Together they stray by under 8 ε (|point| + |ray origin|), in the largest
-/// coordinates. A leaf's box is grown by its share of that when it is stored, and a ray by the other share
-/// when it sets out.
+/// The relative padding that makes the box test conservative. The slab test and the triangle test round
+/// differently, and a box must never reject a ray that a triangle in it would accept. Their combined error is
+/// under 8 ε (|point| + |ray origin|), in the largest coordinates, and the rest is a safety margin. A leaf's
+/// box is padded for the first term when it is stored, and a ray for the second before traversal.
 template <Scalar T>
 inline constexpr T rounding_margin = 12 * epsilon<T>;
 
+/// Returns `box` padded by `rounding_margin` of its largest coordinate, and kept finite.
 template <Scalar T>
 Aabb<T> with_margin(const Aabb<T>& box) {
     const T margin =
@@ -49,15 +51,16 @@ Aabb<T> with_margin(const Aabb<T>& box) {
     return {greater(box.lo - margin, Vec3<T>(-unbounded<T>)), lesser(box.hi + margin, Vec3<T>(unbounded<T>))};
 }
 
-/// Eight cache lines in `float`. The first `count()` slots are in use, and the rest hold empty boxes.
+/// A BVH node with its children's boxes as a structure of arrays. It takes eight cache lines in `float`. The
+/// first `count()` slots are in use, and the rest hold empty boxes.
 template <Scalar T>
 struct alignas(64) Node {
-    /// Low x, high x, low y, high y, low z, high z: a row for each, with a lane for each child.
+    /// The rows are low x, high x, low y, high y, low z and high z. Each has one lane per child.
     std::array<std::array<T, node_width>, 6> planes;
     std::array<Child, node_width> children;
     std::uint32_t used;                   ///< One bit for each slot in use.
-    NodeSlot parent;                      ///< `no_index` at the root.
-    std::array<std::uint32_t, 13> spare;  ///< Zero, since nodes are exported whole.
+    NodeSlot parent;                      ///< Its `node` is `no_index` at the root.
+    std::array<std::uint32_t, 13> spare;  ///< Padding, which is zeroed since nodes are exported whole.
 
     static Node empty(NodeSlot parent) {
         Node node{};
@@ -91,7 +94,7 @@ struct alignas(64) Node {
         planes[5][slot] = box.hi.z;
     }
 
-    /// Around all its children.
+    /// Returns the box around all the node's children.
     [[nodiscard]] Aabb<T> bounds() const {
         return {{least_of(planes[0]), least_of(planes[2]), least_of(planes[4])},
                 {greatest_of(planes[1]), greatest_of(planes[3]), greatest_of(planes[5])}};

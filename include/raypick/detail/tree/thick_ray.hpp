@@ -1,4 +1,4 @@
-// A ray that stands for a bundle of rays.
+// A thickened ray that bounds a packet of rays.
 #pragma once
 
 #include <cstddef>
@@ -7,11 +7,11 @@
 
 namespace raypick::detail {
 
-/// Rays are traced together in bundles of this many.
-inline constexpr std::size_t bundle_size = 16;
+/// Rays are traced together in packets of this many, which fill a whole number of SIMD registers.
+inline constexpr std::size_t packet_size = 16;
 
-/// A ray that holds several others for as long as they are in some box: at each `t` they are within `radius`
-/// of it.
+/// A ray that bounds several others for as long as they are inside some box. At each `t` they are within
+/// `radius` of it on each axis.
 template <Scalar T>
 struct ThickRay {
     Ray<T> ray;

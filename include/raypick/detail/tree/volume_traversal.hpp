@@ -1,5 +1,5 @@
-// The one walk of a tree through a volume: a brush, or the ball around a point that shrinks as nearer things
-// are found.
+// Traverses a tree with a volume: a brush, or a sphere around a point that shrinks as nearer things are
+// found.
 #pragma once
 
 #include <array>

@@ -1,5 +1,5 @@
-// A bundle of rays through a mesh's tree. One thick ray walks the tree for all of them, and each triangle
-// that it meets is tested against every ray at once.
+// Traces a packet of rays through a mesh's tree. One thick ray traverses the tree for all of them, and each
+// triangle that it meets is tested against every ray at once.
 #pragma once
 
 #include <optional>
@@ -12,21 +12,22 @@
 namespace raypick::detail {
 
 template <Scalar T>
-class BundleSearch : public ChildPrefetcher<T> {
+class PacketSearch : public ChildPrefetcher<T> {
 public:
-    /// `cover` holds the rays while they are below `start`.
-    BundleSearch(const ThickRay<T>& cover, const MeshTree<T>& tree, const Node<T>& start, Cull cull)
+    /// `thick_ray` bounds the rays while they are in the subtrees of `start`.
+    PacketSearch(const ThickRay<T>& thick_ray, const MeshTree<T>& tree, const Node<T>& start, Cull cull)
         : ChildPrefetcher<T>(tree),
-          cover_(cover),
+          thick_ray_(thick_ray),
           tree_(tree),
           start_(start),
           cull_(cull),
-          shear_(cover.ray) {}  // uninitialised: set by `find`
+          shear_(thick_ray.ray) {}  // uninitialised: set by `find`
 
-    /// Sets the closest hit of each ray. False if they are better traced one by one: they differ in their
-    /// major axis, lie too far apart for the triangles, or meet one that has no area.
-    bool find(std::span<const Ray<T>, bundle_size> rays, std::optional<Hit<T>>* hits) {
-        for (std::size_t i = 0; i < bundle_size; ++i) {
+    /// Sets the closest hit of each ray. Returns false if the rays should be traced one by one instead: they
+    /// differ in their major axis, are too far apart for the size of the triangles, or hit one that has no
+    /// area.
+    bool find(std::span<const Ray<T>, packet_size> rays, std::optional<Hit<T>>* hits) {
+        for (std::size_t i = 0; i < packet_size; ++i) {
             const Shear<T> shear(rays[i]);
             if (shear.z_axis != shear_.z_axis) {
                 return false;
@@ -41,7 +42,7 @@ public:
             t_max_[i] = rays[i].t_max;
         }
         dispatch<T>(*this);
-        for (std::size_t i = 0; i < bundle_size && budget_ >= 0; ++i) {
+        for (std::size_t i = 0; i < packet_size && budget_ >= 0; ++i) {
             if (best_[i].leaf == nullptr) {
                 hits[i].reset();
             } else if (!best_[i].complete(tree_.front_face, hits[i].emplace())) {
@@ -51,10 +52,11 @@ public:
         return budget_ >= 0;
     }
 
-    // The kernel for `dispatch`, and the visitor for `traverse_ray`.
+    // `run` makes this a kernel for `dispatch`. `t_max` and `visit` make it a visitor for `traverse_ray`.
     template <class Lanes>
     RAYPICK_INLINE void run() {
-        traverse_ray(tree_.nodes.data(), start_, WideSlabs<Lanes, T>(cover_.ray, cover_.radius), *this);
+        traverse_ray(tree_.nodes.data(), start_, WideSlabs<Lanes, T>(thick_ray_.ray, thick_ray_.radius),
+                     *this);
     }
 
     [[nodiscard]] RAYPICK_INLINE T t_max() const {
@@ -68,8 +70,8 @@ public:
     template <class Lanes>
     RAYPICK_INLINE bool visit(std::uint32_t index) {
         const TriangleLeaf<T>& leaf = tree_.leaves[index];
-        unsigned lanes = near_cover<Lanes>(leaf);
-        budget_ -= 2 + std::popcount(lanes);
+        unsigned lanes = candidates<Lanes>(leaf);
+        budget_ -= leaf_cost + std::popcount(lanes);
         for (; lanes != 0; lanes &= lanes - 1) {
             test<Lanes>(leaf, static_cast<unsigned>(std::countr_zero(lanes)));
         }
@@ -77,22 +79,36 @@ public:
     }
 
 private:
-    using Row = std::array<T, bundle_size>;
+    using Row = std::array<T, packet_size>;
 
-    /// One bit for each triangle that is not wholly to one side of the thick ray.
+    /// The work after which a packet gives up, counted in tests of one triangle against the whole packet. It
+    /// is tuned to about the cost of tracing the rays one by one.
+    static constexpr int work_budget = 180;
+    /// The cost of culling one leaf's triangles against the thick ray, in the same unit. It is tuned.
+    static constexpr int leaf_cost = 2;
+
+    /// A vertex's offset from the thick ray is quantised to a byte. The ray's axis is at `byte_center`, and
+    /// its sides are `byte_radius` away. That is less than `byte_limit`, so a clamped offset is still
+    /// outside.
+    static constexpr std::uint8_t byte_center = 128;
+    static constexpr std::uint8_t byte_radius = 100;
+    static constexpr T byte_limit = 127;
+    /// This floor on the thick ray's radius keeps the scale of the quantisation finite.
+    static constexpr T min_radius = 1024 * tiny<T>;
+
+    /// Returns one bit for each triangle that is not wholly to one side of the thick ray.
     template <class Lanes>
-    [[nodiscard]] RAYPICK_INLINE unsigned near_cover(const TriangleLeaf<T>& leaf) const {
+    [[nodiscard]] RAYPICK_INLINE unsigned candidates(const TriangleLeaf<T>& leaf) const {
         using Bytes = typename Lanes::Bytes;
         unsigned lanes = leaf.used;
         RAYPICK_UNROLL
         for (int side = 0; side < 2; ++side) {
             const std::size_t axis = side == 0 ? shear_.x_axis : shear_.y_axis;
             const T slope = shear_.slope[side];
-            const T radius = coordinate<T>(&cover_.radius, axis) +
-                             std::abs(slope) * coordinate<T>(&cover_.radius, shear_.z_axis);
-            // Each vertex's place across the ray is one byte, in which the ray spans 28 to 228.
-            const Lanes scale = Lanes::splat(100 / greater(radius, 1024 * tiny<T>));
-            alignas(64) std::array<T, leaf_capacity> places;  // uninitialised: stored below
+            const T radius = coordinate<T>(&thick_ray_.radius, axis) +
+                             std::abs(slope) * coordinate<T>(&thick_ray_.radius, shear_.z_axis);
+            const Lanes scale = Lanes::splat(T{byte_radius} / greater(radius, min_radius));
+            alignas(64) std::array<T, leaf_capacity> offsets;  // uninitialised: stored below
             RAYPICK_UNROLL
             for (unsigned lane = 0; lane < leaf_capacity; lane += Lanes::width) {
                 const Lanes z =
@@ -100,29 +116,29 @@ private:
                 const Lanes across =
                     sheared(Lanes::load(&leaf.coordinates[axis][lane]), Lanes::splat(shear_.origin[side]),
                             Lanes::splat(slope), rounded(z));
-                (lesser(greater(across * scale, Lanes::splat(-127)), Lanes::splat(127)) +
-                 Lanes::splat(128 + to_low_bits<T>))
-                    .store(&places[lane]);
+                (lesser(greater(across * scale, Lanes::splat(-byte_limit)), Lanes::splat(byte_limit)) +
+                 Lanes::splat(T{byte_center} + to_low_bits<T>))
+                    .store(&offsets[lane]);
             }
-            const Bytes table = Bytes::low_bits(places.data());
+            const Bytes table = Bytes::low_bits(offsets.data());
             const auto a = table.shuffle(leaf.corners[0].data());
             const auto b = table.shuffle(leaf.corners[1].data());
             const auto c = table.shuffle(leaf.corners[2].data());
-            lanes &= is_at_most(lesser(a, lesser(b, c)), Bytes::splat(228)) &
-                     is_at_most(Bytes::splat(28), greater(a, greater(b, c)));
+            lanes &= is_at_most(lesser(a, lesser(b, c)), Bytes::splat(byte_center + byte_radius)) &
+                     is_at_most(Bytes::splat(byte_center - byte_radius), greater(a, greater(b, c)));
         }
         return lanes;
     }
 
-    /// SIMD rules out each ray whose edge functions certainly have both signs. The scalar test has the last
-    /// word.
+    /// Tests one triangle against every ray. SIMD rules out each ray whose edge functions certainly have both
+    /// signs, and the scalar test decides for the rest.
     template <class Lanes>
     RAYPICK_INLINE void test(const TriangleLeaf<T>& leaf, unsigned lane) {
-        alignas(64) std::array<std::array<Row, 3>, 3>
-            corners;  // uninitialised: x, y and z of each, stored below
+        // These hold the x, y and z of each corner, in the sheared space of each ray.
+        alignas(64) std::array<std::array<Row, 3>, 3> corners;  // uninitialised: stored below
         unsigned misses = 0;
         RAYPICK_UNROLL
-        for (unsigned i = 0; i < bundle_size; i += Lanes::width) {
+        for (unsigned i = 0; i < packet_size; i += Lanes::width) {
             RAYPICK_UNROLL
             for (std::size_t corner = 0; corner < 3; ++corner) {
                 const std::size_t vertex = leaf.corners[corner][lane];
@@ -142,7 +158,7 @@ private:
             const Lanes zero = Lanes::splat(0);
             misses |= is_less(greater(lesser(u, lesser(v, w)), zero - greater(u, greater(v, w))), zero) << i;
         }
-        for (unsigned rays = misses ^ ((1U << bundle_size) - 1); rays != 0; rays &= rays - 1) {
+        for (unsigned rays = misses ^ ((1U << packet_size) - 1); rays != 0; rays &= rays - 1) {
             const auto i = static_cast<unsigned>(std::countr_zero(rays));
             TriangleCrossing<T> crossing;  // uninitialised: an output
             if (cross_sheared(point(corners[0], i), point(corners[1], i), point(corners[2], i), dz_[i],
@@ -155,7 +171,8 @@ private:
         }
     }
 
-    /// Rounding keeps the order of two products, so a difference that is not zero has its true sign.
+    /// Returns the edge function from `p` to `q`. Rounding keeps the order of two products, so a difference
+    /// that is not zero has its true sign.
     template <class Lanes>
     RAYPICK_INLINE static Lanes edge(const std::array<Row, 3>& p, const std::array<Row, 3>& q, unsigned i) {
         return rounded(Lanes::load(&p[0][i]) * Lanes::load(&q[1][i])) -
@@ -166,19 +183,19 @@ private:
         return {corner[0][i], corner[1][i], corner[2][i]};
     }
 
-    const ThickRay<T>& cover_;
+    const ThickRay<T>& thick_ray_;
     const MeshTree<T>& tree_;
     const Node<T>& start_;
     Cull cull_;
-    Shear<T> shear_;    ///< Of the thick ray.
-    int budget_ = 180;  ///< In triangle tests. Tracing the rays one by one would have cost about as much.
-    // The members of each ray's `Shear`, and its range.
+    Shear<T> shear_;  ///< The shear of the thick ray.
+    int budget_ = work_budget;
+    // These rows hold each ray's `Shear` and its range of `t`, with one lane per ray.
     alignas(64) std::array<Row, 3> origins_;
     alignas(64) std::array<Row, 2> slopes_;
     Row dz_;
     Row t_min_;
     Row t_max_;
-    std::array<LeafCrossing<T>, bundle_size> best_;
+    std::array<LeafCrossing<T>, packet_size> best_;
 };
 
 }  // namespace raypick::detail
