@@ -15,8 +15,8 @@ namespace raypick::detail {
 /// The tasks of one call of an executor, which several threads take from.
 class SharedTasks {
 public:
-    std::atomic<unsigned> active_workers =
-        0;  ///< The number of the pool's threads that are running these tasks.
+    /// The number of the pool's threads that are running these tasks.
+    std::atomic<unsigned> active_workers = 0;
 
     explicit SharedTasks(TaskView tasks) : tasks_(tasks) {}
 
