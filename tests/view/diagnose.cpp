@@ -96,7 +96,7 @@ TEST_CASE("A correct set-up gets no suggestion") {
     }
 }
 
-TEST_CASE("Each mistake, and each pair, is mended to under a pixel") {
+TEST_CASE("Each mistake, and each pair, is corrected to under a pixel") {
     test::Random random(30);
     for (std::size_t first = 0; first < blunders.size(); ++first) {
         for (std::size_t second = first; second < blunders.size(); ++second) {
@@ -114,12 +114,12 @@ TEST_CASE("Each mistake, and each pair, is mended to under a pixel") {
                 const auto& best = diagnosis.suggestions[0];
                 REQUIRE((first != second ? best.mistakes.size() <= 2
                                          : best.mistakes == std::vector{blunders[first].first}));
-                const auto mended = rp::Camera<float>::create(best.view, best.projection, best.screen);
-                REQUIRE(mended);
+                const auto corrected = rp::Camera<float>::create(best.view, best.projection, best.screen);
+                REQUIRE(corrected);
                 for (std::size_t i = 0; i < patient.seen.size(); ++i) {
-                    const auto drawn = mended->project(glm::vec3(patient.seen[i].world)).value();
-                    const auto truth = mended->to_framebuffer(patient.exact[i]);
-                    REQUIRE((test::gap(mended->to_framebuffer(drawn.window), truth.x, truth.y) < 1 &&
+                    const auto drawn = corrected->project(glm::vec3(patient.seen[i].world)).value();
+                    const auto truth = corrected->to_framebuffer(patient.exact[i]);
+                    REQUIRE((test::gap(corrected->to_framebuffer(drawn.window), truth.x, truth.y) < 1 &&
                              std::abs(drawn.depth - *patient.seen[i].depth) < 1e-4));
                 }
             }

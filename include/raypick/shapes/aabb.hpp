@@ -15,8 +15,8 @@ namespace raypick {
 template <Scalar T>
 [[nodiscard]] std::optional<Interval<T>> intersect(const Ray<T>& ray, const Aabb<T>& box) {
     const auto crossing = detail::is_valid(ray)
-                              ? detail::cross_box(glm::dvec3(ray.origin), glm::dvec3(ray.direction),
-                                                  {glm::dvec3(box.lo), glm::dvec3(box.hi)})
+                              ? detail::intersect_line_box(glm::dvec3(ray.origin), glm::dvec3(ray.direction),
+                                                           {glm::dvec3(box.lo), glm::dvec3(box.hi)})
                               : std::nullopt;
     if (!crossing) {
         return std::nullopt;

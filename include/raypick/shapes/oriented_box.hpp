@@ -27,7 +27,7 @@ template <Scalar T>
     // A vector on the left takes its dot product with each axis, which puts it in the box's frame.
     const glm::dvec3 origin = (glm::dvec3(ray.origin) - glm::dvec3(box.center)) * axes;
     const glm::dvec3 direction = glm::dvec3(ray.direction) * axes;
-    const auto crossing = detail::cross_box(origin, direction, {-half_size, half_size});
+    const auto crossing = detail::intersect_line_box(origin, direction, {-half_size, half_size});
     if (!crossing) {
         return std::nullopt;
     }

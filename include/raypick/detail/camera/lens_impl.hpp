@@ -62,7 +62,7 @@ std::optional<Ray<double>> Lens::ray(Ndc ndc) const {
     }
     const glm::dvec3 view_origin = glm::dvec3(start) / start.w;
     const glm::dvec3 direction = view_.inverse_linear * (glm::dvec3(step) - view_origin * step.w);
-    Ray<double> ray{view_.undo(view_origin), unit(direction)};
+    Ray<double> ray{view_.apply_inverse(view_origin), unit(direction)};
     const double end_w = start.w + step.w;
     if (end_w > min_relative_w * start.w) {
         ray.t_max = glm::length(direction) / end_w;
@@ -80,7 +80,7 @@ std::optional<glm::dvec3> Lens::unproject(Ndc ndc, double stored_depth) const {
     if (!is_finite(point) || point.w <= min_relative_w * std::abs(clip_to_view_[2].w * *z)) {
         return std::nullopt;
     }
-    return view_.undo(glm::dvec3(point) / point.w);
+    return view_.apply_inverse(glm::dvec3(point) / point.w);
 }
 
 template <class FromNdc>
@@ -99,13 +99,13 @@ void Lens::derive_view_geometry(bool has_view) {
     const glm::dvec4 step = depth_step();
     if (is_perspective()) {
         forward_ = unit(glm::dvec3(row(clip, 3)));
-        eye_ = view_.undo(glm::dvec3(step) / step.w);
+        eye_ = view_.apply_inverse(glm::dvec3(step) / step.w);
     } else {
         // An orthographic camera has no eye point. The origin of view space stands in for it, or the centre
         // of the near plane if there is no separate view matrix.
         const glm::dvec4 on_near_plane = clip_to_view_ * glm::dvec4(0, 0, map_.near_z(), 1);
         forward_ = unit(view_.inverse_linear * glm::dvec3(step));
-        eye_ = view_.undo(has_view ? glm::dvec3(0) : glm::dvec3(on_near_plane) / on_near_plane.w);
+        eye_ = view_.apply_inverse(has_view ? glm::dvec3(0) : glm::dvec3(on_near_plane) / on_near_plane.w);
     }
     // The first two columns are the world steps, perpendicular to the viewing axis, that add 1 to clip x
     // alone and to clip y alone.

@@ -15,7 +15,7 @@ namespace raypick::detail {
 class CellWalk {
 public:
     RAYPICK_INLINE CellWalk(const Ray<double>& ray, const CellRange& range) : t_max_(ray.t_max) {
-        const auto crossing = cross_box(ray.origin, ray.direction, range.box());
+        const auto crossing = intersect_line_box(ray.origin, ray.direction, range.box());
         if (!crossing || crossing->span.enter > ray.t_max || crossing->span.exit < ray.t_min) {
             return;
         }

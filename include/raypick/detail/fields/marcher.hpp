@@ -36,8 +36,8 @@ public:
     /// `seam` is as in `FieldTraits`.
     MarchStatus run(int max_steps, double seam) {
         // Points in the seam take the value on the box's face.
-        const auto crossing =
-            cross_box(ray_.origin, ray_.direction, {glm::dvec3(box_.lo) - seam, glm::dvec3(box_.hi) + seam});
+        const auto crossing = intersect_line_box(ray_.origin, ray_.direction,
+                                                 {glm::dvec3(box_.lo) - seam, glm::dvec3(box_.hi) + seam});
         const double start = crossing ? greater(crossing->span.enter, ray_.t_min) : 1;
         const double end = crossing ? lesser(crossing->span.exit, ray_.t_max) : 0;
         if (start > end) {

@@ -101,7 +101,7 @@ Result<std::vector<std::uint32_t>> SceneExport<T>::objects(const SceneStore<T>& 
             continue;
         }
         if (!scene.shape_of(index).has_tree() || scene.placement_of(index).extent == Extent::flat ||
-            scene.is_boundless(index)) {
+            scene.is_unbounded(index)) {
             return make_error(
                 ErrorCode::invalid_argument,
                 {"object ", index, " is not a mesh, or is flattened or boundless: leave its layer out"});

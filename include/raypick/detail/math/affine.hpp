@@ -56,7 +56,7 @@ struct InvertibleAffine : Affine {
 
     /// Applies the inverse map. The translation is subtracted first, which keeps the precision of a point
     /// that is far from the origin.
-    [[nodiscard]] glm::dvec3 undo(const glm::dvec3& point) const {
+    [[nodiscard]] glm::dvec3 apply_inverse(const glm::dvec3& point) const {
         return inverse_linear * (point - translation);
     }
 };
@@ -76,7 +76,8 @@ Result<InvertibleAffine> to_invertible_affine(const glm::dmat4& matrix, const ch
 /// Transforms a ray from world space to local space. The direction is not renormalised, so one `t` names the
 /// same point in both spaces.
 inline Ray<double> ray_to_local(const InvertibleAffine& model, const Ray<double>& world) {
-    return {model.undo(world.origin), model.inverse_linear * world.direction, world.t_min, world.t_max};
+    return {model.apply_inverse(world.origin), model.inverse_linear * world.direction, world.t_min,
+            world.t_max};
 }
 
 /// Transforms a hit from local space to world space. The normal goes through the inverse transpose, which

@@ -24,6 +24,9 @@ inline constexpr T epsilon = std::numeric_limits<T>::epsilon();
 template <Scalar T>
 inline constexpr T tiny = (std::numeric_limits<T>::min)();
 
+/// The multiplier of Fibonacci hashing, which is 2^64 divided by the golden ratio.
+inline constexpr std::uint64_t fibonacci_multiplier = 0x9E3779B97F4A7C15U;
+
 // `lesser` and `greater` stand in for `min` and `max`, which windows.h defines as macros.
 template <class T>
 requires std::is_arithmetic_v<T>

@@ -36,14 +36,14 @@ using HalfSpace = glm::dvec4;
 
 /// Returns the signed distance from the plane times the length of its normal. It is positive on the kept
 /// side.
-inline double height_over(const HalfSpace& half_space, const glm::dvec3& point) {
+inline double plane_distance(const HalfSpace& half_space, const glm::dvec3& point) {
     return glm::dot(glm::dvec3(half_space), point) + half_space.w;
 }
 
 RAYPICK_LAZY
-bool is_kept(std::span<const HalfSpace> half_spaces, const glm::dvec3& point) {
+bool is_inside_all(std::span<const HalfSpace> half_spaces, const glm::dvec3& point) {
     return std::all_of(deferred<Lazy>(half_spaces).begin(), half_spaces.end(),
-                       [&point](const HalfSpace& side) { return height_over(side, point) >= 0; });
+                       [&point](const HalfSpace& side) { return plane_distance(side, point) >= 0; });
 }
 
 struct PolygonCorner {
@@ -64,7 +64,7 @@ public:
         for (const HalfSpace& half_space : half_spaces) {
             bool is_cut = false;
             for (const PolygonCorner& corner : polygon) {
-                is_cut = is_cut || height_over(half_space, corner.point) < 0;
+                is_cut = is_cut || plane_distance(half_space, corner.point) < 0;
             }
             if (is_cut) {
                 cut(polygon, half_space);
@@ -82,8 +82,8 @@ private:
         for (std::size_t i = 0; i < polygon.size(); ++i) {
             const PolygonCorner& from = polygon[i];
             const PolygonCorner& to = polygon[(i + 1) % polygon.size()];
-            const double from_height = height_over(half_space, from.point);
-            const double to_height = height_over(half_space, to.point);
+            const double from_height = plane_distance(half_space, from.point);
+            const double to_height = plane_distance(half_space, to.point);
             if (from_height >= 0) {
                 scratch_.push_back(from);
             }
@@ -104,7 +104,7 @@ private:
 /// Returns the fraction of the way from `from` to `to`, between 0 and 1, at which the segment comes closest
 /// to `point`.
 template <class Vector>
-double closest_part(const Vector& point, const Vector& from, const Vector& to) {
+double closest_fraction(const Vector& point, const Vector& from, const Vector& to) {
     const Vector along = to - from;
     const double square = glm::dot(along, along);
     return square > 0 ? clamped(glm::dot(point - from, along) / square, 0.0, 1.0) : 0;
@@ -133,7 +133,7 @@ PolygonCorner closest_on_polygon(const glm::dvec3& point, std::span<const Polygo
     for (std::size_t i = 0; i < polygon.size(); ++i) {
         const PolygonCorner& from = polygon[i];
         const PolygonCorner& to = polygon[(i + 1) % polygon.size()];
-        const double fraction = closest_part(point, from.point, to.point);
+        const double fraction = closest_fraction(point, from.point, to.point);
         const glm::dvec3 on_edge = glm::mix(from.point, to.point, fraction);
         if (glm::dot(on_edge - point, on_edge - point) < glm::dot(best.point - point, best.point - point)) {
             best = {on_edge, glm::mix(from.barycentric, to.barycentric, fraction)};

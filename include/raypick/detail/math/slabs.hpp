@@ -16,8 +16,8 @@ struct BoxCrossing {
 };
 
 /// Intersects the whole line `origin + t * direction` with a closed box.
-inline std::optional<BoxCrossing> cross_box(const glm::dvec3& origin, const glm::dvec3& direction,
-                                            const Aabb<double>& box) {
+inline std::optional<BoxCrossing> intersect_line_box(const glm::dvec3& origin, const glm::dvec3& direction,
+                                                     const Aabb<double>& box) {
     BoxCrossing crossing;
     auto& [enter, exit] = crossing.span;
     for (int axis = 0; axis < 3; ++axis) {

@@ -57,8 +57,6 @@ public:
     }
 
 private:
-    /// 2^64 divided by the golden ratio, for Fibonacci hashing.
-    static constexpr std::uint64_t fibonacci_multiplier = 0x9E3779B97F4A7C15U;
     /// A leaf has at most 48 keys, so the table is sparse and collisions are rare. Wider keys get fewer
     /// entries, to limit the cache that the table takes. Both sizes are tuned.
     static constexpr unsigned table_bits = Words == 1 ? 9 : 8;

@@ -14,7 +14,7 @@ template <Scalar T>
 std::vector<std::uint32_t> MeshProximity<T>::triangles_within(const Vec3<T>& center, T radius,
                                                               const MeshTree<T>& tree) {
     std::vector<std::uint32_t> found;
-    if (SphereQuery sphere{.center = glm::dvec3(center), .radius = radius, .takes_degenerate = true};
+    if (SphereQuery sphere{.center = glm::dvec3(center), .radius = radius, .includes_degenerate = true};
         sphere.is_valid()) {
         sphere.walk(tree, 3, {}, [&found](const Hit<double>& hit) { found.push_back(hit.primitive); });
     }

@@ -14,7 +14,7 @@ struct SphereQuery {
     double radius;
     /// Whether triangles with no area are reported. A brush needs them, since it may pull their corners
     /// apart.
-    bool takes_degenerate = false;
+    bool includes_degenerate = false;
     std::span<const HalfSpace> sections = {};
     Clipper clipper = {};
 
@@ -36,7 +36,7 @@ struct SphereQuery {
                 corner = model.apply(corner);
             }
             if (const auto polygon = clipper.clip(simplex, sections);
-                !polygon.empty() && (takes_degenerate || simplex.is_drawn())) {
+                !polygon.empty() && (includes_degenerate || simplex.is_drawn())) {
                 const auto [point, barycentric] = closest_on_polygon(center, polygon);
                 if (const double distance = glm::distance(center, point); distance <= radius) {
                     take(hit_at(point, (is_flipped ? -1.0 : 1.0) * simplex.normal(), barycentric, primitive));

@@ -40,7 +40,7 @@ public:
     double precision = epsilon<float>;  ///< The machine epsilon of the shape's coordinates.
     /// A segment through the middle of a shape that has no tree. Rays are aimed at it when the shape is too
     /// thin for samples to hit.
-    Simplex skeleton{};
+    Simplex center_line{};
     /// The local plane of a shape that is a `Plane`, whose infinite bounds do not say where it is.
     std::optional<HalfSpace> plane;
     const void* type;  ///< The address of the shape's `type_tag`.

@@ -53,7 +53,7 @@ std::optional<SurfacePoint> closest_on_object(const SceneStore<T>& scene, std::u
 
     const AnyShape& shape = scene.shape_of(index);
     const InvertibleAffine& model = scene.placement_of(index).model;
-    auto best = shape.closest(model.undo(target));
+    auto best = shape.closest(model.apply_inverse(target));
     if (!best || !is_finite(best->position)) {
         return std::nullopt;
     }
@@ -67,7 +67,7 @@ std::optional<SurfacePoint> closest_on_object(const SceneStore<T>& scene, std::u
     const Aabb<double>& bounds = shape.bounds;
     const bool is_uniform =
         lesser(metric[0][0], lesser(metric[1][1], metric[2][2])) > uniform_scale_ratio * lipschitz;
-    for (int side = 0; side < 6 && !is_uniform && !scene.is_boundless(index); ++side) {
+    for (int side = 0; side < 6 && !is_uniform && !scene.is_unbounded(index); ++side) {
         glm::dvec3 seed = bounds.center() + seed_offset * bounds.size();
         seed[side / 2] = (side % 2 == 0 ? bounds.lo : bounds.hi)[side / 2];
         const SurfacePoint found =

@@ -35,7 +35,7 @@ public:
         }
         precision = double_tree != nullptr || Shape<S, double> || is_double_primitive<S> ? epsilon<double>
                                                                                          : epsilon<float>;
-        skeleton = skeleton_of(shape, bounds);
+        center_line = center_line_of(shape, bounds);
         plane = plane_of(shape);
         sub_boxes.assign(bounds.empty() ? 0 : 1, bounds);
         if constexpr (TreeShape<S>) {

@@ -42,7 +42,7 @@ struct RaySearch<Scene<T, Policy>> {
     /// Returns the scene's BVH, or null if it is empty or some object is too large to be in it.
     static const Node<T>* nodes(const Scene<T, Policy>& scene) {
         const SceneStore<T>& store = detail_store(scene);
-        return store.nodes().empty() || !store.boundless().empty() ? nullptr : store.nodes().data();
+        return store.nodes().empty() || !store.unbounded_objects().empty() ? nullptr : store.nodes().data();
     }
 
     static void each(const Ray<T>& ray, const Scene<T, Policy>& scene, const Options& filter,

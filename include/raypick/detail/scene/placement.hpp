@@ -27,7 +27,7 @@ struct Placement {
     InvertibleAffine model;
     Extent extent = Extent::solid;
     /// Whether the object is so thin that a nearby ray starts very far away in its local space.
-    bool is_squashed = false;
+    bool is_nearly_flat = false;
 };
 
 /// Returns the inverse transpose times the determinant, which exists for a singular matrix too.
@@ -84,7 +84,7 @@ Placement make_placement(const Affine& model) {
 /// Whether an object shows no area to a ray along the world `direction`, because it is collapsed, or is flat
 /// and seen edge on.
 RAYPICK_LAZY
-bool is_unseen(const Placement& placement, const glm::dvec3& direction) {
+bool is_seen_edge_on(const Placement& placement, const glm::dvec3& direction) {
     if (placement.extent != Extent::flat) {
         return placement.extent == Extent::collapsed;
     }
@@ -115,7 +115,7 @@ RAYPICK_INLINE LocalRay make_local_ray(const Placement& placement, const Aabb<do
     const double size = greater(largest_magnitude(bounds.lo), largest_magnitude(bounds.hi));
     // In a `float` scene the ray is normally left alone. It has no extra precision to keep, and objects that
     // share a transform must get exactly the same local ray, or it could slip between them.
-    if ((std::same_as<T, double> || placement.is_squashed) &&
+    if ((std::same_as<T, double> || placement.is_nearly_flat) &&
         largest_magnitude(ray.origin) / distant_origin_ratio > size) {
         local.start =
             glm::dot(bounds.center() - ray.origin, ray.direction) / glm::dot(ray.direction, ray.direction);

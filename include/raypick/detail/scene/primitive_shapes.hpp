@@ -50,7 +50,7 @@ template <Scalar T>
 SurfacePoint closest_on(const Capsule<T>& capsule, const glm::dvec3& point) {
     const glm::dvec3 a(capsule.a);
     const glm::dvec3 b(capsule.b);
-    return closest_on_sphere(glm::mix(a, b, closest_part(point, a, b)), capsule.radius, point, b - a);
+    return closest_on_sphere(glm::mix(a, b, closest_fraction(point, a, b)), capsule.radius, point, b - a);
 }
 
 template <Scalar T>
@@ -112,18 +112,18 @@ inline constexpr double center_line_fraction = 0.999;
 
 /// Returns a shape's centre line, as a segment. By default it runs along the longest side of the bounds.
 template <class S>
-Simplex skeleton_of(const S& /*shape*/, const Aabb<double>& bounds) {
+Simplex center_line_of(const S& /*shape*/, const Aabb<double>& bounds) {
     const glm::dvec3 half = bounds.hi / 2.0 - bounds.lo / 2.0;
     glm::dvec3 half_length(0);
     half_length[major_axis(half)] = center_line_fraction * largest_magnitude(half);
     return {{bounds.center() - half_length, bounds.center() + half_length, bounds.center() - half_length}, 2};
 }
 template <Scalar T>
-Simplex skeleton_of(const Capsule<T>& capsule, const Aabb<double>& /*bounds*/) {
+Simplex center_line_of(const Capsule<T>& capsule, const Aabb<double>& /*bounds*/) {
     return {{glm::dvec3(capsule.a), glm::dvec3(capsule.b), glm::dvec3(capsule.a)}, 2};
 }
 template <Scalar T>
-Simplex skeleton_of(const OrientedBox<T>& box, const Aabb<double>& /*bounds*/) {
+Simplex center_line_of(const OrientedBox<T>& box, const Aabb<double>& /*bounds*/) {
     const int axis = major_axis(box.half_size);
     const glm::dvec3 half_length =
         center_line_fraction *

@@ -36,14 +36,14 @@ void for_each_in_sphere(SphereQuery& query, const SceneStore<T>& scene, const Sc
             });
         } else if (const auto found = closest_on_object(scene, index, query.center);
                    found && glm::distance(found->position, query.center) <= query.radius &&
-                   is_kept(sections, found->position)) {
+                   is_inside_all(sections, found->position)) {
             offer(query.hit_at(found->position, found->normal));
         }
     };
     if (!query.is_valid()) {
         return;
     }
-    std::for_each(scene.boundless().begin(), scene.boundless().end(), visit);
+    std::for_each(scene.unbounded_objects().begin(), scene.unbounded_objects().end(), visit);
     const auto distance_to = [&query](const Aabb<double>& world) { return query.distance_to(world); };
     if (!scene.nodes().empty()) {
         traverse_volume(scene.nodes().data(), distance_to, visit, query.radius);
@@ -55,7 +55,7 @@ std::vector<ObjectElement> SceneQueries<T>::triangles_within(const Vec3<T>& cent
                                                              const SceneStore<T>& scene,
                                                              const SceneFilter<T>& filter) {
     std::vector<ObjectElement> found;
-    SphereQuery query{.center = glm::dvec3(center), .radius = radius, .takes_degenerate = true};
+    SphereQuery query{.center = glm::dvec3(center), .radius = radius, .includes_degenerate = true};
     for_each_in_sphere(query, scene, filter, [&](const SceneHit<T>& hit, double) {
         const AnyShape& shape = scene.shape_of(hit.object.index);
         if (shape.kind == ShapeKind::mesh) {

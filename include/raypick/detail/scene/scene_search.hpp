@@ -128,7 +128,7 @@ public:
     /// Searches the objects that are too large for the BVH, and then the BVH. `start` is the node to begin
     /// at, as in `traverse_ray`, or null for the root.
     void search_all(const Node<T>* start = nullptr) {
-        for (const std::uint32_t index : scene_.boundless()) {
+        for (const std::uint32_t index : scene_.unbounded_objects()) {
             if (!search_object(index)) {
                 return;
             }
@@ -142,7 +142,8 @@ public:
     /// Searches one object, if it takes part in the query. Returns whether the search should continue.
     RAYPICK_NOINLINE bool search_object(std::uint32_t index) {
         if (takes_part(filter_, layers_, scene_, index) && is_surface(scene_.shape_of(index).kind) &&
-            ray_.t_min <= sink_.t_max && !is_unseen(scene_.placement_of(index), glm::dvec3(ray_.direction))) {
+            ray_.t_min <= sink_.t_max &&
+            !is_seen_edge_on(scene_.placement_of(index), glm::dvec3(ray_.direction))) {
             ObjectSearch<T>(ray_, scene_, index, cull_of(filter_, scene_, index), sink_).run();
         }
         return !sink_.finished;
@@ -179,7 +180,7 @@ private:
     /// plane.
     void clip_ray_to(const HalfSpace& side) {
         const Ray<double> ray = ray_cast<double>(ray_);
-        const double height = height_over(side, ray.origin);
+        const double height = plane_distance(side, ray.origin);
         const double slope = glm::dot(glm::dvec3(side), ray.direction);
         const double t = slope == 0 ? 0 : saturated<T>(-height / slope);
         const double size = largest_magnitude(ray.at(t)) + std::abs(t) * largest_magnitude(ray.direction);
@@ -206,10 +207,10 @@ private:
 /// Returns the closest hit that `accept` allows on the objects on `layers`. If `only` is an object's index,
 /// just that object is searched. `accept` replaces the filter's own predicate.
 template <Scalar T>
-std::optional<SceneHit<T>> find_on_layers(const Ray<T>& ray, const SceneStore<T>& scene,
-                                          const SceneFilter<T>& filter, LayerMask layers,
-                                          const std::function<bool(const SceneHit<T>&)>& accept,
-                                          std::uint32_t only = no_index) {
+std::optional<SceneHit<T>> closest_hit_on_layers(const Ray<T>& ray, const SceneStore<T>& scene,
+                                                 const SceneFilter<T>& filter, LayerMask layers,
+                                                 const std::function<bool(const SceneHit<T>&)>& accept,
+                                                 std::uint32_t only = no_index) {
     BestHit<SceneHit<T>> collector(HitQuery::closest, ray.t_max, accept);
     if (layers != 0 && is_valid(ray)) {
         SceneSearch<T> search(ray, scene, filter, layers, collector);
@@ -222,7 +223,8 @@ std::optional<SceneHit<T>> find_on_layers(const Ray<T>& ray, const SceneStore<T>
 template <Scalar T>
 T t_max_before_blockers(const Ray<T>& ray, const SceneStore<T>& scene, const SceneFilter<T>& filter,
                         const std::function<bool(const SceneHit<T>&)>& accept) {
-    const auto blocker = find_on_layers(ray, scene, filter, blockers_of(filter) & ~filter.layers, accept);
+    const auto blocker =
+        closest_hit_on_layers(ray, scene, filter, blockers_of(filter) & ~filter.layers, accept);
     return blocker ? blocker->t : ray.t_max;
 }
 

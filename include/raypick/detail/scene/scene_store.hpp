@@ -72,7 +72,7 @@ public:
     [[nodiscard]] std::uint64_t user_data_of(std::uint32_t index) const { return objects_[index].user_data; }
     [[nodiscard]] bool is_visible(std::uint32_t index) const { return objects_[index].visible; }
     /// Whether an object is too large for a box, as a plane is.
-    [[nodiscard]] bool is_boundless(std::uint32_t index) const {
+    [[nodiscard]] bool is_unbounded(std::uint32_t index) const {
         return !tree_.contains(index) && !world_box(index);
     }
 
@@ -94,7 +94,7 @@ public:
     /// The BVH over the visible objects, whose leaves are object indices. The root, if any, is node 0.
     [[nodiscard]] const Buffer<Node<T>>& nodes() const { return tree_.nodes; }
     /// The visible objects that are too large for the tree.
-    [[nodiscard]] const std::vector<std::uint32_t>& boundless() const { return boundless_; }
+    [[nodiscard]] const std::vector<std::uint32_t>& unbounded_objects() const { return unbounded_objects_; }
 
 private:
     /// Returns an object's padded world bounds. They are empty if it is hidden or has nothing to hit, and
@@ -119,7 +119,7 @@ private:
     IdTable<ShapeId, std::vector<ShapeRecord>> shapes_;
     IdTable<ObjectId, Buffer<ObjectRecord>> objects_;
     DynamicTree<T> tree_;
-    std::vector<std::uint32_t> boundless_;
+    std::vector<std::uint32_t> unbounded_objects_;
     Revision revision_;
 };
 

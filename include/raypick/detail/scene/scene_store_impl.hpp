@@ -210,7 +210,7 @@ void SceneStore<T>::update(std::uint32_t index) {
         remove_from_tree(index);
     }
     if (!box) {
-        boundless_.push_back(index);
+        unbounded_objects_.push_back(index);
     } else if (!box->empty()) {
         DynamicTreeEditor(tree_).set(index, *box);
     }
@@ -229,13 +229,13 @@ void SceneStore<T>::update_many(std::size_t count, IndexAt index_at) {
         const std::uint32_t index = index_at(i);
         const auto box = refits_whole_tree && tree_.contains(index) ? world_box(index) : std::nullopt;
         if (box && !box->empty()) {
-            DynamicTreeEditor(tree_).stage(index, *box);
+            DynamicTreeEditor(tree_).set_box_deferred(index, *box);
         } else {
             one_by_one.push_back(index);
         }
     }
     if (one_by_one.size() < count) {
-        DynamicTreeEditor(tree_).settle();
+        DynamicTreeEditor(tree_).refit_all();
     }
     for (const std::uint32_t index : one_by_one) {
         update(index);
@@ -247,7 +247,7 @@ void SceneStore<T>::remove_from_tree(std::uint32_t index) {
     if (tree_.contains(index)) {
         DynamicTreeEditor(tree_).remove(index);
     } else {
-        std::erase(boundless_, index);
+        std::erase(unbounded_objects_, index);
     }
 }
 

@@ -10,7 +10,6 @@ namespace raypick::detail {
 
 /// Blocks start at multiples of this many pixels, on the same grid in every tile.
 inline constexpr int block_side = 8;
-inline constexpr int block_shift = 3;
 inline constexpr std::size_t block_samples = 64;
 
 /// A coverage mask, with one bit for each sample of a block, row by row from the top left.

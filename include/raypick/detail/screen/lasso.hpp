@@ -12,9 +12,6 @@
 
 namespace raypick::detail {
 
-/// The multiplier of Fibonacci hashing, which is 2^64 divided by the golden ratio.
-inline constexpr std::uint64_t golden_ratio_multiplier = 0x9E3779B97F4A7C15;
-
 /// One edge of a lasso, in upright pixels.
 struct LassoEdge {
     glm::dvec2 top;  ///< The end with the lower y, or for a horizontal edge the lower x.
@@ -108,7 +105,7 @@ private:
             for (const double number : {edge.top.x, edge.top.y, edge.bottom.x, edge.bottom.y}) {
                 hash =
                     (std::rotl(hash, 32) ^ std::rotl(magnitude_bits(number), 32) ^ magnitude_bits(number)) *
-                    golden_ratio_multiplier;
+                    fibonacci_multiplier;
             }
             std::size_t slot = static_cast<std::size_t>(hash >> 32U) & (table_size - 1);
             while (table[slot] != 0 && (edges_[table[slot] - 1].top != edge.top ||

@@ -11,14 +11,14 @@
 namespace raypick::detail {
 
 struct ObjectView {
-    const AnyShape* held_shape = nullptr;
+    const AnyShape* any_shape = nullptr;
     const Placement* placement = nullptr;
     std::uint32_t index = 0;  ///< The object's index in the scene.
     ShapeKind kind = ShapeKind::mesh;
     Cull cull = Cull::none;
     bool is_pickable = false;
     bool is_blocker = false;
-    bool is_boundless = false;
+    bool is_unbounded = false;
     /// Whether the front of a face is the side from which its corners turn from +x towards +y on the screen.
     bool is_front_positive = false;
     Winding front_face = Winding::counter_clockwise;
@@ -26,7 +26,7 @@ struct ObjectView {
     double translation_step = 0;  ///< One rounding step of its translation, in world units.
     double clip_slack = 0;        ///< The slack for `Projection::keeps`, at the object's farthest corner.
 
-    [[nodiscard]] const AnyShape& shape() const { return *held_shape; }
+    [[nodiscard]] const AnyShape& shape() const { return *any_shape; }
     [[nodiscard]] const InvertibleAffine& model() const { return placement->model; }
 
     /// Returns the distance in world units within which two of the object's faces coincide. `corners` is the
@@ -151,7 +151,7 @@ private:
             unsigned outside = 0;
             for (unsigned vertex = 0; vertex < leaf_capacity; ++vertex) {
                 const glm::dvec3 point = at(view, vertex);
-                outside |= unsigned{height_over(projection.clip_planes[i], point) < -slack ||
+                outside |= unsigned{plane_distance(projection.clip_planes[i], point) < -slack ||
                                     (i == 0 && projection.w_of(point) <= 0)}
                            << vertex;
             }

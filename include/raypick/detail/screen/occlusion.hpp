@@ -246,7 +246,7 @@ private:
         const glm::dvec2 at(point.screen);
         const glm::dvec3 view = projection.unproject(point.screen);
         // Measuring from the plane, and not along the ray, holds at a grazing view too.
-        const double depth = height_over(behind, view);
+        const double depth = plane_distance(behind, view);
         const bool is_own = point.object != nullptr && point.object->index == leaf.object->index;
         const double corners = triangle.rounding.local + point.local_rounding;
         if (is_own && point.side != Side::none && point.side != triangle.side) {
@@ -256,7 +256,8 @@ private:
                 return false;
             }
         } else if (depth <= context_.tolerance_between(point.object, *leaf.object,
-                                                       projection.world_to_view.undo(view), corners)) {
+                                                       projection.world_to_view.apply_inverse(view),
+                                                       corners)) {
             return false;
         }
         const ScreenPolygon polygon = polygon_of(leaf, element, exact_clipper_);
@@ -301,10 +302,11 @@ private:
             // A ray that misses next to a sample that the shape wins may be on its silhouette. Boundaries are
             // closed, so four more rays are cast around it.
             if (!is_hidden && wins_a_sample_around(tile, object, at)) {
-                const double rounding = object.rounding_within(glm::abs(object.model().undo(world))).world +
-                                        world_rounding(point);
+                const double rounding =
+                    object.rounding_within(glm::abs(object.model().apply_inverse(world))).world +
+                    world_rounding(point);
                 const double margin =
-                    margin_for(rounding, !object.is_boundless ? node.screen_box.nearest : point.screen.z,
+                    margin_for(rounding, !object.is_unbounded ? node.screen_box.nearest : point.screen.z,
                                point.screen.z);
                 for (const glm::dvec2 corner : {glm::dvec2(-1, -1), {1, -1}, {-1, 1}, {1, 1}}) {
                     is_hidden =

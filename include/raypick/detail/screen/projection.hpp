@@ -116,7 +116,7 @@ public:
     /// Returns the normalised depth of a screen-space point: 0 on the near plane and 1 on the far, and linear
     /// in the stored depth.
     [[nodiscard]] RAYPICK_INLINE double normalized_depth_at(const glm::dvec3& screen) const {
-        return height_over(normalized_depth_, screen);
+        return plane_distance(normalized_depth_, screen);
     }
 
     /// Transforms a half-space from world space to view space. Heights over it stay as they are.
@@ -156,7 +156,7 @@ public:
     /// Returns whether the clip planes keep a view-space point.
     [[nodiscard]] bool keeps(const glm::dvec3& view, double slack) const {
         for (std::size_t i = 0; i < clip_planes.size(); ++i) {
-            if (height_over(clip_planes[i], view) < -slack_at(i, slack)) {
+            if (plane_distance(clip_planes[i], view) < -slack_at(i, slack)) {
                 return false;
             }
         }

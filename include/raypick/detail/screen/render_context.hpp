@@ -57,7 +57,7 @@ public:
                           cull_of(filter, scene, index),
                           is_pickable(index),
                           is_surface(shape.kind) && takes_part(filter, blockers, scene, index),
-                          scene.is_boundless(index)};
+                          scene.is_unbounded(index)};
         if (shape.has_tree()) {
             object.front_face = shape.template with_tree<T>([](const auto& tree) { return tree.front_face; });
         }
@@ -75,7 +75,7 @@ public:
     /// returns false. Subtrees of the scene that fail `is_wanted` are skipped.
     template <class IsWanted, class Visit>
     void walk_objects(const Rect& area, IsWanted is_wanted, Visit visit) const {
-        for (const std::uint32_t index : scene.boundless()) {
+        for (const std::uint32_t index : scene.unbounded_objects()) {
             if (!visit(index, ScreenBox{area, -background, Child::node(0)})) {
                 return;
             }
@@ -101,7 +101,8 @@ public:
     }
 
     [[nodiscard]] BoxProjector projector(const ObjectView& object, const Rect& area) const {
-        const bool has_inverse = object.placement->extent == Extent::solid && !object.placement->is_squashed;
+        const bool has_inverse =
+            object.placement->extent == Extent::solid && !object.placement->is_nearly_flat;
         return {projection, object.to_view,
                 has_inverse ? object.model().inverse_linear * projection.world_to_view.inverse_linear
                             : glm::dmat3(0),
@@ -114,18 +115,19 @@ public:
         if (object.shape().bounds.empty()) {
             return std::nullopt;
         }
-        return !object.is_boundless ? projector(object, area).project(object.shape().bounds)
+        return !object.is_unbounded ? projector(object, area).project(object.shape().bounds)
                                     : ScreenBox{area, -background, Child::node(0)};
     }
 
-    /// Returns the part in `area` of the centre line of an implicit shape. It is empty for a boundless shape.
-    [[nodiscard]] ScreenPolygon skeleton_of(const ObjectView& object, const Rect& area,
-                                            ScreenClipper& clipper) const {
-        Simplex skeleton = object.shape().skeleton;
-        for (glm::dvec3& corner : skeleton.corners) {
+    /// Returns the part in `area` of the centre line of an implicit shape. It is empty for an unbounded
+    /// shape.
+    [[nodiscard]] ScreenPolygon center_line_of(const ObjectView& object, const Rect& area,
+                                               ScreenClipper& clipper) const {
+        Simplex center_line = object.shape().center_line;
+        for (glm::dvec3& corner : center_line.corners) {
             corner = object.to_view.apply(corner);
         }
-        return !object.is_boundless ? clipper.clip(skeleton, 0, area) : ScreenPolygon{};
+        return !object.is_unbounded ? clipper.clip(center_line, 0, area) : ScreenPolygon{};
     }
 
     /// Runs `walk_screen` below the node at `start`. The object must have a tree.
@@ -160,7 +162,7 @@ public:
     /// Returns the first hit on one object under a point of the screen, which may be outside the viewport.
     [[nodiscard]] std::optional<SceneHit<T>> hit_at(const glm::dvec2& point, std::uint32_t index) const {
         return cast(point, [&](const Ray<T>& ray, const auto& accept) {
-            return find_on_layers(ray, scene, filter, all_layers, accept, index);
+            return closest_hit_on_layers(ray, scene, filter, all_layers, accept, index);
         });
     }
 
@@ -170,7 +172,7 @@ public:
                                                             std::uint32_t only = no_index) const {
         return cast(point, [&](Ray<T> ray, const auto& accept) {
             ray.t_max = t_max_before_blockers(ray, scene, filter, accept);
-            return find_on_layers(ray, scene, filter, filter.layers, accept, only);
+            return closest_hit_on_layers(ray, scene, filter, filter.layers, accept, only);
         });
     }
 
@@ -190,7 +192,7 @@ public:
         return projection.project(projection.world_to_view.apply(world));
     }
     [[nodiscard]] glm::dvec3 to_world(const glm::dvec3& screen) const {
-        return projection.world_to_view.undo(projection.unproject(screen));
+        return projection.world_to_view.apply_inverse(projection.unproject(screen));
     }
 
     /// Returns how far behind a surface a world point may be and still lie on it, allowing only for the
@@ -248,7 +250,7 @@ private:
         }
         const auto hit =
             find(ray_cast<T>(Ray<double>{ray->at(start), ray->direction,
-                                         scene.boundless().empty() ? 0 : -start, ray->t_max - start}),
+                                         scene.unbounded_objects().empty() ? 0 : -start, ray->t_max - start}),
                  accept);
         return hit ? std::optional(from_near_plane(*hit)) : std::nullopt;
     }
@@ -281,7 +283,7 @@ public:
     RAYPICK_INLINE const SceneHit<T>& at(const glm::dvec2& barycentric) {
         const glm::dvec3 world = first_ + barycentric.x * edges_[0] + barycentric.y * edges_[1];
         const glm::dvec3 from_eye = eye_.w * world - glm::dvec3(eye_);
-        const double height = height_over(near_plane_, world);
+        const double height = plane_distance(near_plane_, world);
         const double t = glm::length(from_eye) * height / (eye_.w * height - eye_height_);
         hit_.t = saturated<T>(greater(0.0, t));
         hit_.position = Vec3<T>(world);

@@ -162,7 +162,7 @@ private:
         };
 
         [[nodiscard]] RAYPICK_INLINE glm::vec4 from_origin(const glm::dvec4& f) const {
-            const glm::dvec4 moved(glm::dvec3(f), height_over(f, origin));
+            const glm::dvec4 moved(glm::dvec3(f), plane_distance(f, origin));
             return {saturated<float>(moved.x), saturated<float>(moved.y), saturated<float>(moved.z),
                     saturated<float>(moved.w)};
         }
@@ -268,7 +268,7 @@ private:
                 for (std::size_t i = 0; !is_unclipped && i < self.projection_.clip_planes.size(); ++i) {
                     const HalfSpace& view = self.projection_.clip_planes[i];
                     const glm::vec4 plane = from_origin({glm::dvec3(view) * self.to_view_.linear,
-                                                         height_over(view, self.to_view_.translation)});
+                                                         plane_distance(view, self.to_view_.translation)});
                     const Lanes height = boxes.at_center(plane);
                     const Lanes spread = boxes.spread(plane);
                     missed |= is_less(height + spread, Lanes::splat(saturated<float>(-self.slack_))) << lane;

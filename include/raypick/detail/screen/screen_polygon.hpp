@@ -91,7 +91,8 @@ inline glm::dvec2 closest_in(ScreenPolygon polygon, const glm::dvec2& point, con
     for (std::size_t i = 0; i < polygon.size(); ++i) {
         const glm::dvec2& from = polygon[i].point;
         const glm::dvec2& to = polygon[(i + 1) % polygon.size()].point;
-        const glm::dvec2 on_edge = glm::mix(from, to, closest_part(point * scale, from * scale, to * scale));
+        const glm::dvec2 on_edge =
+            glm::mix(from, to, closest_fraction(point * scale, from * scale, to * scale));
         best = glm::length((on_edge - point) * scale) < glm::length((best - point) * scale) ? on_edge : best;
     }
     return best;
@@ -123,7 +124,7 @@ inline ScreenVertex point_in(ScreenPolygon polygon, const glm::dvec2& point) {
     if (std::abs(area) <= min_width * distance(farthest) * distance(farthest)) {
         const ScreenVertex& end = polygon.size() == 2 ? polygon[1] : farthest;
         return along(a, end,
-                     distance(end) > outline_thickness ? closest_part(point, a.point, end.point) : 0.5);
+                     distance(end) > outline_thickness ? closest_fraction(point, a.point, end.point) : 0.5);
     }
     const ScreenVertex& b = polygon[widest - 1];
     const ScreenVertex& c = polygon[widest];
@@ -179,8 +180,9 @@ public:
         cutting.clear();
         for (std::size_t i = 0; i < projection_->clip_planes.size(); ++i) {
             const HalfSpace& plane = projection_->clip_planes[i];
-            const glm::dvec3 heights(height_over(plane, view.corners[0]), height_over(plane, view.corners[1]),
-                                     height_over(plane, view.corners[2]));
+            const glm::dvec3 heights(plane_distance(plane, view.corners[0]),
+                                     plane_distance(plane, view.corners[1]),
+                                     plane_distance(plane, view.corners[2]));
             const double slack = projection_->slack_at(i, section_rounding_steps * rounding);
             if (lesser(heights.x, lesser(heights.y, heights.z)) < -slack) {
                 if (greater(heights.x, greater(heights.y, heights.z)) <= slack) {

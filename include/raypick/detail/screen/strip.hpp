@@ -35,8 +35,7 @@ public:
 
     /// Returns the axis-aligned box around the points.
     [[nodiscard]] const Rect& rect() const { return rect_; }
-    /// These return the size in pixels, along the major axis and along the minor.
-    [[nodiscard]] double length() const { return length_; }
+    /// Returns the size along the minor axis, in pixels.
     [[nodiscard]] double width() const { return max_offset_ - min_offset_.x; }
 
     /// Swaps x and y if need be, so that x is the major axis. It is its own inverse.

@@ -70,8 +70,8 @@ private:
         const HalfSpace plane = projection.behind(other.depths);
         Interval<double> depths{unbounded<double>, -unbounded<double>};
         for (const glm::dvec3& corner : triangle.view.corners) {
-            depths = {lesser(depths.enter, height_over(plane, corner)),
-                      greater(depths.exit, height_over(plane, corner))};
+            depths = {lesser(depths.enter, plane_distance(plane, corner)),
+                      greater(depths.exit, plane_distance(plane, corner))};
         }
         return depths;
     }

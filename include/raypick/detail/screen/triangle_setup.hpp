@@ -109,7 +109,7 @@ private:
         glm::dvec2 nearest(0);
         double least = unbounded<double>;
         for (std::size_t from = 0, to = 2; from < 3; to = from++) {
-            const double part = closest_part(glm::dvec2(0), offset(from), offset(to));
+            const double part = closest_fraction(glm::dvec2(0), offset(from), offset(to));
             if (const double distance = glm::length(glm::mix(offset(from), offset(to), part));
                 distance < least) {
                 least = distance;

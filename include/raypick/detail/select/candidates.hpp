@@ -266,8 +266,8 @@ private:
         const bool is_dot = glm::length((to.point - from.point) * aperture_.scale) < distance_tolerance;
         candidate.edge_fraction =
             is_dot ? (to.z < from.z ? 1 : 0)
-                   : closest_part(aperture_.cursor * aperture_.scale, from.point * aperture_.scale,
-                                  to.point * aperture_.scale);
+                   : closest_fraction(aperture_.cursor * aperture_.scale, from.point * aperture_.scale,
+                                      to.point * aperture_.scale);
         const ScreenVertex nearest = along(from, to, candidate.edge_fraction);
         if (aperture_.distance_to(nearest.point) > nearest_hits_.limit() ||
             !may_be_seen(Rect{lesser(from.point, to.point), greater(from.point, to.point)},
@@ -288,9 +288,9 @@ private:
             context_.projection.keeps(center, 0)) {
             add_by_ray(node.object, glm::dvec2(context_.projection.project(center)));
         }
-        if (const ScreenPolygon skeleton = context_.skeleton_of(object, aperture_.area, clipper_);
-            !skeleton.empty()) {
-            add_by_ray(node.object, closest_in(skeleton, aperture_.cursor, aperture_.scale));
+        if (const ScreenPolygon center_line = context_.center_line_of(object, aperture_.area, clipper_);
+            !center_line.empty()) {
+            add_by_ray(node.object, closest_in(center_line, aperture_.cursor, aperture_.scale));
         }
         add_nearest_sample(node.object, [&](const PixelBox& pixels, auto wanted, auto visit) {
             each_visible_sample(context_, tile_, node, pixels, wanted, visit);

@@ -23,7 +23,7 @@ public:
     bool contains(const ObjectView& object) {
         if (containment_ != Containment::enclosed) {
             return containment_ == Containment::touching ||
-                   (!object.is_boundless &&
+                   (!object.is_unbounded &&
                     holds(object.to_view.apply(object.shape().bounds.center()), object.clip_slack));
         }
         if (object.kind == ShapeKind::implicit) {
@@ -60,11 +60,11 @@ public:
         PartMask kept = 0;
         for (const unsigned bit : SetBits{touching & parts_of(kind, leaf.used)}) {
             const Part part = Part::of(kind, leaf, bit);
-            const bool is_kept = containment_ == Containment::enclosed
-                                     ? encloses(leaf, part)
-                                     : holds(part.simplex(leaf, leaf.view).at(part.center()),
-                                             section_rounding_steps * leaf.rounding.world);
-            kept |= PartMask{is_kept} << bit;
+            const bool is_inside_all = containment_ == Containment::enclosed
+                                           ? encloses(leaf, part)
+                                           : holds(part.simplex(leaf, leaf.view).at(part.center()),
+                                                   section_rounding_steps * leaf.rounding.world);
+            kept |= PartMask{is_inside_all} << bit;
         }
         return kept;
     }
@@ -126,17 +126,17 @@ private:
     /// its screen box.
     bool encloses_implicit(const ObjectView& object) {
         const auto screen_box =
-            !object.is_boundless ? context_.screen_box_of(object, everywhere_) : std::nullopt;
+            !object.is_unbounded ? context_.screen_box_of(object, everywhere_) : std::nullopt;
         if (!screen_box || region_.overlap(screen_box->rect) == Overlap::inside) {
             return screen_box.has_value();
         }
         const auto is_at = [&](const glm::dvec2& point) {
             return context_.hit_at(point, object.index).has_value();
         };
-        const ScreenPolygon skeleton = context_.skeleton_of(object, everywhere_, clipper_);
-        for (int step = 0; step <= steps_off_screen && !skeleton.empty(); ++step) {
-            const glm::dvec2 point =
-                glm::mix(skeleton.front().point, skeleton.back().point, step / double{steps_off_screen});
+        const ScreenPolygon center_line = context_.center_line_of(object, everywhere_, clipper_);
+        for (int step = 0; step <= steps_off_screen && !center_line.empty(); ++step) {
+            const glm::dvec2 point = glm::mix(center_line.front().point, center_line.back().point,
+                                              step / double{steps_off_screen});
             if (!region_.contains(point) && is_at(point)) {
                 return false;
             }

@@ -107,7 +107,7 @@ private:
         if (point.side == Side::none) {
             // The factor on y keeps (x, y) and (y, x) apart, and the top sixteen bits are the best mixed.
             const std::uint64_t hash = (magnitude_bits(point.screen.x) + 3 * magnitude_bits(point.screen.y)) *
-                                           golden_ratio_multiplier >>
+                                           fibonacci_multiplier >>
                                        48U;
             std::uint16_t& recent = recent_points_[static_cast<std::size_t>(hash) % recent_points_.size()];
             if (recent < points_.size() && points_[recent].screen == point.screen &&

@@ -71,13 +71,14 @@ private:
             const ObjectView& object = tile.objects[tile.records[i].node.object];
             unseen_[i] = object.kind == ShapeKind::mesh && seen.is_wanted(object) ? all_elements : 0;
         }
-        const auto is_unseen = [this](VisibilityId id) {
+        const auto is_seen_edge_on = [this](VisibilityId id) {
             return (unseen_[Tile::record_of(id)] >> Tile::element_of(id) & 1U) != 0;
         };
         find_winners(
             context_, tile, *region_, samples_, clipper_,
             [&](VisibilityId id) {
-                return is_unseen(id) && (kind_ != PartKind::objects || seen.is_wanted(tile.object_of(id)));
+                return is_seen_edge_on(id) &&
+                       (kind_ != PartKind::objects || seen.is_wanted(tile.object_of(id)));
             },
             [&](VisibilityId id) {
                 unseen_[Tile::record_of(id)] &= ~(1U << Tile::element_of(id));
@@ -131,8 +132,8 @@ private:
         if (const auto screen_box = context_.screen_box_of(object, area_)) {
             try_at(screen_box->rect.within(area_).center());
         }
-        const ScreenPolygon skeleton = context_.skeleton_of(object, area_, clipper_);
-        if (const auto middle = skeleton.empty() ? std::nullopt : region_->middle_in(skeleton)) {
+        const ScreenPolygon center_line = context_.center_line_of(object, area_, clipper_);
+        if (const auto middle = center_line.empty() ? std::nullopt : region_->middle_in(center_line)) {
             try_at(*middle);
         }
         if (!seen.is_seen(target) &&

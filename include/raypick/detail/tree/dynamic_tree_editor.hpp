@@ -64,13 +64,13 @@ public:
     }
 
     /// Sets the box of a leaf that the tree contains, without refitting its ancestors. To move many leaves at
-    /// once, call this for each and then call `settle`.
-    void stage(std::uint32_t leaf, const Aabb<T>& box) {
+    /// once, call this for each and then call `refit_all`.
+    void set_box_deferred(std::uint32_t leaf, const Aabb<T>& box) {
         tree_.nodes[tree_.leaf_slots[leaf].node].set_box(tree_.leaf_slots[leaf].slot, box);
     }
 
     /// Refits every box, and rebuilds the whole tree if its SAH cost has grown too much.
-    void settle() {
+    void refit_all() {
         if (!tree_.nodes.empty() && cost_after_refit() > max_cost_growth * tree_.cost_at_rebuild) {
             rebuild(0, no_index);
             tree_.cost_at_rebuild = cost_after_refit();
@@ -85,8 +85,8 @@ private:
     static constexpr std::uint32_t local_rebuild_interval = max_rebuild_size / 4;
     /// A rebuild's limit on SAH levels. It leaves room under `max_tree_depth` for the edits that follow.
     static constexpr int rebuild_depth_budget = 32;
-    /// `settle` rebuilds once the SAH cost is this multiple of `cost_at_rebuild`. It is tuned, and trades the
-    /// speed of rays against the time spent rebuilding.
+    /// `refit_all` rebuilds once the SAH cost is this multiple of `cost_at_rebuild`. It is tuned, and trades
+    /// the speed of rays against the time spent rebuilding.
     static constexpr double max_cost_growth = 1.3;
     /// A large subtree is rebuilt only once its number of leaves or its area has changed by this factor, in
     /// either direction. It is tuned, and makes the same trade.
