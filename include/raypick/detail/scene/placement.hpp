@@ -55,9 +55,9 @@ Placement make_placement(const Affine& model) {
     // An object is flat if it is this many times thinner than `flat_thickness`, so that the thickness which
     // is added outweighs its own.
     constexpr double flat_margin = 100;
-    // An object is squashed if it is this many times wider than it is thick. The value is tuned: a lower one
-    // sends more objects down the paths that keep precision at some cost in speed.
-    constexpr double squashed_aspect_ratio = 1000;
+    // An object is nearly flat if it is this many times wider than it is thick. The value is tuned: a lower
+    // one sends more objects down the paths that keep precision at some cost in speed.
+    constexpr double nearly_flat_aspect_ratio = 1000;
 
     const glm::dmat3 cofactor = cofactors(model.linear);
     // These estimate the largest singular value, the product of the two largest, and that of all three.
@@ -78,7 +78,7 @@ Placement make_placement(const Affine& model) {
     }
     return {{model, glm::inverse(thickened)},
             is_flat ? Extent::flat : Extent::solid,
-            volume < area * width / squashed_aspect_ratio};
+            volume < area * width / nearly_flat_aspect_ratio};
 }
 
 /// Whether an object shows no area to a ray along the world `direction`, because it is collapsed, or is flat

@@ -60,11 +60,11 @@ public:
         PartMask kept = 0;
         for (const unsigned bit : SetBits{touching & parts_of(kind, leaf.used)}) {
             const Part part = Part::of(kind, leaf, bit);
-            const bool is_inside_all = containment_ == Containment::enclosed
-                                           ? encloses(leaf, part)
-                                           : holds(part.simplex(leaf, leaf.view).at(part.center()),
-                                                   section_rounding_steps * leaf.rounding.world);
-            kept |= PartMask{is_inside_all} << bit;
+            const bool is_contained = containment_ == Containment::enclosed
+                                          ? encloses(leaf, part)
+                                          : holds(part.simplex(leaf, leaf.view).at(part.center()),
+                                                  section_rounding_steps * leaf.rounding.world);
+            kept |= PartMask{is_contained} << bit;
         }
         return kept;
     }

@@ -71,14 +71,13 @@ private:
             const ObjectView& object = tile.objects[tile.records[i].node.object];
             unseen_[i] = object.kind == ShapeKind::mesh && seen.is_wanted(object) ? all_elements : 0;
         }
-        const auto is_seen_edge_on = [this](VisibilityId id) {
+        const auto is_unseen = [this](VisibilityId id) {
             return (unseen_[Tile::record_of(id)] >> Tile::element_of(id) & 1U) != 0;
         };
         find_winners(
             context_, tile, *region_, samples_, clipper_,
             [&](VisibilityId id) {
-                return is_seen_edge_on(id) &&
-                       (kind_ != PartKind::objects || seen.is_wanted(tile.object_of(id)));
+                return is_unseen(id) && (kind_ != PartKind::objects || seen.is_wanted(tile.object_of(id)));
             },
             [&](VisibilityId id) {
                 unseen_[Tile::record_of(id)] &= ~(1U << Tile::element_of(id));
