@@ -90,7 +90,7 @@ enum class Viewpoint { outside, inside };
 
 /// Ten storeys of 100 by 60 metres with z up: slabs, walls, and bent pipes under the ceilings. Cables run
 /// from one storey to another through four risers, so their boxes are large and overlap.
-void building(ScreenScene& to, Cables cables, Viewpoint viewpoint) {
+void add_building(ScreenScene& to, Cables cables, Viewpoint viewpoint) {
     Random random;
     for (int storey = 0; storey <= 10; ++storey) {
         const float z = 4 * static_cast<float>(storey);
@@ -252,10 +252,10 @@ const std::vector<ScreenSubject>& screen_subjects() {
         {"dense-near", [](ScreenScene& to) { dense_mesh(to, 1); }},
         {"dense-far", [](ScreenScene& to) { dense_mesh(to, 8); }},
         {"housing", housing},
-        {"building-outside", [](ScreenScene& to) { building(to, Cables::without, Viewpoint::outside); }},
-        {"building-inside", [](ScreenScene& to) { building(to, Cables::without, Viewpoint::inside); }},
-        {"cables-outside", [](ScreenScene& to) { building(to, Cables::with, Viewpoint::outside); }},
-        {"cables-inside", [](ScreenScene& to) { building(to, Cables::with, Viewpoint::inside); }},
+        {"building-outside", [](ScreenScene& to) { add_building(to, Cables::without, Viewpoint::outside); }},
+        {"building-inside", [](ScreenScene& to) { add_building(to, Cables::without, Viewpoint::inside); }},
+        {"cables-outside", [](ScreenScene& to) { add_building(to, Cables::with, Viewpoint::outside); }},
+        {"cables-inside", [](ScreenScene& to) { add_building(to, Cables::with, Viewpoint::inside); }},
         {"pipe-512", [](ScreenScene& to) { pipe(to, 512); }},
         {"pipe-10000", [](ScreenScene& to) { pipe(to, 10'000); }},
         {"hidden-cubes", cubes_behind_wall},
