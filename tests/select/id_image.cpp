@@ -1,6 +1,7 @@
 #include <raypick/select/draw_ids.hpp>
 
 #include "support/cameras.hpp"
+#include "support/flat_view.hpp"
 #include "support/scenes.hpp"
 
 namespace {
@@ -106,4 +107,26 @@ TEST_CASE("An image drawn on the CPU answers as the scene does") {
     CHECK(rp::select_ids(camera, rp::Region::circle({50, 50}, 30), image.view())->size() == 2);
     CHECK(test::fails(rp::draw_ids(camera, scene, {.rect = rp::PixelRect{{}, 99'999, 99'999}}),
                       rp::ErrorCode::too_large, "limit"));
+}
+
+TEST_CASE("Of cards in one plane, an ID image holds the lowest, and a region sees them all") {
+    test::FlatView view(120, 100);
+    const std::array<glm::vec4, 3> corners{{{21, 13, 77, 70}, {5, 35, 115, 91}, {43, 3, 101, 83}}};
+    std::vector<rp::ObjectId> cards;
+    cards.reserve(corners.size());
+    for (const glm::vec4& card : corners) {
+        cards.push_back(view.card({card.x, card.y}, {card.z, card.w}, 7));
+    }
+    const auto image = rp::draw_ids(view.camera, view.scene);
+    for (int pixel = 0; pixel < 120 * 100; ++pixel) {
+        const glm::vec2 at = glm::vec2(pixel % 120, pixel / 120) + 0.5F;
+        const auto* const lowest =
+            std::find_if(corners.data(), corners.data() + corners.size(), [&](const glm::vec4& card) {
+                return card.x < at.x && at.x < card.z && card.y < at.y && at.y < card.w;
+            });
+        const auto nth = static_cast<std::size_t>(lowest - corners.data());
+        const auto drawn = rp::pick_id(view.camera, {at.x, 100 - at.y}, image->view());
+        REQUIRE((drawn ? drawn->id : 0) == (nth < cards.size() ? rp::image_id(cards[nth]) : 0));
+    }
+    CHECK(view.objects(rp::Region::rectangle({48, 34}, {72, 60})) == test::Objects(cards));
 }

@@ -167,15 +167,24 @@ TEST_CASE_METHOD(Selecting,
               .empty());
 }
 
-TEST_CASE("Shapes without triangles hide meshes and are hidden by them") {
-    test::FlatView view(300, 100);
-    const auto ball = test::put(view.scene, rp::Sphere<float>{{50, 50, 0}, 30});
-    view.card({40, 40}, {60, 60}, -40);
-    const auto wall = view.card({150, 0}, {300, 100}, 40);
-    test::put(view.scene, rp::Sphere<float>{{250, 50, 0}, 30});
-    const auto peeping = test::put(view.scene, rp::Sphere<float>{{178, 50, 0}, 30});
-    const auto cloud =
-        test::put(view.scene, test::points({{50, 50, 30}, {50, 50, 29}, {20, 50, -9}, {19.9F, 50, -9}}));
-    CHECK(view.objects(view.whole) == Objects{ball, wall, peeping, cloud});
-    CHECK(view.faces(cloud, view.whole) == Numbers{0, 3});
+TEST_CASE("A flat grid that is seen edge-on hides none of its own vertices, and a card hides some") {
+    constexpr std::uint32_t side = 60;
+    support::Model grid;
+    std::vector<std::uint32_t> uncovered;
+    for (std::uint32_t vertex = 0; vertex < side * side; ++vertex) {
+        const glm::uvec2 at(vertex % side, vertex / side);
+        grid.positions.emplace_back(20 + at.x, 50, at.y);
+        if (at.x > 0 && at.y > 0) {
+            grid.indices.insert(grid.indices.end(), {vertex, vertex - 1, vertex - side, vertex - 1,
+                                                     vertex - side - 1, vertex - side});
+        }
+        if (at.x < 30 || at.y > 40) {
+            uncovered.push_back(vertex);
+        }
+    }
+    test::FlatView view(100, 100);
+    const auto sheet = test::put(view.scene, test::tree_of(grid));
+    view.card({49.7F, 0}, {100, 100}, 40.5F);
+    CHECK(*rp::select_vertices(view.camera, view.whole, view.scene, sheet, grid.view()) ==
+          test::Numbers(uncovered));
 }

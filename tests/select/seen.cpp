@@ -295,6 +295,19 @@ TEST_CASE("Rule 5: a face in a section plane is kept, at every click") {
           Numbers{rp::image_id(cap)});
 }
 
+TEST_CASE("Rule 5: a face that only touches a section plane is cut away, wherever the plane is") {
+    const float z = GENERATE(-9.0F, -1.0F, 0.0F, 0.5F, 2.0F, 3.0F, 16.0F, 1000.0F);
+    rp::Scene<float> scene;
+    const auto block = test::put(scene, test::tree_of(cube), test::moved(0, 0, z));
+    const auto camera =
+        test::square_camera(0.1, 400, glm::lookAtRH(glm::vec3(3, 4, z + 5), {0, 0, z}, {0, 1, 0}));
+    const auto faces =
+        rp::select_elements(camera, rp::Region::rectangle({0, 0}, {400, 400}), scene, block,
+                            {.visibility = GENERATE(rp::Visibility::visible_only, rp::Visibility::through),
+                             .filter = {.sections = {{{0, 0, z + 1}, {0, 0, 1}}}}});
+    CHECK(*faces == faces_toward(cube, {0, 0, 1, 0}));
+}
+
 TEST_CASE("Rule 6: a gap of a thousandth is told apart at any depth range") {
     const glm::mat4 projection = GENERATE(glm::orthoRH_NO(-3.0F, 3.0F, -3.0F, 3.0F, 0.1F, 10.0F),
                                           glm::orthoRH_NO(-3.0F, 3.0F, -3.0F, 3.0F, -1e4F, 1e4F),

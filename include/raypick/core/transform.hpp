@@ -29,7 +29,7 @@ public:
     /// Transforms a ray to local space. Its direction is not renormalised, so values of `t` compare across
     /// objects.
     [[nodiscard]] Ray<T> to_local(const Ray<T>& world) const {
-        return detail::ray_cast<T>(detail::ray_to_local(model_, detail::ray_cast<double>(world)));
+        return detail::convert_ray<T>(detail::ray_to_local(model_, detail::convert_ray<double>(world)));
     }
 
     /// Transforms a hit's position and normal to world space. Its `t` is unchanged.

@@ -4,14 +4,14 @@
 // GCC and Clang carry on after #error, and bury it under hundreds of others. A missing header stops them.
 #if __cplusplus <= 201703L && !(defined(_MSVC_LANG) && _MSVC_LANG > 201703L)
 #if defined(__GNUC__) || defined(__clang__)
-#include "raypick needs C++20 (-std=c++20). For C++17, paste in the tutorial header, docs/tutorial/picking.hpp"
+#include "raypick needs C++20 (-std=c++20). For C++17, paste in docs/tutorial/picking.hpp. Stopping here"
 #else
 #error raypick needs C++20 (/std:c++20). For C++17, paste in the tutorial header, docs/tutorial/picking.hpp
 #endif
 #endif
 
-// RAYPICK_COLD is for errors only: GCC compiles for size whatever is sure to reach it, the user's own code
-// included.
+// Use RAYPICK_COLD only on functions that report errors. GCC optimises for size any code that always calls a
+// cold function, and that would include the user's own.
 #if defined(__GNUC__) || defined(__clang__)
 #define RAYPICK_INLINE __attribute__((always_inline)) inline
 #define RAYPICK_NOINLINE __attribute__((noinline))

@@ -25,7 +25,7 @@ namespace raypick::detail {
 
 template <class Vector>
 void include_implementation_hpp_in_one_file_with_the_same_glm_macros() {}
-template void include_implementation_hpp_in_one_file_with_the_same_glm_macros<glm::vec3>();
+template void include_implementation_hpp_in_one_file_with_the_same_glm_macros<std::vector<glm::vec3>>();
 
 // Cameras
 template Result<Lens> Lens::create<>(const std::optional<glm::dmat4>&, const glm::dmat4&, const Screen&);

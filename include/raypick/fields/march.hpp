@@ -43,8 +43,8 @@ template <Scalar T, detail::MarchedField Field>
     const HitOptions<Wide> no_filter;
     detail::BestHit<Hit<Wide>> collector(detail::HitQuery::any, ray.t_max, no_filter.accept);
     March<Wide> end =
-        detail::FieldTraits<Field>::trace(field, detail::ray_cast<double>(ray), 0, collector, options);
-    return {collector.best ? std::optional(detail::hit_cast<T>(*collector.best)) : std::nullopt,
+        detail::FieldTraits<Field>::trace(field, detail::convert_ray<double>(ray), 0, collector, options);
+    return {collector.best ? std::optional(detail::convert_hit<T>(*collector.best)) : std::nullopt,
             end.out_of_steps, std::move(end.error)};
 }
 

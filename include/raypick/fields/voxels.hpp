@@ -60,7 +60,7 @@ public:
         : t_max_(ray.t_max), steps_left_(options.max_steps) {
         if (const auto range = detail::cell_range(grid);
             range && !detail::is_empty(*range) && detail::is_valid(ray)) {
-            walk_.emplace(detail::ray_cast<double>(ray), *range);
+            walk_.emplace(detail::convert_ray<double>(ray), *range);
         }
     }
 

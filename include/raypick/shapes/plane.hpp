@@ -20,7 +20,7 @@ struct Plane {
 /// that lies in it, since a plane seen edge-on draws nothing.
 template <Scalar T>
 [[nodiscard]] std::optional<Hit<T>> intersect(const Ray<T>& ray, const Plane<T>& plane) {
-    const Ray<double> line = detail::ray_cast<double>(ray);
+    const Ray<double> line = detail::convert_ray<double>(ray);
     const glm::dvec3 normal(plane.normal);
     const double approach = glm::dot(normal, line.direction);
     if (!detail::is_valid(ray) || approach == 0) {

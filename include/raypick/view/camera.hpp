@@ -161,7 +161,7 @@ private:
         return point && detail::is_finite(Vec3<T>(*point)) ? std::optional(Vec3<T>(*point)) : std::nullopt;
     }
     static std::optional<Ray<T>> narrowed(const std::optional<Ray<double>>& ray) {
-        return ray && narrowed(ray->origin) ? std::optional(detail::ray_cast<T>(*ray)) : std::nullopt;
+        return ray && narrowed(ray->origin) ? std::optional(detail::convert_ray<T>(*ray)) : std::nullopt;
     }
 
     [[nodiscard]] const detail::ScreenMap& map() const { return lens_.map(); }

@@ -66,7 +66,7 @@ struct Convention {
 
 inline constexpr Convention opengl{ClipDepth::minus_one_to_one, DepthOrder::standard,
                                    NdcY::toward_higher_rows, RowZero::bottom};
-/// This serves for either sign of viewport height: pass the `Viewport` as Vulkan gets it.
+/// Use this with a negative viewport height too, and pass the same `Viewport` that you give to Vulkan.
 inline constexpr Convention vulkan{ClipDepth::zero_to_one, DepthOrder::standard, NdcY::toward_higher_rows,
                                    RowZero::top};
 inline constexpr Convention direct3d{ClipDepth::zero_to_one, DepthOrder::standard, NdcY::toward_row_zero,

@@ -12,7 +12,7 @@ template <class Function, Scalar T>
 struct FieldTraits<DensityField<Function, T>> {
     using Field = DensityField<Function, T>;
 
-    static Aabb<double> bounds(const Field& field) { return box_cast<double>(field.box); }
+    static Aabb<double> bounds(const Field& field) { return convert_box<double>(field.box); }
 
     static MarchStatus trace(const Field& field, const Ray<double>& ray, double seam,
                              HitSink<Hit<double>>& sink,

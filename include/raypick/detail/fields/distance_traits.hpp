@@ -16,7 +16,7 @@ struct FieldTraits<DistanceField<Function, T>> {
     /// The default of `MarchOptions::tolerance`, as a fraction of the box's diagonal.
     static constexpr double default_tolerance = 1e-5;
 
-    static Aabb<double> bounds(const Field& field) { return box_cast<double>(field.box); }
+    static Aabb<double> bounds(const Field& field) { return convert_box<double>(field.box); }
 
     static MarchStatus trace(const Field& field, const Ray<double>& ray, double seam,
                              HitSink<Hit<double>>& sink,

@@ -37,11 +37,11 @@ struct FieldRaySearch {
         // The search runs in double over a slightly wider range, and each hit is tested against the ray's
         // range after rounding to `T`. So the `t` that is reported is always in range.
         const auto slack = [](T t) { return epsilon<T> * std::abs(static_cast<double>(t)); };
-        Ray<double> wide = ray_cast<double>(ray);
+        Ray<double> wide = convert_ray<double>(ray);
         wide.t_min = saturated<double>(wide.t_min - slack(ray.t_min));
         wide.t_max = saturated<double>(wide.t_max + slack(ray.t_max));
         ForwardingSink forwarder(wide.t_max, sink, [&](const Hit<double>& exact) {
-            const Hit<T> hit = hit_cast<T>(exact);
+            const Hit<T> hit = convert_hit<T>(exact);
             if (is_culled(options.cull, hit.front_facing) || hit.t < ray.t_min || hit.t > sink.t_max) {
                 return false;
             }

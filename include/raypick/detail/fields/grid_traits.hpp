@@ -10,11 +10,11 @@ template <Scalar T, class Sample>
 struct FieldTraits<SampledGrid<T, Sample>> {
     using Grid = SampledGrid<T, Sample>;
 
-    static Aabb<double> bounds(const Grid& grid) { return box_cast<double>(grid.bounds()); }
+    static Aabb<double> bounds(const Grid& grid) { return convert_box<double>(grid.bounds()); }
 
     static void trace(const Grid& grid, const Ray<double>& ray, double seam, HitSink<Hit<double>>& sink) {
         Kernel kernel{grid, {grid, ray, seam, sink}, sink, {}};
-        kernel.tree_ray = ray_cast<float>(kernel.search.index_ray());
+        kernel.tree_ray = convert_ray<float>(kernel.search.index_ray());
         kernel.tree_ray.t_min = saturated<float>(ray.t_min);
         if (!grid.tree_.nodes().empty() && is_valid(kernel.tree_ray)) {
             dispatch<float>(kernel);

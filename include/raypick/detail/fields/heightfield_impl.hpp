@@ -111,7 +111,7 @@ Result<void> HeightGridCalls<Lazy>::set_cell(HeightGrid& grid, const glm::ivec2&
 template <class Lazy>
 void HeightGridCalls<Lazy>::trace(const HeightGrid& grid, const Ray<double>& ray, double seam,
                                   HitSink<Hit<double>>& sink) {
-    if (const Ray<float> float_ray = ray_cast<float>(ray); is_valid(float_ray) && !grid.heights.empty()) {
+    if (const Ray<float> float_ray = convert_ray<float>(ray); is_valid(float_ray) && !grid.heights.empty()) {
         dispatch<float>(HeightfieldSearch<Lazy>(grid, float_ray, static_cast<float>(seam), sink));
     }
 }

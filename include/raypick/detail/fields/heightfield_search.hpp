@@ -109,7 +109,7 @@ private:
             }
             if (hit) {
                 hit->primitive = 2 * static_cast<std::uint32_t>(cell.y * cells.x + cell.x) + half;
-                sink_.add(hit_cast<double>(*hit));
+                sink_.add(convert_hit<double>(*hit));
             }
         }
     }

@@ -7,7 +7,7 @@ namespace raypick::detail {
 
 template <>
 struct FieldTraits<Heightfield> {
-    static Aabb<double> bounds(const Heightfield& field) { return box_cast<double>(field.bounds()); }
+    static Aabb<double> bounds(const Heightfield& field) { return convert_box<double>(field.bounds()); }
 
     RAYPICK_LAZY
     static void trace(const Heightfield& field, const Ray<double>& ray, double seam,

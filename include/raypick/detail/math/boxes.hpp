@@ -6,7 +6,7 @@
 namespace raypick::detail {
 
 template <Scalar To, Scalar From>
-Aabb<To> box_cast(const Aabb<From>& box) {
+Aabb<To> convert_box(const Aabb<From>& box) {
     return {Vec3<To>(box.lo), Vec3<To>(box.hi)};
 }
 

@@ -25,13 +25,13 @@ bool covers(const Ray<T>& ray, T t) {
 }
 
 template <Scalar To, Scalar From>
-Ray<To> ray_cast(const Ray<From>& ray) {
+Ray<To> convert_ray(const Ray<From>& ray) {
     return {Vec3<To>(ray.origin), Vec3<To>(ray.direction), saturated<To>(ray.t_min),
             saturated<To>(ray.t_max)};
 }
 
 template <Scalar To, Scalar From>
-Hit<To> hit_cast(const Hit<From>& hit) {
+Hit<To> convert_hit(const Hit<From>& hit) {
     return {static_cast<To>(hit.t),    Vec3<To>(hit.position), Vec3<To>(hit.normal),
             Vec2<To>(hit.barycentric), hit.primitive,          hit.front_facing};
 }

@@ -19,7 +19,7 @@ std::optional<Hit<T>> solid_hit(const Ray<T>& ray, const std::optional<Interval<
     }
     const bool entering = static_cast<T>(span->enter) >= ray.t_min;
     const double t = entering ? span->enter : span->exit;
-    const glm::dvec3 point = ray_cast<double>(ray).at(t);
+    const glm::dvec3 point = convert_ray<double>(ray).at(t);
     const glm::dvec3 normal = unit(outward(point, entering));
     if (!covers(ray, static_cast<T>(t)) || !is_finite(Vec3<T>(point)) || !is_finite(normal)) {
         return std::nullopt;

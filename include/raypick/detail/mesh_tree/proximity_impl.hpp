@@ -34,7 +34,7 @@ std::optional<Hit<T>> MeshProximity<T>::closest_point(const Vec3<T>& point, T ma
             }
         });
     }
-    return best ? std::optional(hit_cast<T>(*best)) : std::nullopt;
+    return best ? std::optional(convert_hit<T>(*best)) : std::nullopt;
 }
 
 }  // namespace raypick::detail

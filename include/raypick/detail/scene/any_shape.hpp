@@ -1,6 +1,7 @@
 // The interface through which a scene uses a shape of any type.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -16,6 +17,10 @@ struct SurfacePoint {
     glm::dvec3 position;
     glm::dvec3 normal;  ///< The outward normal, of any length.
 };
+
+/// Local segments through the middle of a shape, as pairs of ends. However the shape is stretched and turned,
+/// one of them runs along most of its length on the screen. A shape that needs fewer repeats one.
+using CenterLines = std::array<std::array<glm::dvec3, 2>, 4>;
 
 /// The address of this variable identifies a type, since the library builds without RTTI. It is not const, so
 /// that linkers do not merge the tags of different types.
@@ -38,9 +43,6 @@ public:
     /// `bounds`.
     std::vector<Aabb<double>> sub_boxes;
     double precision = epsilon<float>;  ///< The machine epsilon of the shape's coordinates.
-    /// A segment through the middle of a shape that has no tree. Rays are aimed at it when the shape is too
-    /// thin for samples to hit.
-    Simplex center_line{};
     /// The local plane of a shape that is a `Plane`, whose infinite bounds do not say where it is.
     std::optional<HalfSpace> plane;
     const void* type;  ///< The address of the shape's `type_tag`.
@@ -52,6 +54,11 @@ public:
     /// Returns the surface point that is closest to a local point. Returns nothing for a shape with a tree, a
     /// field, or a user's shape with no `closest_point`.
     [[nodiscard]] virtual std::optional<SurfacePoint> closest(const glm::dvec3& local) const = 0;
+    /// For a local point outside a convex primitive, returns the half-space that holds the point and touches
+    /// the primitive, with a unit normal. Returns nothing for any other point or shape.
+    [[nodiscard]] virtual std::optional<HalfSpace> separating_plane(const glm::dvec3& local) const = 0;
+    /// Rays are aimed at these when a shape that has no tree is too thin for samples to hit.
+    [[nodiscard]] virtual CenterLines center_lines() const = 0;
 
     [[nodiscard]] bool has_tree() const { return kind != ShapeKind::implicit; }
 

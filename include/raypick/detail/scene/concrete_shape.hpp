@@ -21,11 +21,11 @@ public:
         kind = shape_kind<S>;
         if constexpr (TreeShape<S>) {
             set_tree(detail_tree(shape));
-            bounds = box_cast<double>(detail_tree(shape).bounds());
+            bounds = convert_box<double>(detail_tree(shape).bounds());
         } else if constexpr (FieldShape<S>) {
             bounds = FieldTraits<S>::bounds(shape);
         } else if constexpr (UserShape<S>) {
-            bounds = box_cast<double>(shape.bounds());
+            bounds = convert_box<double>(shape.bounds());
         } else {
             bounds = primitive_bounds(primitive());
         }
@@ -35,7 +35,6 @@ public:
         }
         precision = double_tree != nullptr || Shape<S, double> || is_double_primitive<S> ? epsilon<double>
                                                                                          : epsilon<float>;
-        center_line = center_line_of(shape, bounds);
         plane = plane_of(shape);
         sub_boxes.assign(bounds.empty() ? 0 : 1, bounds);
         if constexpr (TreeShape<S>) {
@@ -45,7 +44,7 @@ public:
                 const std::size_t count = lesser(root.count(), max_sub_boxes);
                 sub_boxes.assign(count, {});
                 for (unsigned slot = 0; slot < root.count(); ++slot) {
-                    sub_boxes[slot * count / root.count()].grow(box_cast<double>(root.box(slot)));
+                    sub_boxes[slot * count / root.count()].grow(convert_box<double>(root.box(slot)));
                 }
             }
         }
@@ -68,14 +67,33 @@ public:
         if constexpr (UserShape<S> && requires { shape.closest_point(shape.bounds().lo).normal; }) {
             const auto hit = shape.closest_point(decltype(shape.bounds().lo)(local));
             return SurfacePoint{glm::dvec3(hit.position), glm::dvec3(hit.normal)};
-        } else if constexpr (!UserShape<S> && !TreeShape<S> && !FieldShape<S>) {
+        } else if constexpr (is_primitive) {
             return closest_on(primitive(), local);
         } else {
             return std::nullopt;
         }
     }
 
+    [[nodiscard]] std::optional<HalfSpace> separating_plane(
+        [[maybe_unused]] const glm::dvec3& local) const override {
+        if constexpr (is_primitive) {
+            return separating_plane_of(primitive(), local);
+        } else {
+            return std::nullopt;
+        }
+    }
+
+    [[nodiscard]] CenterLines center_lines() const override {
+        if constexpr (is_primitive) {
+            return center_lines_of(primitive(), bounds);
+        } else {
+            return axes_of(bounds);
+        }
+    }
+
 private:
+    static constexpr bool is_primitive = !UserShape<S> && !TreeShape<S> && !FieldShape<S>;
+
     /// The most crossings that one ray takes from one shape. It stops a faulty shape that keeps finding the
     /// same surface a little further on, and is far more than a sound one needs.
     static constexpr int max_crossings = 4096;
@@ -104,13 +122,13 @@ private:
     /// Offers `sink` each crossing, by calling `first_hit(ray)` repeatedly from just past the last one.
     template <Scalar Real, class FirstHit>
     static void trace_crossings(const Ray<double>& local, HitSink<Hit<double>>& sink, FirstHit first_hit) {
-        Ray<Real> ray = ray_cast<Real>(local);
+        Ray<Real> ray = convert_ray<Real>(local);
         for (int count = 0; count < max_crossings && !sink.finished && is_valid(ray); ++count) {
             const std::optional<Hit<Real>> hit = first_hit(ray);
             if (!hit || !covers(ray, hit->t) || !is_finite(hit->position) || !is_finite(hit->normal)) {
                 return;
             }
-            sink.add(hit_cast<double>(*hit));
+            sink.add(convert_hit<double>(*hit));
             ray.t_max = saturated<Real>(sink.t_max);
             ray.t_min = greater(std::nextafter(hit->t, unbounded<Real>), hit->t + tiny<Real>);
         }

@@ -1,7 +1,8 @@
-// What a scene needs of each analytic primitive besides `intersect`: its bounds, its closest point and its
-// centre line, all in local space.
+// What a scene needs of each analytic primitive besides `intersect`: its bounds, its closest point, its
+// separating planes and its centre lines, all in local space.
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include <raypick/detail/math/polygon.hpp>
@@ -17,13 +18,16 @@ inline Aabb<double> box_around(const glm::dvec3& center, const glm::dvec3& half_
     return {center - half_size, center + half_size};
 }
 
+inline glm::dvec3 perpendicular_to(const glm::dvec3& axis) {
+    return glm::cross(axis, major_axis(axis) == 0 ? glm::dvec3(0, 1, 0) : glm::dvec3(1, 0, 0));
+}
+
 /// Returns the point on a sphere that is closest to `point`. `axis` is the axis of the capsule that the
 /// sphere is part of, or zero.
 inline SurfacePoint closest_on_sphere(const glm::dvec3& center, double radius, const glm::dvec3& point,
                                       const glm::dvec3& axis) {
     // From the exact centre every direction is equally close, but on a capsule it must be across the axis.
-    const glm::dvec3 perpendicular =
-        glm::cross(axis, major_axis(axis) == 0 ? glm::dvec3(0, 1, 0) : glm::dvec3(1, 0, 0));
+    const glm::dvec3 perpendicular = perpendicular_to(axis);
     const glm::dvec3 fallback = perpendicular == glm::dvec3(0) ? glm::dvec3(0, 0, 1) : perpendicular;
     const glm::dvec3 outward = unit(point == center ? fallback : point - center);
     return {center + radius * outward, outward};
@@ -99,7 +103,7 @@ SurfacePoint closest_on(const Disc<T>& disc, const glm::dvec3& point) {
 
 template <Scalar T>
 Aabb<double> primitive_bounds(const Triangle<T>& triangle) {
-    return is_finite(triangle) ? box_cast<double>(bounds_of(triangle)) : Aabb<double>{};
+    return is_finite(triangle) ? convert_box<double>(bounds_of(triangle)) : Aabb<double>{};
 }
 template <Scalar T>
 SurfacePoint closest_on(const Triangle<T>& triangle, const glm::dvec3& point) {
@@ -107,29 +111,90 @@ SurfacePoint closest_on(const Triangle<T>& triangle, const glm::dvec3& point) {
     return {closest_on_polygon(point, Clipper().clip(simplex, {})).point, simplex.normal()};
 }
 
+/// Whether a primitive is a sheet, which has no inside.
+template <class S>
+inline constexpr bool is_sheet = false;
+template <Scalar T>
+inline constexpr bool is_sheet<Plane<T>> = true;
+template <Scalar T>
+inline constexpr bool is_sheet<Disc<T>> = true;
+template <Scalar T>
+inline constexpr bool is_sheet<Triangle<T>> = true;
+
+/// Implements `AnyShape::separating_plane`, for a primitive that is convex. All of these are.
+template <class S>
+std::optional<HalfSpace> separating_plane_of(const S& shape, const glm::dvec3& point) {
+    const SurfacePoint closest = closest_on(shape, point);
+    const glm::dvec3 away = point - closest.position;
+    const double distance = glm::length(away);
+    // The direction from a point that is nearer than this is mostly rounding error.
+    const double min_distance =
+        epsilon<float> * (largest_magnitude(point) + largest_magnitude(closest.position));
+    if (!is_finite(distance) || distance <= min_distance ||
+        (!is_sheet<S> && glm::dot(away, closest.normal) <= 0)) {
+        return std::nullopt;
+    }
+    return HalfSpace(away, -glm::dot(away, closest.position)) / distance;
+}
+
 /// A centre line spans this fraction of its shape, so that a ray aimed at one end does not miss by rounding.
 inline constexpr double center_line_fraction = 0.999;
 
-/// Returns a shape's centre line, as a segment. By default it runs along the longest side of the bounds.
-template <class S>
-Simplex center_line_of(const S& /*shape*/, const Aabb<double>& bounds) {
+/// Returns the lines that reach from `center` by each of `half_lengths`, both ways.
+inline CenterLines lines_through(const glm::dvec3& center, const std::array<glm::dvec3, 4>& half_lengths) {
+    CenterLines lines{};
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        lines[i] = {center - center_line_fraction * half_lengths[i],
+                    center + center_line_fraction * half_lengths[i]};
+    }
+    return lines;
+}
+
+inline CenterLines axes_of(const Aabb<double>& bounds) {
     const glm::dvec3 half = bounds.hi / 2.0 - bounds.lo / 2.0;
-    glm::dvec3 half_length(0);
-    half_length[major_axis(half)] = center_line_fraction * largest_magnitude(half);
-    return {{bounds.center() - half_length, bounds.center() + half_length, bounds.center() - half_length}, 2};
+    return lines_through(bounds.center(), {{{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}, {0, 0, half.z}}});
 }
-template <Scalar T>
-Simplex center_line_of(const Capsule<T>& capsule, const Aabb<double>& /*bounds*/) {
-    return {{glm::dvec3(capsule.a), glm::dvec3(capsule.b), glm::dvec3(capsule.a)}, 2};
+
+/// Returns a primitive's `CenterLines`. By default they are the axes of its bounds.
+template <class S>
+CenterLines center_lines_of(const S& /*shape*/, const Aabb<double>& bounds) {
+    return axes_of(bounds);
 }
+/// A capsule has its own axis, and three diameters in case it is stretched across that.
 template <Scalar T>
-Simplex center_line_of(const OrientedBox<T>& box, const Aabb<double>& /*bounds*/) {
-    const int axis = major_axis(box.half_size);
-    const glm::dvec3 half_length =
-        center_line_fraction *
-        glm::dvec3(box.half_size[axis] * glm::mat<3, 3, T>(box.x_axis, box.y_axis, box.z_axis)[axis]);
-    const glm::dvec3 center(box.center);
-    return {{center - half_length, center + half_length, center - half_length}, 2};
+CenterLines center_lines_of(const Capsule<T>& capsule, const Aabb<double>& bounds) {
+    CenterLines lines = axes_of(box_around(bounds.center(), glm::dvec3(capsule.radius)));
+    lines.back() = {glm::dvec3(capsule.a), glm::dvec3(capsule.b)};
+    return lines;
+}
+/// A box has its four diagonals.
+template <Scalar T>
+CenterLines center_lines_of(const OrientedBox<T>& box, const Aabb<double>& /*bounds*/) {
+    const glm::dvec3 x(box.half_size.x * box.x_axis);
+    const glm::dvec3 y(box.half_size.y * box.y_axis);
+    const glm::dvec3 z(box.half_size.z * box.z_axis);
+    return lines_through(glm::dvec3(box.center), {x + y + z, x + y - z, x - y + z, x - y - z});
+}
+/// A disc has four diameters, 45 degrees apart.
+template <Scalar T>
+CenterLines center_lines_of(const Disc<T>& disc, const Aabb<double>& /*bounds*/) {
+    const glm::dvec3 normal = unit(glm::dvec3(disc.normal));
+    const double radius = disc.radius;
+    const glm::dvec3 u = unit(perpendicular_to(normal));
+    const glm::dvec3 v = glm::cross(normal, u);
+    return lines_through(glm::dvec3(disc.center),
+                         {radius * u, radius * v, radius * unit(u + v), radius * unit(u - v)});
+}
+/// A triangle has its three medians.
+template <Scalar T>
+CenterLines center_lines_of(const Triangle<T>& triangle, const Aabb<double>& /*bounds*/) {
+    const glm::dvec3 centroid =
+        (glm::dvec3(triangle.a) + glm::dvec3(triangle.b) + glm::dvec3(triangle.c)) / 3.0;
+    const auto median = [&](const Vec3<T>& corner) {
+        const glm::dvec3 to_corner = center_line_fraction * (glm::dvec3(corner) - centroid);
+        return std::array{centroid + to_corner, centroid - to_corner / 2.0};
+    };
+    return {median(triangle.a), median(triangle.b), median(triangle.c), median(triangle.c)};
 }
 
 /// Returns the equation of a `Plane`, and nothing for any other shape.

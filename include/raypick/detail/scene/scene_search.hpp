@@ -42,7 +42,7 @@ private:
 
     template <Scalar Real>
     void search_tree(const MeshTree<Real>& tree) {
-        const Ray<Real> ray = ray_cast<Real>(local_.ray);
+        const Ray<Real> ray = convert_ray<Real>(local_.ray);
         if (!is_valid(ray)) {
             return;
         }
@@ -179,7 +179,7 @@ private:
     /// the ray. The ray ends just past the plane, by as much as rounding can move a hit on a face in that
     /// plane.
     void clip_ray_to(const HalfSpace& side) {
-        const Ray<double> ray = ray_cast<double>(ray_);
+        const Ray<double> ray = convert_ray<double>(ray_);
         const double height = plane_distance(side, ray.origin);
         const double slope = glm::dot(glm::dvec3(side), ray.direction);
         const double t = slope == 0 ? 0 : saturated<T>(-height / slope);

@@ -79,7 +79,7 @@ public:
     /// Returns a world-space hit with the ID and the user data of the object that it is on.
     template <Scalar From>
     [[nodiscard]] SceneHit<T> hit_on(std::uint32_t index, const Hit<From>& world) const {
-        return {hit_cast<T>(world), id_of(index), user_data_of(index)};
+        return {convert_hit<T>(world), id_of(index), user_data_of(index)};
     }
 
     /// Starts loading the two cache lines of an object that a ray reads.

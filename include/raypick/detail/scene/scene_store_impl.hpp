@@ -200,7 +200,7 @@ std::optional<Aabb<T>> SceneStore<T>::world_box(std::uint32_t index) const {
     if (!is_finite(world.lo) || !is_finite(world.hi) || is_huge(world)) {
         return std::nullopt;
     }
-    return with_margin(box_cast<T>(world));
+    return with_margin(convert_box<T>(world));
 }
 
 template <Scalar T>

@@ -21,6 +21,10 @@ inline glm::ivec2 block_of(const glm::ivec2& pixel) {
     return {pixel.x & -block_side, pixel.y & -block_side};
 }
 
+inline Rect rect_of_block(const glm::ivec2& block) {
+    return PixelBox{block, block + block_side - 1}.rect();
+}
+
 /// Returns the pixel of bit number `sample`, in the block that starts at `block`.
 inline glm::ivec2 pixel_in(const glm::ivec2& block, unsigned sample) {
     return block + glm::ivec2(sample % block_side, sample / block_side);

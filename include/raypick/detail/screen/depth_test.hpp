@@ -17,26 +17,26 @@ public:
         : context_(context), tile_(tile), leaf_(leaf), element_(element) {}
 
     struct TieResult {
-        bool wins;
+        SampleMask won;
         bool is_coplanar;
     };
 
-    /// Resolves a tie, at the sample `point`, between this face and the element `holder` that has won it so
-    /// far.
-    TieResult resolve_tie(const glm::dvec2& point, VisibilityId holder) {
+    /// Resolves a tie, at some `samples` of a block, between this face and the element `holder` that has won
+    /// them so far.
+    TieResult resolve_tie(const glm::ivec2& block, SampleMask samples, VisibilityId holder) {
         const TileNode& node = tile_.records[Tile::record_of(holder)].node;
         const ObjectView& object = tile_.objects[node.object];
         if (object.kind == ShapeKind::implicit) {
-            return {false, true};
+            return {0, true};
         }
         if (holder != holder_) {
             holder_ = holder;
             tie_.emplace(context_, triangle(),
                          ViewTriangle(context_.projection, context_.leaf_of(object, node.screen_box),
                                       Tile::element_of(holder)),
-                         point);
+                         sample_of(pixel_in(block, *SetBits{samples})));
         }
-        return {tie_->is_won_at(point), tie_->is_coplanar()};
+        return {tie_->won_in(block, samples), tie_->is_coplanar()};
     }
 
     RAYPICK_INLINE bool is_accepted(const glm::dvec2& point) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <raypick/detail/screen/draw_leaf.hpp>
+#include <raypick/detail/screen/implicit_bound.hpp>
 #include <raypick/detail/screen/leaf_culling.hpp>
 
 namespace raypick::detail {
@@ -133,7 +134,8 @@ private:
 
     void add_implicit(std::uint32_t slot) {
         const auto screen_box = context_.screen_box_of(tile_.objects[slot], area_);
-        if (!screen_box || !matters(*screen_box)) {
+        if (!screen_box || !matters(*screen_box) ||
+            !ImplicitBound(context_.projection, tile_.objects[slot], *screen_box).within(area_)) {
             return;
         }
         tile_.nodes.push_back({*screen_box, slot});

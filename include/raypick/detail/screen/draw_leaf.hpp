@@ -78,19 +78,27 @@ private:
             test.emplace(context, tile, leaf, element);
         }
         SampleMask candidates = fragments.in_front;
-        for (const unsigned i : SetBits{fragments.tied}) {
-            const VisibilityId holder = samples.id(i);
+        for (SampleMask left = fragments.tied; left != 0;) {
+            const VisibilityId holder = samples.id(*SetBits{left});
+            SampleMask held = 0;
+            for (const unsigned i : SetBits{left}) {
+                held |= SampleMask{samples.id(i) == holder} << i;
+            }
+            left &= ~held;
             // A face may tie with itself: the pieces of a clipped face overlap by their margins, and
             // `SmallFaces` may have drawn part of a small one.
             if (holder == 0 || holder == make_id(element)) {
                 continue;
             }
-            const auto result = test->resolve_tie(sample_of(pixel_in(fragments.block, i)), holder);
+            const auto result = test->resolve_tie(fragments.block, held, holder);
             if (result.is_coplanar) {
                 tile.mark_coplanar(make_id(element));
                 tile.mark_coplanar(holder);
             }
-            candidates |= SampleMask{result.wins} << i;
+            candidates |= result.won;
+        }
+        if (!context.filter.accept) {
+            return candidates;
         }
         SampleMask won = 0;
         for (const unsigned i : SetBits{candidates}) {

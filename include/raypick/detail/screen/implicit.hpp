@@ -3,40 +3,11 @@
 
 #include <optional>
 
+#include <raypick/detail/screen/implicit_bound.hpp>
 #include <raypick/detail/screen/render_context.hpp>
 #include <raypick/detail/screen/tile.hpp>
 
 namespace raypick::detail {
-
-/// A lower bound on the z of an implicit shape, which saves casting rays where the shape must be hidden.
-class ImplicitBound {
-public:
-    ImplicitBound(const Projection& projection, const ObjectView& object, const ScreenBox& screen_box)
-        : is_perspective_(projection.is_perspective), nearest_{glm::dvec2(0), screen_box.nearest} {
-        if (const auto& local = object.shape().plane) {
-            const glm::dvec3 normal = glm::dvec3(*local) * object.model().inverse_linear;
-            const DepthPlane exact = projection.depths_of(
-                projection.to_view({normal, local->w - glm::dot(normal, object.model().translation)}));
-            if (is_finite(exact.slope) && is_finite(exact.at_origin)) {
-                nearest_ = exact;
-                is_plane_ = true;
-            }
-        }
-    }
-
-    /// Returns whether the shape may be at `z` or nearer, under a point of its screen box.
-    [[nodiscard]] bool may_be_as_near_as(const glm::dvec2& point, double z) const {
-        // One pixel's worth of the plane's slope exceeds the rounding error of a ray.
-        const double nearest = nearest_.at(point) - nearest_.steepness();
-        // In perspective, a positive z is behind the eye.
-        return nearest <= z && !(is_plane_ && is_perspective_ && nearest > 0);
-    }
-
-private:
-    bool is_perspective_;
-    bool is_plane_ = false;
-    DepthPlane nearest_;
-};
 
 template <Scalar T>
 struct ImplicitFragment {
@@ -74,20 +45,22 @@ void trace_block(const RenderContext<T>& context, Tile& tile, const glm::ivec2& 
         return;
     }
     auto& primitives = tile.implicit_primitives.emplace_back();
-    const Rect block_rect = PixelBox{block, block + block_side - 1}.rect();
+    const Rect block_rect = rect_of_block(block);
     for (const std::uint32_t record : tile.implicit_records) {
         const TileNode& node = tile.records[record].node;
-        if (!node.screen_box.rect.overlaps(block_rect) ||
-            node.screen_box.nearest > tile.depth_buffer.farthest_in(block)) {
+        const ObjectView& object = tile.objects[node.object];
+        const auto bound = node.screen_box.rect.overlaps(block_rect)
+                               ? ImplicitBound(context.projection, object, node.screen_box)
+                                     .within(block_rect, tile.depth_buffer.farthest_in(block))
+                               : std::nullopt;
+        if (!bound) {
             continue;
         }
-        const ObjectView& object = tile.objects[node.object];
-        const ImplicitBound bound(context.projection, object, node.screen_box);
         SampleBlock& samples = tile.depth_buffer.open(block);
         for (const unsigned i :
              SetBits{samples_in(block, tile.depth_buffer.pixels().sampled_in(node.screen_box.rect))}) {
             const glm::dvec2 point = sample_of(pixel_in(block, i));
-            const auto fragment = bound.may_be_as_near_as(point, samples.tie_limit[i])
+            const auto fragment = bound->may_be_as_near_as(point, samples.tie_limit[i])
                                       ? implicit_fragment(context, object, point)
                                       : std::nullopt;
             if (!fragment) {

@@ -77,7 +77,7 @@ public:
         corner_lanes = &leaf.corners;
         primitives = leaf.primitives.data();
         used = leaf.used & screen_box.elements;
-        const Aabb<double> bounds = box_cast<double>(leaf.bounds());
+        const Aabb<double> bounds = convert_box<double>(leaf.bounds());
         rounding = viewed.rounding_within(bounds);
         min_step = greater(
             0.0, viewed.shape().precision * largest_magnitude(viewed.model().linear * bounds.center()) -

@@ -80,15 +80,15 @@ public:
             return !found_.empty();
         };
         tile.each_node_in(area, [&](std::uint32_t node_index) {
-            const TileNode& node = tile.nodes[node_index];
+            TileNode& node = tile.nodes[node_index];
             const ObjectView& object = tile.objects[node.object];
-            if (!object.is_blocker || !may_hide_any(node.screen_box)) {
+            if (!object.is_blocker || node.hides_nothing || !may_hide_any(node.screen_box)) {
                 return true;
             }
             if (object.kind == ShapeKind::implicit) {
                 hide_behind_implicit(tile, node);
             } else if (node.screen_box.child.is_leaf()) {
-                hide_behind_leaf(object, node.screen_box);
+                node.hides_nothing = !hide_behind_leaf(object, node.screen_box);
             } else {
                 context_.walk_leaves(object, area, node.screen_box, may_hide_any, [&](const ScreenBox& leaf) {
                     if (may_hide_any(leaf)) {
@@ -102,6 +102,10 @@ public:
     }
 
 private:
+    /// With more points than this behind a leaf, it pays to rule out its undrawn faces first. A flat mesh
+    /// that is seen edge-on has most of its points behind each of its leaves, and hides none of them.
+    static constexpr std::size_t many_points = 4 * leaf_capacity;
+
     static double world_rounding(const TestPoint& point) {
         return point.local_rounding + (point.object != nullptr ? point.object->translation_step : 0);
     }
@@ -142,15 +146,19 @@ private:
     }
 
     /// Tests the points in `found_` against a leaf. For a long leaf, it first finds those points itself.
-    RAYPICK_NOINLINE void hide_behind_leaf(const ObjectView& object, const ScreenBox& screen_box) {
-        const ViewLeaf leaf = context_.leaf_of(object, screen_box);
+    /// Returns false if it finds that no face of the leaf is drawn.
+    RAYPICK_NOINLINE bool hide_behind_leaf(const ObjectView& object, const ScreenBox& screen_box) {
+        ViewLeaf leaf = context_.leaf_of(object, screen_box);
         if (is_long(screen_box.rect)) {
             const auto strip =
                 leaf.used != 0 && leaf.is_unclipped() ? std::optional(strip_of(leaf)) : std::nullopt;
             tree_.find_behind(screen_box, max_point_margin, found_, strip ? &*strip : nullptr);
             if (found_.empty()) {
-                return;
+                return true;
             }
+        }
+        if (found_.size() > many_points && !keep_drawn_faces(leaf)) {
+            return false;
         }
         const double margin =
             margin_for(leaf.rounding.world + max_rounding_, screen_box.nearest, tree_.farthest());
@@ -180,6 +188,16 @@ private:
             }
         }
         dispatch<float>(filter);
+        return true;
+    }
+
+    /// Removes the faces that are edge-on or culled from `leaf.used`, and returns whether any is left.
+    bool keep_drawn_faces(ViewLeaf& leaf) {
+        for (const unsigned element : SetBits{leaf.used}) {
+            const Side side = side_of(context_.projection, leaf, element, clipper_);
+            leaf.used &= ~(unsigned{side == Side::none || is_culled(leaf.object->cull, side)} << element);
+        }
+        return leaf.used != 0;
     }
 
     /// One face, made ready for the exact test.

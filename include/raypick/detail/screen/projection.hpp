@@ -49,9 +49,11 @@ public:
     glm::dvec2 pixel_in_window;
 
     /// Parallel rays have no eye to measure from, so an orthographic D is zero at `anchor`, a world point
-    /// among the things that are drawn. `sections` are in world space.
+    /// among the things that are drawn. `sections` are in world space, and moved outwards by their rounding.
+    /// `inner_sections` are the same planes moved inwards.
     RAYPICK_LAZY
-    Projection(const Lens& lens, const glm::dvec3& anchor, std::span<const HalfSpace> sections)
+    Projection(const Lens& lens, const glm::dvec3& anchor, std::span<const HalfSpace> sections,
+               std::span<const HalfSpace> inner_sections)
         : is_perspective(lens.is_perspective()), pixel_in_window(1.0 / lens.map().hidpi_scale()) {
         const glm::dmat4 to_pixels = lens.world_to_upright();
         const glm::dvec4 w = row(to_pixels, 3);
@@ -86,8 +88,9 @@ public:
             const double length = glm::length(glm::dvec3(side));
             clip_planes.push_back(length > 0 ? to_view(side / length) : HalfSpace(0, 0, 0, unbounded<float>));
         }
-        for (const HalfSpace& side : sections) {
-            clip_planes.push_back(to_view(side));
+        for (std::size_t i = 0; i < sections.size(); ++i) {
+            clip_planes.push_back(to_view(sections[i]));
+            section_thickness_.push_back(sections[i].w - inner_sections[i].w);
         }
     }
 
@@ -153,6 +156,12 @@ public:
         return index == 0 && is_perspective ? 0 : slack;
     }
 
+    /// Returns the height over clip plane number `index` up to which a point lies in that plane, as far as
+    /// the plane's own rounding goes.
+    [[nodiscard]] double thickness_of(std::size_t index) const {
+        return index < 2 ? 0 : section_thickness_[index - 2];
+    }
+
     /// Returns whether the clip planes keep a view-space point.
     [[nodiscard]] bool keeps(const glm::dvec3& view, double slack) const {
         for (std::size_t i = 0; i < clip_planes.size(); ++i) {
@@ -165,6 +174,7 @@ public:
 
 private:
     glm::dvec4 normalized_depth_{0};
+    std::vector<double> section_thickness_;
 };
 
 }  // namespace raypick::detail

@@ -38,8 +38,9 @@ public:
           filter(scene_filter),
           blockers(blocking_layers),
           depth_tolerance(is_nan(tolerance) ? 0 : clamped<double>(tolerance, 0, unbounded<float>)),
-          bounds_(data.nodes().empty() ? Aabb<double>{} : box_cast<double>(data.nodes()[0].bounds())),
-          projection(camera, bounds_.center(), kept_sides(scene_filter, section_rounding_steps)) {}
+          bounds_(data.nodes().empty() ? Aabb<double>{} : convert_box<double>(data.nodes()[0].bounds())),
+          projection(camera, bounds_.center(), kept_sides(scene_filter, section_rounding_steps),
+                     kept_sides(scene_filter, -section_rounding_steps)) {}
 
     // Objects
 
@@ -119,15 +120,27 @@ public:
                                     : ScreenBox{area, -background, Child::node(0)};
     }
 
-    /// Returns the part in `area` of the centre line of an implicit shape. It is empty for an unbounded
-    /// shape.
+    /// Returns the longest part that any centre line of an implicit shape has in `area`. It is empty for an
+    /// unbounded shape.
     [[nodiscard]] ScreenPolygon center_line_of(const ObjectView& object, const Rect& area,
                                                ScreenClipper& clipper) const {
-        Simplex center_line = object.shape().center_line;
-        for (glm::dvec3& corner : center_line.corners) {
-            corner = object.to_view.apply(corner);
+        if (object.is_unbounded) {
+            return {};
         }
-        return !object.is_unbounded ? clipper.clip(center_line, 0, area) : ScreenPolygon{};
+        std::optional<Simplex> longest;
+        double max_length = -1;
+        for (const auto& [from, to] : object.shape().center_lines()) {
+            const glm::dvec3 start = object.to_view.apply(from);
+            const Simplex line{{start, object.to_view.apply(to), start}, 2};
+            const ScreenPolygon part = clipper.clip(line, 0, area);
+            if (const double length =
+                    part.empty() ? -1 : glm::distance(part.front().point, part.back().point);
+                length > max_length) {
+                max_length = length;
+                longest = line;
+            }
+        }
+        return longest ? clipper.clip(*longest, 0, area) : ScreenPolygon{};
     }
 
     /// Runs `walk_screen` below the node at `start`. The object must have a tree.
@@ -238,7 +251,7 @@ private:
             bounds_.empty() ? 0 : greater(largest_magnitude(bounds_.lo), largest_magnitude(bounds_.hi));
         const double start = glm::dot(bounds_.center() - ray->origin, ray->direction) - 2 * size;
         if (projection.is_perspective || size == 0 || start < distant_start * size) {
-            return find(ray_cast<T>(*ray), filter.accept);
+            return find(convert_ray<T>(*ray), filter.accept);
         }
         const auto from_near_plane = [start](SceneHit<T> hit) {
             hit.t = saturated<T>(greater(0.0, start + hit.t));
@@ -248,10 +261,10 @@ private:
         if (filter.accept) {
             accept = [&](const SceneHit<T>& hit) { return filter.accept(from_near_plane(hit)); };
         }
-        const auto hit =
-            find(ray_cast<T>(Ray<double>{ray->at(start), ray->direction,
-                                         scene.unbounded_objects().empty() ? 0 : -start, ray->t_max - start}),
-                 accept);
+        const auto hit = find(
+            convert_ray<T>(Ray<double>{ray->at(start), ray->direction,
+                                       scene.unbounded_objects().empty() ? 0 : -start, ray->t_max - start}),
+            accept);
         return hit ? std::optional(from_near_plane(*hit)) : std::nullopt;
     }
 };

@@ -1,5 +1,5 @@
 // How much rounding the screen queries allow for. Each allowance is a number of rounding steps, where a step
-// is the spacing of floating-point numbers at the size of the coordinates that are compared.
+// is one unit in the last place (ULP) of the coordinates that are compared.
 #pragma once
 
 #include <raypick/detail/math/arithmetic.hpp>

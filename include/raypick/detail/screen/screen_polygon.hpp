@@ -185,7 +185,8 @@ public:
                                      plane_distance(plane, view.corners[2]));
             const double slack = projection_->slack_at(i, section_rounding_steps * rounding);
             if (lesser(heights.x, lesser(heights.y, heights.z)) < -slack) {
-                if (greater(heights.x, greater(heights.y, heights.z)) <= slack) {
+                if (greater(heights.x, greater(heights.y, heights.z)) <=
+                    slack + projection_->thickness_of(i)) {
                     return {};
                 }
                 cutting.push_back(plane);

@@ -4,6 +4,7 @@
 // there differ only by rounding, so the triangles' corners decide instead.
 #pragma once
 
+#include <raypick/detail/screen/block.hpp>
 #include <raypick/detail/screen/render_context.hpp>
 
 namespace raypick::detail {
@@ -52,16 +53,47 @@ public:
         if (const bool covers = challenger_.covers(point); covers != holder_.covers(point)) {
             return covers;
         }
-        if (const double lead = holder_.depths.at(point) - challenger_.depths.at(point);
-            std::abs(lead) > equal_z_) {
+        if (const int lead = lead_at(point); lead != 0) {
             return lead > 0;
         }
         return std::pair(challenger_.object->index, challenger_.primitive) <
                std::pair(holder_.object->index, holder_.primitive);
     }
 
+    /// Returns those of a block's `samples` that the challenger takes.
+    [[nodiscard]] SampleMask won_in(const glm::ivec2& block, SampleMask samples) const {
+        if (std::popcount(samples) > block_side && is_uniform_in(block)) {
+            return is_won_at(sample_of(block)) ? samples : 0;
+        }
+        SampleMask won = 0;
+        for (const unsigned i : SetBits{samples}) {
+            won |= SampleMask{is_won_at(sample_of(pixel_in(block, i)))} << i;
+        }
+        return won;
+    }
+
 private:
     enum class Outcome { wins, loses, coplanar, differs_by_sample };
+
+    /// Returns 1 where the challenger is nearer, -1 where the holder is, and 0 where they are equal.
+    [[nodiscard]] int lead_at(const glm::dvec2& point) const {
+        const double lead = holder_.depths.at(point) - challenger_.depths.at(point);
+        return int{lead > equal_z_} - int{lead < -equal_z_};
+    }
+
+    /// Returns whether `is_won_at` is sure to be the same all over a block. Triangles are convex and depths
+    /// are linear, so the block's corners tell.
+    [[nodiscard]] bool is_uniform_in(const glm::ivec2& block) const {
+        constexpr int last = block_side - 1;
+        const int lead = lead_at(sample_of(block));
+        bool is_uniform = true;
+        for (const glm::ivec2 corner : {glm::ivec2(0, 0), {last, 0}, {0, last}, {last, last}}) {
+            const glm::dvec2 point = sample_of(block + corner);
+            is_uniform =
+                is_uniform && challenger_.covers(point) && holder_.covers(point) && lead_at(point) == lead;
+        }
+        return is_uniform;
+    }
 
     /// Returns the least and the most that the corners of `triangle` are behind the plane of `other`, in
     /// world units.

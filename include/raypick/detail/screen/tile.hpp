@@ -19,6 +19,8 @@ struct TileNode {
     ScreenBox screen_box;
     std::uint32_t object;             ///< An index into `Tile::objects`.
     std::uint32_t record = no_index;  ///< For a leaf, its index in `Tile::records` if it has one.
+    /// This is set once a leaf has proved to have only faces that are edge-on or culled.
+    bool hides_nothing = false;
 };
 
 /// A leaf or an implicit shape that a `VisibilityId` can refer to. A leaf has one only if it has won or

@@ -49,8 +49,8 @@ struct VisibleSamplesKernel {
                 continue;
             }
             if ((fragments.tied >> i & 1U) != 0 && samples.id(i) != 0) {
-                if (const auto result = test.resolve_tie(point, samples.id(i));
-                    !result.wins && !result.is_coplanar) {
+                if (const auto result = test.resolve_tie(fragments.block, SampleMask{1} << i, samples.id(i));
+                    result.won == 0 && !result.is_coplanar) {
                     continue;
                 }
             }
@@ -77,15 +77,17 @@ template <Scalar T, class Wanted, class Visit>
 bool each_visible_sample(const RenderContext<T>& context, Tile& tile, const TileNode& node,
                          const PixelBox& pixels, Wanted wanted, Visit visit) {
     const ObjectView& object = tile.objects[node.object];
-    const ImplicitBound bound(context.projection, object, node.screen_box);
+    const ImplicitBound whole(context.projection, object, node.screen_box);
     const PixelBox covered = pixels.sampled_in(node.screen_box.rect);
     const bool has_blockers = context.blockers != 0;
     const auto stops_in = [&](const glm::ivec2& block) {
-        if (has_blockers && node.screen_box.nearest > tile.depth_buffer.farthest_in(block)) {
+        const float farthest = has_blockers ? tile.depth_buffer.farthest_in(block) : background_z;
+        const SampleMask asked = whole.nearest() <= farthest ? samples_in(block, covered) & wanted(block) : 0;
+        const auto bound = asked != 0 ? whole.within(rect_of_block(block), farthest) : std::nullopt;
+        if (!bound) {
             return false;
         }
-        const SampleMask asked = samples_in(block, covered) & wanted(block);
-        if (asked != 0 && has_blockers) {
+        if (has_blockers) {
             trace_block(context, tile, block);
         }
         const SampleBlock* samples = has_blockers ? tile.depth_buffer.find(block) : nullptr;
@@ -99,7 +101,7 @@ bool each_visible_sample(const RenderContext<T>& context, Tile& tile, const Tile
                 return false;
             }
             const float limit = winner != 0 ? samples->tie_limit[i] : background_z;
-            const auto fragment = bound.may_be_as_near_as(point, limit)
+            const auto fragment = bound->may_be_as_near_as(point, limit)
                                       ? implicit_fragment(context, object, point)
                                       : std::nullopt;
             return fragment && fragment->z - fragment->band <= limit;

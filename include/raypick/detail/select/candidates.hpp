@@ -304,9 +304,7 @@ private:
         std::optional<glm::dvec2> nearest;
         double max_distance = nearest_hits_.limit_for(object) + aperture_.pixel_diagonal();
         const auto wanted = [&](const glm::ivec2& block) {
-            return aperture_.distance_to(PixelBox{block, block + block_side - 1}.rect()) <= max_distance
-                       ? all_samples
-                       : 0;
+            return aperture_.distance_to(rect_of_block(block)) <= max_distance ? all_samples : 0;
         };
         search(tile_.pixels.within(drawn_pixels(context_.lens.map())), wanted, [&](const glm::dvec2& point) {
             if (aperture_.distance_to(point) < max_distance) {

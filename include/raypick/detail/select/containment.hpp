@@ -2,6 +2,7 @@
 // and the first also counts the parts that are off the screen.
 #pragma once
 
+#include <raypick/detail/screen/implicit_bound.hpp>
 #include <raypick/detail/screen/region_test.hpp>
 #include <raypick/detail/screen/render_context.hpp>
 #include <raypick/detail/select/part.hpp>
@@ -141,8 +142,20 @@ private:
                 return false;
             }
         }
-        return !sticks_out(
-            screen_box->rect.within(everywhere_), [](const PixelBox& band) { return band; }, is_at);
+        const ImplicitBound bound(context_.projection, object, *screen_box);
+        const auto narrowed = [&](PixelBox band) {
+            const auto misses = [&](int x) {
+                return !bound.within(rect_of_block(block_of({x, band.first.y})));
+            };
+            while (!band.empty() && misses(band.first.x)) {
+                band.first.x = block_of(band.first).x + block_side;
+            }
+            while (!band.empty() && misses(band.last.x)) {
+                band.last.x = block_of(band.last).x - 1;
+            }
+            return band;
+        };
+        return !sticks_out(screen_box->rect.within(everywhere_), narrowed, is_at);
     }
 
     /// Returns whether `is_at` holds at any point of `rect` outside the region. It tries a coarse grid, and

@@ -135,20 +135,27 @@ private:
                 candidates.add_box(node);
             }
         }
-        std::vector<std::uint32_t> batch;
+        // Each entry is a candidate's index, and that of its point in `points`.
+        std::vector<std::pair<std::uint32_t, std::size_t>> batch;
         std::vector<TestPoint> points;
         for (std::size_t size = first_batch; size == first_batch || !batch.empty();
              size = lesser(2 * size, PointTree::capacity)) {
             batch.clear();
             points.clear();
             for (std::uint32_t number = 0; batch.size() < size && (number = candidates.next()) != no_index;) {
-                batch.push_back(number);
-                points.push_back(candidates[number].point);
+                // All the faces of a fan offer its hub, one after another, and it is tested once for them
+                // all.
+                const TestPoint& point = candidates[number].point;
+                if (points.empty() || points.back().screen != point.screen ||
+                    points.back().object != point.object) {
+                    points.push_back(point);
+                }
+                batch.emplace_back(number, points.size() - 1);
             }
             occlusion_.run(tile_, points);
-            for (std::size_t i = 0; i < batch.size(); ++i) {
-                if (points[i].is_hidden || !offer(candidates[batch[i]], nearest_hits)) {
-                    candidates.add_steps(batch[i]);
+            for (const auto& [number, point] : batch) {
+                if (points[point].is_hidden || !offer(candidates[number], nearest_hits)) {
+                    candidates.add_steps(number);
                 }
             }
         }

@@ -21,7 +21,7 @@ void traverse_volume(const Node<T>* nodes, Distance& distance_to, Visit& visit, 
     std::array<Entry, node_width> entries;
     unsigned count = 0;
     for (unsigned slot = 0; slot < node.count(); ++slot) {
-        if (const double distance = distance_to(box_cast<double>(node.box(slot))); distance <= limit) {
+        if (const double distance = distance_to(convert_box<double>(node.box(slot))); distance <= limit) {
             unsigned at = count++;
             for (; at > 0 && entries[at - 1].distance > distance; --at) {
                 entries[at] = entries[at - 1];
