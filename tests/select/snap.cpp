@@ -38,3 +38,22 @@ TEST_CASE("Snapping goes by priority, and only to what is in view") {
     CHECK(snaps_to({253, 503}, rp::SnapTo::midpoint, {-5, 0, -10}));
     CHECK(snaps_to({353, 501}, rp::SnapTo::vertex, {-3, 0.1, -10}));
 }
+
+TEST_CASE("The hub of a fan is snapped to, and not that of a fan just behind it") {
+    constexpr std::uint32_t blades = 500;
+    support::Model fan{{{0, 0, 0}}, {}};
+    for (std::uint32_t i = 0; i < blades; ++i) {
+        const float angle = glm::two_pi<float>() * static_cast<float>(i) / blades;
+        fan.positions.emplace_back(std::cos(angle), std::sin(angle), 0);
+        fan.indices.insert(fan.indices.end(), {0, i + 1, (i + 1) % blades + 1});
+    }
+    // The fans are a thousandth of a pixel's width apart.
+    rp::Scene<float> scene;
+    test::put(scene, test::tree_of(fan), test::moved(0, 0, -10.00002F));
+    const auto front = test::put(scene, test::tree_of(fan), test::moved(0, 0, -10));
+    const rp::SnapTo kind = GENERATE(rp::SnapTo::vertex, rp::SnapTo::edge);
+    const auto snap = rp::snap(test::square_camera(), {500, 500}, scene, {.priority = {kind}});
+    REQUIRE(snap);
+    CHECK(snap->hit.value().object == front);
+    CHECK(test::gap(snap->position, glm::dvec3(0, 0, -10)) < 1e-5);
+}

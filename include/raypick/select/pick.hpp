@@ -40,7 +40,8 @@ template <Scalar T, VectorPolicy Policy>
     return detail::ScreenQueries<T>::pick(detail_lens(camera), cursor, detail_store(scene), options);
 }
 
-/// Returns one pick for each object under the cursor or within the radius, from front to back.
+/// Returns one pick for each object under the cursor or within the radius, from front to back. Objects that
+/// other pickable objects hide are included.
 template <Scalar T, VectorPolicy Policy>
 [[nodiscard]] std::vector<Pick<T>> pick_all(const detail::AnyCamera auto& camera, WindowPoint cursor,
                                             const Scene<T, Policy>& scene,

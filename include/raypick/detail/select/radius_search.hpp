@@ -135,30 +135,38 @@ private:
                 candidates.add_box(node);
             }
         }
-        // Each entry is a candidate's index, and that of its point in `points`.
-        std::vector<std::pair<std::uint32_t, std::size_t>> batch;
+        std::vector<std::uint32_t> batch;
         std::vector<TestPoint> points;
+        std::optional<glm::dvec3> visible;  // This is the last screen-space point that proved visible.
         for (std::size_t size = first_batch; size == first_batch || !batch.empty();
              size = lesser(2 * size, PointTree::capacity)) {
             batch.clear();
             points.clear();
             for (std::uint32_t number = 0; batch.size() < size && (number = candidates.next()) != no_index;) {
-                // All the faces of a fan offer its hub, one after another, and it is tested once for them
-                // all.
-                const TestPoint& point = candidates[number].point;
-                if (points.empty() || points.back().screen != point.screen ||
-                    points.back().object != point.object) {
-                    points.push_back(point);
-                }
-                batch.emplace_back(number, points.size() - 1);
-            }
-            occlusion_.run(tile_, points);
-            for (const auto& [number, point] : batch) {
-                if (points[point].is_hidden || !offer(candidates[number], nearest_hits)) {
+                // Each of a fan's thousands of edges offers a point at its hub, and one test serves them all.
+                if (!visible || !is_same_place(*visible, candidates[number].point.screen)) {
+                    batch.push_back(number);
+                    points.push_back(candidates[number].point);
+                } else if (!offer(candidates[number], nearest_hits)) {
                     candidates.add_steps(number);
                 }
             }
+            occlusion_.run(tile_, points);
+            for (std::size_t i = 0; i < batch.size(); ++i) {
+                visible = points[i].is_hidden ? visible : points[i].screen;
+                if (points[i].is_hidden || !offer(candidates[batch[i]], nearest_hits)) {
+                    candidates.add_steps(batch[i]);
+                }
+            }
         }
+    }
+
+    /// Returns whether two screen-space points are no further apart, across the screen and in depth, than two
+    /// that are both under the cursor may be.
+    [[nodiscard]] bool is_same_place(const glm::dvec3& a, const glm::dvec3& b) const {
+        const Projection& projection = context_.projection;
+        const double z_per_pixel = projection.pixel_size * projection.inverse_w_at(a.z);
+        return largest_magnitude((a - b) / glm::dvec3(1, 1, z_per_pixel)) <= 2 * distance_tolerance;
     }
 
     /// Records a candidate that is visible. Returns false if the filter refuses it.
