@@ -34,6 +34,10 @@ void add_compile_benchmarks() {
     add("compile_pick", "O2", 5, [](auto& state) { compile_beside_glm(state, "'" PICK_FILE "'"); });
     add("compile_pick_separate", "O2", 9,
         [](auto& state) { compile_beside_glm(state, "-DRAYPICK_SEPARATE_COMPILATION '" PICK_FILE "'"); });
+    add("compile_implementation", "O2", 1, [](auto& state) {
+        compile_beside_glm(state,
+                           "-DRAYPICK_SEPARATE_COMPILATION -include raypick/implementation.hpp /dev/null");
+    });
     add("compile_camera", "O2", 9,
         [](auto& state) { compile_beside_glm(state, "-include raypick/view/camera.hpp /dev/null"); });
     add("debug_build", "O0", 3, [](auto& state) { run_beside_optimised(state, "frame_debug"); });
