@@ -15,7 +15,7 @@ if(output STREQUAL sources)
 endif()
 
 set(directive "\n#include <(raypick/[^>]+)>[^\n]*")
-set(heavy_part "\n#ifndef RAYPICK_SEPARATE_COMPILATION\n#include <(raypick/[^>]+)>\n#endif")
+set(heavy_part "\n#ifndef RAYPICK_SEPARATE_COMPILATION(${directive})+\n#endif")
 
 # Sets `text` to `header`, with each of our headers in place of its first #include. Adds those to the list `joined`.
 # A header that separate compilation leaves out is added to the list `definitions` instead.
@@ -24,8 +24,10 @@ function(join header)
   file(READ "${sources}/${header}" rest)
   string(REPLACE "#pragma once\n" "" rest "\n// ---- ${header}\n${rest}")
   if(rest MATCHES "${heavy_part}")
-    list(APPEND definitions ${CMAKE_MATCH_1})
-    string(REPLACE "${CMAKE_MATCH_0}" "" rest "${rest}")
+    set(block "${CMAKE_MATCH_0}")
+    string(REPLACE "${block}" "" rest "${rest}")
+    string(REGEX MATCHALL "raypick/[^>]+" left_out "${block}")
+    list(APPEND definitions ${left_out})
   endif()
   set(done "")
   while(rest MATCHES "${directive}")
