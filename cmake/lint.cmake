@@ -17,10 +17,12 @@ target_link_libraries(headers_alone PRIVATE raypick::raypick raypick_warnings)
 target_compile_options(headers_alone PRIVATE -Werror -fno-exceptions -fno-rtti
   -Wsign-conversion -Wold-style-cast -Wcast-qual -Wcast-align -Wundef -Wextra-semi -Woverloaded-virtual)
 
-# The preset joins each program's files into one unit, so that clang-tidy parses the headers once for each.
+# The preset joins each program's files into one unit, so that clang-tidy parses the headers once for each. Separate
+# compilation leaves the heavy parts to the implementation file, where they are checked once, for both scalars.
 add_custom_target(lint
   COMMAND ${CLANG_FORMAT} --dry-run --Werror ${headers} ${programs}
-  COMMAND ${RUN_CLANG_TIDY} -quiet -p ${PROJECT_BINARY_DIR} "^(?!.*(third_party|snippets|tutorial/alone))"
+  COMMAND ${RUN_CLANG_TIDY} -quiet -p ${PROJECT_BINARY_DIR} -extra-arg=-DRAYPICK_SEPARATE_COMPILATION
+    "^(?!.*(third_party|snippets|tutorial/alone))"
   COMMAND ${RUN_CLANG_TIDY} -quiet -p ${PROJECT_BINARY_DIR} -header-filter=/docs/tutorial/ tutorial/alone
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   USES_TERMINAL VERBATIM)
