@@ -88,7 +88,8 @@ public:
         const glm::dvec3 origin(node.planes[0][0], node.planes[2][0], node.planes[4][0]);
         out.children_ = node.children;
         if constexpr (std::same_as<Real, float>) {
-            dispatch<float>(Kernel{*this, node.planes, origin, origin, node.used, is_unclipped, out});
+            dispatch<float>(
+                Kernel{*this, node.planes, glm::vec3(origin), origin, node.used, is_unclipped, out});
         } else {
             alignas(64) Planes planes;  // uninitialised: filled below
             for (unsigned i = 0; i < planes.size(); ++i) {
