@@ -84,6 +84,11 @@ int major_axis(const Vec3<T>& v) {
     return greater(static_cast<int>(y > x), 2 * static_cast<int>(z > top));  // with no branch to mispredict
 }
 
+/// Returns some vector that is perpendicular to `v`. It is not of unit length, and is zero only if `v` is.
+inline glm::dvec3 perpendicular_to(const glm::dvec3& v) {
+    return glm::cross(v, major_axis(v) == 0 ? glm::dvec3(0, 1, 0) : glm::dvec3(1, 0, 0));
+}
+
 /// Returns the bits of |value|, which order finite values below infinity and infinity below NaN. -ffast-math
 /// folds `std::isnan` and `std::isfinite` to constants, but it cannot see through `rounded`.
 template <Scalar T>

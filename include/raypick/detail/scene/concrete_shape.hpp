@@ -57,7 +57,7 @@ public:
             trace_crossings<Real>(local, sink, [this](const Ray<Real>& ray) { return shape.intersect(ray); });
         } else if constexpr (FieldShape<S>) {
             FieldTraits<S>::trace(shape, local, seam, sink);
-        } else if constexpr (!TreeShape<S>) {
+        } else if constexpr (is_primitive) {
             trace_primitive(primitive(), local, sink);
         }
     }

@@ -18,10 +18,6 @@ inline Aabb<double> box_around(const glm::dvec3& center, const glm::dvec3& half_
     return {center - half_size, center + half_size};
 }
 
-inline glm::dvec3 perpendicular_to(const glm::dvec3& axis) {
-    return glm::cross(axis, major_axis(axis) == 0 ? glm::dvec3(0, 1, 0) : glm::dvec3(1, 0, 0));
-}
-
 /// Returns the point on a sphere that is closest to `point`. `axis` is the axis of the capsule that the
 /// sphere is part of, or zero.
 inline SurfacePoint closest_on_sphere(const glm::dvec3& center, double radius, const glm::dvec3& point,

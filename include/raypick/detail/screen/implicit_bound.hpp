@@ -66,14 +66,13 @@ private:
 
     /// Returns the local rays through the corners of `area`. Their `t` is the view-space D.
     [[nodiscard]] std::array<Ray<double>, 4> beam_through(const Rect& area) const {
-        const InvertibleAffine& view = projection_->world_to_view;
         std::array<Ray<double>, 4> beam;
         for (unsigned i = 0; i < beam.size(); ++i) {
             const glm::dvec3 corner(i % 2 == 0 ? area.lo.x : area.hi.x, i < 2 ? area.lo.y : area.hi.y, 0);
             const glm::dvec3 origin = projection_->is_perspective ? glm::dvec3(0) : corner;
-            beam[i].origin = object_->model().apply_inverse(view.apply_inverse(origin));
-            beam[i].direction = object_->model().inverse_linear *
-                                (view.inverse_linear * (corner - origin + glm::dvec3(0, 0, 1)));
+            const Ray<double> world =
+                ray_to_local(projection_->world_to_view, {origin, corner - origin + glm::dvec3(0, 0, 1)});
+            beam[i] = ray_to_local(object_->model(), world);
         }
         return beam;
     }

@@ -195,7 +195,7 @@ private:
     bool keep_drawn_faces(ViewLeaf& leaf) {
         for (const unsigned element : SetBits{leaf.used}) {
             const Side side = side_of(context_.projection, leaf, element, clipper_);
-            leaf.used &= ~(unsigned{side == Side::none || is_culled(leaf.object->cull, side)} << element);
+            leaf.used &= ~(unsigned{draws_nothing(leaf.object->cull, side)} << element);
         }
         return leaf.used != 0;
     }
@@ -249,8 +249,7 @@ private:
     Occluder prepare(const ViewLeaf& leaf, unsigned element) {
         const ViewTriangle triangle(context_.projection, leaf, element);
         const Side side = side_of(context_.projection, leaf, element, exact_clipper_);
-        const bool is_drawn =
-            side != Side::none && triangle.side != Side::none && !is_culled(leaf.object->cull, side);
+        const bool is_drawn = triangle.side != Side::none && !draws_nothing(leaf.object->cull, side);
         return {triangle, is_drawn ? context_.projection.behind(triangle.depths) : HalfSpace(0), is_drawn};
     }
 

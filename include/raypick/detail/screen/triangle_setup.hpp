@@ -21,6 +21,11 @@ inline bool is_culled(Cull cull, Side side) {
     return cull != Cull::none && (side == Side::none || is_culled(cull, side == Side::front));
 }
 
+/// Returns whether a face has no fragments, because it is edge-on or culled.
+RAYPICK_INLINE bool draws_nothing(Cull cull, Side side) {
+    return side == Side::none || is_culled(cull, side);
+}
+
 /// A triangle in view space. It is set up in homogeneous coordinates, so it may extend behind the eye: Olano
 /// and Greer, "Triangle Scan Conversion using 2D Homogeneous Coordinates" (1997).
 class ViewTriangle {
@@ -176,7 +181,7 @@ public:
     RAYPICK_INLINE FacePieces(const Projection& projection, const ViewLeaf& leaf, unsigned element,
                               ScreenClipper& clipper) {
         triangle_.side = side_of(projection, leaf, element, clipper);
-        if (triangle_.side == Side::none || is_culled(leaf.object->cull, triangle_.side)) {
+        if (draws_nothing(leaf.object->cull, triangle_.side)) {
             return;
         }
         if (leaf.is_unclipped(element)) {

@@ -45,14 +45,10 @@ struct LocalProjection {
                               {"the handle has no direction, or is behind the eye"});
         }
         LocalProjection local{to_window, glm::dvec2(at) / at.w, at.w, 0};
-        const glm::dvec3 across = perpendicular_to(lens.forward());
+        const glm::dvec3 across = unit(perpendicular_to(lens.forward()));
         local.full_rate = greater(glm::length(local.rate(across)),
                                   glm::length(local.rate(glm::cross(across, lens.forward()))));
         return local;
-    }
-
-    static glm::dvec3 perpendicular_to(const glm::dvec3& v) {
-        return unit(glm::cross(v, major_axis(v) == 0 ? glm::dvec3(0, 1, 0) : glm::dvec3(1, 0, 0)));
     }
 
     /// Returns the motion in the window for a small world step, times w.
@@ -106,7 +102,7 @@ public:
     /// screen are perpendicular, with the less foreshortened first.
     RAYPICK_LAZY
     static DragConstraint about_center(const LocalProjection& local, const glm::dvec3& normal) {
-        const glm::dvec3 u = LocalProjection::perpendicular_to(normal);
+        const glm::dvec3 u = unit(perpendicular_to(normal));
         const glm::dvec3 v = glm::cross(normal, u);
         const glm::dvec2 a = local.rate(u);
         const glm::dvec2 b = local.rate(v);

@@ -161,8 +161,9 @@ private:
         }
     }
 
-    /// Returns whether two screen-space points are no further apart, across the screen and in depth, than two
-    /// that are both under the cursor may be.
+    /// Returns whether two screen-space points coincide, across the screen and in depth, where depth is
+    /// measured in pixel widths. The limit is the most that two points within `distance_tolerance` of the
+    /// cursor can differ.
     [[nodiscard]] bool is_same_place(const glm::dvec3& a, const glm::dvec3& b) const {
         const Projection& projection = context_.projection;
         const double z_per_pixel = projection.pixel_size * projection.inverse_w_at(a.z);
