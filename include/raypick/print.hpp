@@ -17,27 +17,35 @@ namespace raypick {
 RAYPICK_PRINT_ENUM(BuildQuality, "standard", "fast")
 RAYPICK_PRINT_ENUM(ClipDepth, "minus_one_to_one", "zero_to_one")
 RAYPICK_PRINT_ENUM(Combine, "replace", "add", "subtract", "toggle", "intersect")
+RAYPICK_PRINT_ENUM(Billboard, "none", "screen", "eye", "axial_screen", "axial_eye")
 RAYPICK_PRINT_ENUM(Containment, "touching", "enclosed", "center")
 RAYPICK_PRINT_ENUM(Cull, "none", "back", "front")
 RAYPICK_PRINT_ENUM(DepthFormat, "float32", "unorm16", "unorm24_low", "unorm24_high")
 RAYPICK_PRINT_ENUM(DepthOrder, "standard", "reversed")
+RAYPICK_PRINT_ENUM(DepthTest, "nearer", "always")
 RAYPICK_PRINT_ENUM(Diagonal, "through_origin", "across")
 RAYPICK_PRINT_ENUM(ElementKind, "point", "line", "surface")
 RAYPICK_PRINT_ENUM(ErrorCode, "not_finite", "singular_matrix", "not_affine", "depth_contradiction",
                    "empty_viewport", "out_of_range", "too_large", "invalid_argument", "stale_id", "in_use",
                    "graphics_failure")
 RAYPICK_PRINT_ENUM(IdFormat, "uint32", "rgba8", "rgb8", "bgra8")
+RAYPICK_PRINT_ENUM(IdPriority, "under_cursor", "thin")
 RAYPICK_PRINT_ENUM(Inside, "below", "above")
 RAYPICK_PRINT_ENUM(LineTopology, "strip", "loop", "list")
+RAYPICK_PRINT_ENUM(Listing, "objects", "groups")
+RAYPICK_PRINT_ENUM(Mirroring, "keeps_front", "swaps_front")
 RAYPICK_PRINT_ENUM(Mistake, "matrices_swapped", "vector_policy", "view_transposed", "projection_transposed",
                    "camera_to_world", "y_flipped", "image_flipped", "clip_depth", "reversed_z", "depth_range",
                    "cursor_scale", "half_pixel", "viewport_offset")
 RAYPICK_PRINT_ENUM(NdcY, "toward_higher_rows", "toward_row_zero")
+RAYPICK_PRINT_ENUM(PointShape, "square", "round")
 RAYPICK_PRINT_ENUM(PreRotation, "none", "clockwise_90", "clockwise_180", "clockwise_270")
 RAYPICK_PRINT_ENUM(ReadStatus, "idle", "pending", "ring_full", "miss", "hit")
 RAYPICK_PRINT_ENUM(RowOrder, "as_framebuffer", "reversed")
 RAYPICK_PRINT_ENUM(RowZero, "top", "bottom")
-RAYPICK_PRINT_ENUM(SnapTo, "vertex", "midpoint", "edge", "grid", "face")
+RAYPICK_PRINT_ENUM(SizeUnits, "pixels", "world")
+RAYPICK_PRINT_ENUM(SnapTo, "vertex", "midpoint", "edge", "grid", "face", "intersection", "perpendicular",
+                   "face_center", "circle_center")
 RAYPICK_PRINT_ENUM(Storage, "column_major", "row_major")
 RAYPICK_PRINT_ENUM(Topology, "triangle_list", "triangle_strip")
 RAYPICK_PRINT_ENUM(Verdict, "correct", "explained", "ambiguous", "unexplained")
@@ -77,6 +85,9 @@ inline std::ostream& operator<<(std::ostream& out, const ShapeId& value) {
 inline std::ostream& operator<<(std::ostream& out, const ObjectId& value) {
     return RAYPICK_PRINT(ObjectId, value.index, value.generation);
 }
+inline std::ostream& operator<<(std::ostream& out, const GroupId& value) {
+    return value.number ? RAYPICK_PRINT(GroupId, value.number) : RAYPICK_PRINT(GroupId, value.object);
+}
 inline std::ostream& operator<<(std::ostream& out, const WindowPoint& value) {
     return RAYPICK_PRINT(WindowPoint, value.x, value.y);
 }
@@ -102,9 +113,12 @@ inline std::ostream& operator<<(std::ostream& out, const Viewport& value) {
     return RAYPICK_PRINT(Viewport, value.x, value.y, value.width, value.height, value.min_depth,
                          value.max_depth);
 }
+inline std::ostream& operator<<(std::ostream& out, const LogDepth& value) {
+    return RAYPICK_PRINT(LogDepth, value.far_distance, value.scale, value.offset);
+}
 inline std::ostream& operator<<(std::ostream& out, const Screen& value) {
     return RAYPICK_PRINT(Screen, value.convention, value.window, value.framebuffer, value.viewport,
-                         value.panel_origin, value.pre_rotation);
+                         value.panel_origin, value.pre_rotation, value.log_depth);
 }
 inline std::ostream& operator<<(std::ostream& out, const Projected& value) {
     return RAYPICK_PRINT(Projected, value.window, value.depth, value.ndc, value.in_view);
@@ -168,12 +182,15 @@ inline std::ostream& operator<<(std::ostream& out, const Refit& value) {
 template <Scalar T>
 std::ostream& operator<<(std::ostream& out, const SceneHit<T>& value) {
     return RAYPICK_PRINT(SceneHit, value.object, value.user_data, value.t, value.position, value.normal,
-                         value.barycentric, value.primitive, value.front_facing);
+                         value.barycentric, value.primitive, value.front_facing, value.is_cap, value.face);
+}
+inline std::ostream& operator<<(std::ostream& out, const SceneStamp& value) {
+    return RAYPICK_PRINT(SceneStamp, value.objects_added);
 }
 template <Scalar T>
 std::ostream& operator<<(std::ostream& out, const ObjectInfo<T>& value) {
     return RAYPICK_PRINT(ObjectInfo, value.shape, value.layers, value.user_data, value.visible,
-                         value.transform);
+                         value.transform, value.group);
 }
 inline std::ostream& operator<<(std::ostream& out, const ObjectElement& value) {
     return RAYPICK_PRINT(ObjectElement, value.object, value.primitive);
@@ -185,7 +202,7 @@ template <Scalar T>
 std::ostream& operator<<(std::ostream& out, const Pick<T>& value) {
     return RAYPICK_PRINT(Pick, value.kind, value.window, value.distance, value.object, value.user_data,
                          value.t, value.position, value.normal, value.barycentric, value.primitive,
-                         value.front_facing);
+                         value.front_facing, value.is_cap, value.face, value.group);
 }
 template <Scalar T>
 std::ostream& operator<<(std::ostream& out, const Snap<T>& value) {

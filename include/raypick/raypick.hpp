@@ -25,6 +25,7 @@
 #include <raypick/gpu/id_shaders.hpp>
 #include <raypick/gpu/readback.hpp>
 #include <raypick/gpu/trace_shader.hpp>
+#include <raypick/mesh/find_faces.hpp>
 #include <raypick/mesh/mesh_view.hpp>
 #include <raypick/scene/proximity.hpp>
 #include <raypick/select/drag.hpp>

@@ -2,12 +2,14 @@
 // name, and never change a line to make it compile. It needs no test framework, so that it runs on every
 // platform.
 #include "cameras.hpp"
+#include "faces.hpp"
 #include "fields.hpp"
 #include "gpu.hpp"
 #include "meshes.hpp"
 #include "scenes.hpp"
 #include "selection.hpp"
 #include "shapes.hpp"
+#include "styles.hpp"
 
 int main() {
 #ifdef PROJECT_VERSION
@@ -29,6 +31,10 @@ int main() {
     use_regions();
     use_scene_views();
     use_id_images();
+    use_styles();
+    use_faces();
+    use_groups();
+    use_thick_rays();
     use_drags();
     use_functions();
     use_voxels();

@@ -148,3 +148,65 @@ TEMPLATE_TEST_CASE("No compute ray leaves a closed mesh", "", test::OpenGl, test
     }
     api.check_quiet();
 }
+
+TEMPLATE_TEST_CASE("Compute rays honour each object's culling and mirroring", "", test::OpenGl,
+                   test::Vulkan) {
+    using rp::Cull;
+    struct Expected {
+        std::uint32_t id;
+        bool is_near_side;
+        bool is_front;
+    };
+    TestType api;
+    test::Random random(29);
+    const support::Model box = support::box({-1, -1, -1}, {1, 1, 1});
+    rp::Scene<float> scene;
+    std::vector<rp::Ray<float>> rays;
+    std::vector<rp::GpuRay> sent;
+    std::vector<Expected> expected;
+    for (const auto own_cull :
+         std::array<std::optional<Cull>, 4>{{{}, Cull::none, Cull::back, Cull::front}}) {
+        for (unsigned state = 0; state < 8; ++state) {
+            const bool is_clockwise = (state & 1U) != 0;
+            const bool is_mirrored = (state & 2U) != 0;
+            const bool swaps = (state & 4U) != 0;
+            const float x = 5 * (static_cast<float>(rays.size()) / 3 - 16);
+            const rp::ObjectId object = test::put(
+                scene,
+                *rp::Bvh<float>::build(
+                    {box.positions,
+                     box.indices,
+                     {.front_face = is_clockwise ? rp::Winding::clockwise : rp::Winding::counter_clockwise}}),
+                glm::rotate(test::moved(x, 0, 0), 1.0F, glm::vec3(random.direction())) *
+                    test::scaled(is_mirrored ? -1.2F : 1.2F, 1, 0.8F),
+                {.style = {.cull = own_cull,
+                           .mirroring = swaps ? rp::Mirroring::swaps_front : rp::Mirroring::keeps_front}});
+            const bool front_is_outside = is_clockwise == (is_mirrored && swaps);
+            for (const Cull ray_cull : {Cull::none, Cull::back, Cull::front}) {
+                sent.emplace_back(rays.emplace_back(test::down_from(x + 0.2F, 0.1, 5)), rp::all_layers,
+                                  ray_cull);
+                const bool is_near_side =
+                    own_cull.value_or(ray_cull) != (front_is_outside ? Cull::front : Cull::back);
+                expected.push_back({rp::image_id(object), is_near_side, is_near_side == front_is_outside});
+            }
+        }
+    }
+    {
+        auto tracer = api.tracer();
+        const auto geometry = rp::FlatGeometry::create(scene);
+        REQUIRE((tracer.upload(*geometry) && tracer.upload(*rp::FlatObjects::create(scene, *geometry))));
+        const auto hits = api.trace(tracer, sent);
+        for (std::size_t i = 0; i < rays.size(); ++i) {
+            CAPTURE(i);
+            const rp::GpuHit& gpu = hits.at(i);
+            CHECK(gpu.id == expected[i].id);
+            CHECK((gpu.t < 5) == expected[i].is_near_side);
+            CHECK((gpu.front_facing != 0) == expected[i].is_front);
+            const auto cpu = rp::closest_hit(rays[i], scene, {.cull = sent[i].cull});
+            CHECK((cpu && rp::image_id(cpu->object) == gpu.id && cpu->primitive == gpu.primitive &&
+                   cpu->front_facing == (gpu.front_facing != 0) && std::abs(cpu->t - gpu.t) < 1e-4F &&
+                   test::gap({gpu.normal[0], gpu.normal[1], gpu.normal[2]}, cpu->normal) < 1e-3));
+        }
+    }
+    api.check_quiet();
+}

@@ -11,6 +11,7 @@ struct Stage {
     rp::Scene<float> scene = {};
     rp::SceneFilter<float> filter = {};
     double depth_tolerance = 0;
+    bool is_modelled = false;  ///< Whether it has been given faces and groups.
 };
 
 /// A query's time follows the pixels that it covers, and a wild screen has up to 2^48.
@@ -24,7 +25,7 @@ bool is_quick(const Stage& stage, rp::WindowPoint cursor, double radius) {
 }
 
 void click(Input& in, const Stage& stage) {
-    const auto& [camera, scene, filter, depth_tolerance] = stage;
+    const auto& [camera, scene, filter, depth_tolerance, is_modelled] = stage;
     const rp::WindowPoint cursor = read_cursor(in, camera.screen());
     const rp::PickOptions<float> options{read_radius(in), filter, depth_tolerance};
     if (!is_quick(stage, cursor, options.radius)) {
@@ -45,14 +46,31 @@ void click(Input& in, const Stage& stage) {
     }
 }
 
-void snap_near(Input& in, const Stage& stage) {
+void point_at(Input& in, const Stage& stage) {
+    const rp::Ray<float> ray{in.vec3<float>(), in.vec3<float>()};
+    const rp::RayPickOptions<float> options{in.or_wild(in.one_of({0.0, 0.1, 2.0})),
+                                            in.or_wild(in.one_of({0.0, 0.05, 1.0})), stage.filter,
+                                            stage.depth_tolerance, in.up_to(rp::Listing::groups)};
+    std::vector<rp::Pick<float>> picks = rp::pick_all(ray, stage.scene, options);
+    if (const auto best = rp::pick_next(ray, stage.scene, {}, options)) {
+        picks.push_back(*best);
+    }
+    for (const rp::Pick<float>& found : picks) {
+        MUST(stage.scene.contains(found.object) && !has_nan(found) && !has_nan(found.distance));
+    }
+}
+
+/// `last` is the last of the kinds to choose from.
+void snap_near(Input& in, const Stage& stage, rp::SnapTo last = rp::SnapTo::face) {
     const rp::WindowPoint cursor = read_cursor(in, stage.camera.screen());
-    const rp::SnapOptions<float> options{
-        read_radius(in),
-        {in.up_to(rp::SnapTo::face), in.up_to(rp::SnapTo::face)},
-        rp::SnapGrid<float>{in.vec3<float>(), in.vec3<float>(), in.vec3<float>()},
-        stage.filter,
-        stage.depth_tolerance};
+    rp::SnapOptions<float> options{read_radius(in),
+                                   {in.up_to(last), in.up_to(last)},
+                                   rp::SnapGrid<float>{in.vec3<float>(), in.vec3<float>(), in.vec3<float>()},
+                                   stage.filter,
+                                   stage.depth_tolerance};
+    if (last != rp::SnapTo::face) {
+        options.perpendicular_from = in.vec3<float>();
+    }
     if (!is_quick(stage, cursor, options.radius)) {
         return;
     }
@@ -96,7 +114,15 @@ void sweep(Input& in, const Stage& stage, rp::ObjectId object, const rp::MeshVie
         MUST(!in.is_tame() || (is_within(part, kept) && is_within(kept, part)));
     };
     const rp::Camera<double>& camera = stage.camera;
-    switch (in.below(5)) {
+    switch (in.below(stage.is_modelled ? 7 : 5)) {
+        case 5:
+            return check([&](auto& target, auto&... options) {
+                return rp::select_faces(camera, region, target, object, options...);
+            });
+        case 6:
+            return check([&](auto& target, auto&... options) {
+                return rp::select_groups(camera, region, target, options...);
+            });
         case 0:
             return check([&](auto& target, auto&... options) {
                 return rp::select_objects(camera, region, target, options...);
@@ -142,6 +168,54 @@ void draw_corner(Input& in, const Stage& stage) {
     }
 }
 
+rp::DrawStyle read_style(Input& in) {
+    const auto size = [&in] { return in.or_wild(in.one_of({0.0, 0.5, 1.0, 3.0, 8.0})); };
+    rp::DrawStyle style{.point_size = size(),
+                        .line_width = size(),
+                        .order = in.or_wild(in.between(-1, 1)),
+                        .depth_test = in.up_to(rp::DepthTest::always),
+                        .capped = in.one_in(2),
+                        .point_shape = in.up_to(rp::PointShape::round),
+                        .point_units = in.up_to(rp::SizeUnits::world),
+                        .billboard = in.one_in(3) ? in.up_to(rp::Billboard::axial_eye) : rp::Billboard::none,
+                        .pixels_per_unit = in.one_in(3) ? size() : 0,
+                        .mirroring = in.up_to(rp::Mirroring::swaps_front)};
+    if (in.one_in(3)) {
+        style.cull = in.up_to(rp::Cull::front);
+    }
+    if (in.one_in(4)) {
+        style.mask = [](std::uint32_t primitive, glm::vec2 at) {
+            MUST(!has_nan(glm::vec3(at, 0)));
+            return primitive % 3 == 0 || at.x < 0.6F;
+        };
+    }
+    return style;
+}
+
+/// Gives each shape a few faces, or those of its creases, and puts the objects in groups.
+void model(Input& in, Stage& stage, rp::ObjectId first, const rp::MeshView<float>& mesh) {
+    stage.is_modelled = true;
+    for (std::uint32_t index = 0; const auto object = stage.scene.object_at(index); ++index) {
+        MUST(stage.scene.set_group(*object, in.below(2)));
+        // Only one length is right, and analytic shapes have none.
+        constexpr std::size_t max_elements = 64;
+        const std::uint32_t run = in.one_of({1U, 2U, 100U});
+        std::vector<std::uint32_t> faces;
+        while (faces.size() < max_elements &&
+               !stage.scene.set_faces(stage.scene.info(*object)->shape, faces)) {
+            faces.push_back(static_cast<std::uint32_t>(faces.size()) / run);
+        }
+    }
+    if (const auto info = stage.scene.info(first)) {
+        if (const auto found = rp::find_faces(mesh, {in.or_wild(0.5)}); found && in.one_in(2)) {
+            stage.scene.set_faces(info->shape, *found);
+        }
+        if (in.one_in(3)) {
+            stage.scene.refit(info->shape, mesh, std::array{in.one_of({0U, 1U, 9U})});
+        }
+    }
+}
+
 }  // namespace
 
 void selections(Input& in) {
@@ -179,6 +253,24 @@ void selections(Input& in) {
             sweep_what_is_drawn(stage);
         }
     }
+
+    stage.camera = *camera;
+    for (std::uint32_t index = 0; const auto object = stage.scene.object_at(index); ++index) {
+        stage.scene.set_style(*object, read_style(in));
+    }
+    click(in, stage);
+    snap_near(in, stage);
+    sweep(in, stage, last_of_first, first.buffers.view());
+    draw_corner(in, stage);
+    if (in.is_tame() &&
+        is_quick(rp::pixels_for(stage.camera, rp::Region::rectangle({-1e6, -1e6}, {1e6, 1e6})))) {
+        sweep_what_is_drawn(stage);
+    }
+
+    model(in, stage, last_of_first, first.buffers.view());
+    point_at(in, stage);
+    snap_near(in, stage, rp::SnapTo::circle_center);
+    sweep(in, stage, last_of_first, first.buffers.view());
 }
 
 }  // namespace fuzz

@@ -56,6 +56,48 @@ TEST_CASE("A drag neither jumps nor flips at a grazing view, or past the horizon
     }
 }
 
+TEST_CASE("A ring follows the cursor from either side, for as long as its sides can be told apart") {
+    const double elevation = glm::radians(GENERATE(11.0, 3.0, 1.0, -1.0));
+    const double grabbed_at = GENERATE(0, 90, 180, 250);
+    const glm::dmat4 view =
+        glm::lookAtRH(10.0 * glm::dvec3(0, std::sin(elevation), std::cos(elevation)), {0, 0, 0}, {0, 1, 0});
+    const glm::dmat4 projection = GENERATE(glm::perspectiveRH_NO(glm::radians(60.0), 1.0, 0.1, 1000.0),
+                                           glm::orthoRH_NO(-5.0, 5.0, -5.0, 5.0, 0.0, 100.0));
+    const auto camera = *rp::Camera<double>::create(view, projection, test::plain_screen(800, 800));
+    const auto on_ring = [&](double degrees) {
+        const double angle = glm::radians(grabbed_at + degrees);
+        return camera.project(2.0 * glm::dvec3(std::sin(angle), 0, std::cos(angle))).value().window;
+    };
+    auto ring = rp::RingDrag<double>::around(camera, on_ring(0), {{0, 0, 0}, {0, 1, 0}, 2});
+    CAPTURE(elevation, grabbed_at);
+    for (int degrees = 1; degrees <= 30; ++degrees) {
+        REQUIRE(glm::degrees(ring->update(on_ring(degrees))) == Approx(degrees));
+    }
+}
+
+TEST_CASE("A drag keeps up with the cursor until that is two units from the horizon") {
+    // The floor is one unit below the eye, so a point at a distance d is drawn 500 / d below the horizon.
+    const auto camera = test::square_camera<double>();
+    const double from = GENERATE(2.0, 100.0, 240.0);
+    const double to = GENERATE(1.0, 50.0, 249.0);
+    const rp::WindowPoint grab{500, 500 + 500 / from};
+    const glm::dvec3 start{0, -1, -from};
+    CHECK(test::gap(rp::Drag<double>::along(camera, grab, {start, {0, 0, 1}})->update({500, 500 + 500 / to}),
+                    {0, 0, from - to}) < 1e-6);
+    CHECK(test::gap(rp::Drag<double>::in(camera, grab, {start, {0, 1, 0}})->update({600, 500 + 500 / to}),
+                    {to / 5, 0, from - to}) < 1e-6);
+}
+
+TEST_CASE("An orthographic drag is exact one degree from end-on, and steady when it is end-on") {
+    const auto camera = *rp::Camera<double>::create(glm::orthoRH_NO(-5.0, 5.0, -5.0, 5.0, 0.0, 100.0),
+                                                    test::plain_screen(1000, 1000));
+    const glm::dvec3 axis{0, std::sin(glm::radians(1.0)), -std::cos(glm::radians(1.0))};
+    auto tilted = rp::Drag<double>::along(camera, {500, 500}, {{0, 0, -10}, axis});
+    CHECK(test::gap(tilted->update({500, 500 - 100 * 7 * axis.y}), 7.0 * axis) < 1e-6);
+    auto end_on = rp::Drag<double>::along(camera, {500, 500}, {{0, 0, -10}, {0, 0, -1}});
+    CHECK(test::gap(end_on->update({500, 490}), {0, 0, -2}) < 1e-6);
+}
+
 TEST_CASE("A ring seen edge-on rolls its near side with the cursor") {
     const auto camera = test::square_camera();
     for (const float up : {1.0F, -1.0F}) {

@@ -137,24 +137,6 @@ TEST_CASE_METHOD(Selecting, "A region with no area selects nothing, and a bad on
                       rp::ErrorCode::invalid_argument, "no elements"));
 }
 
-TEST_CASE("Selections combine, and report what changed") {
-    const Numbers before{5, 1, 3, 3};
-    CHECK(std::vector(before.begin(), before.end()) == std::vector<std::uint32_t>{1, 3, 5});
-    for (const auto& [how, after] : {std::pair{rp::Combine::replace, Numbers{3, 4}},
-                                     {rp::Combine::add, {1, 3, 4, 5}},
-                                     {rp::Combine::subtract, {1, 5}},
-                                     {rp::Combine::toggle, {1, 4, 5}},
-                                     {rp::Combine::intersect, {3}}}) {
-        Numbers selection = before;
-        const auto change = selection.apply(how, {4, 3});
-        CHECK(selection == after);
-        CHECK(change.added.size() == std::size_t{after.contains(4)});
-        CHECK(before.size() + change.added.size() - change.removed.size() == after.size());
-        selection.undo(change);
-        CHECK(selection == before);
-    }
-}
-
 TEST_CASE_METHOD(Selecting,
                  "Shapes that stick out off the screen or between pixels, and regions thinner than a pixel") {
     const auto ball = test::put(scene, rp::Sphere<float>{{10, 0, -10}, 3});

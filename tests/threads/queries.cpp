@@ -44,3 +44,27 @@ TEST_CASE("Const queries from many threads give what one thread gets") {
     }
     CHECK(std::count(results.begin(), results.end(), survey()) == 4);
 }
+
+TEST_CASE("A selection that has just changed can be read from many threads") {
+    std::vector<int> evens(20000);
+    for (std::size_t i = 0; i < evens.size(); ++i) {
+        evens[i] = 2 * static_cast<int>(i);
+    }
+    rp::Selection<int> editable(evens);
+    editable.apply(rp::Combine::toggle, {1, 2, 39999});
+    const rp::Selection<int>& selection = editable;
+    std::array<bool, 4> is_right{};
+    std::vector<std::thread> threads;
+    threads.reserve(is_right.size());
+    for (bool& own : is_right) {
+        threads.emplace_back([&] {
+            own = selection.contains(1) && !selection.contains(2) &&
+                  selection.end() - selection.begin() == 20001 && selection.begin()[2] == 4 &&
+                  selection.contains(39999);
+        });
+    }
+    for (std::thread& thread : threads) {
+        thread.join();
+    }
+    CHECK(is_right == std::array{true, true, true, true});
+}

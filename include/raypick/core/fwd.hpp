@@ -19,6 +19,7 @@ template <Scalar T>
 class Bvh;
 struct BuildOptions;
 struct Refit;
+struct FindFacesOptions;
 template <class Filter>
 struct BatchOptions;
 
@@ -40,6 +41,8 @@ struct Pick;
 template <Scalar T>
 struct PickOptions;
 template <Scalar T>
+struct RayPickOptions;
+template <Scalar T>
 struct Snap;
 template <Scalar T>
 struct SnapOptions;
@@ -49,5 +52,6 @@ template <Scalar T>
 struct SelectOptions;
 struct Edge;
 struct IdImage;
+struct IdPickOptions;
 
 }  // namespace raypick

@@ -42,7 +42,8 @@ template <detail::RayTarget Target>
     return detail::one_hit(ray, target, options, detail::HitQuery::any);
 }
 
-/// Returns every hit, from near to far. A crossing through a shared edge or vertex is listed once.
+/// Returns every hit, from near to far. A crossing through a shared edge or vertex is listed once. In a
+/// scene, overlays and `DrawStyle::order` come before distance, so the first is what `closest_hit` gives.
 template <detail::RayTarget Target>
 [[nodiscard]] std::vector<detail::HitFor<Target>> all_hits(const detail::RayFor<Target>& ray,
                                                            const Target& target,
@@ -53,6 +54,9 @@ template <detail::RayTarget Target>
     detail::AllHits<detail::HitFor<Target>> sink(ray.t_max, options.accept);
     detail::RaySearch<Target>::each(ray, target, options, sink);
     detail::sort_and_merge(sink.hits);
+    if constexpr (requires { &detail::RaySearch<Target>::reorder; }) {
+        detail::RaySearch<Target>::reorder(ray, target, sink.hits);
+    }
     return std::move(sink.hits);
 }
 

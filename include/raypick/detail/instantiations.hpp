@@ -8,6 +8,7 @@
 #include <raypick/detail/gpu/export_impl.hpp>
 #include <raypick/detail/mesh_tree/batch_impl.hpp>
 #include <raypick/detail/mesh_tree/bvh_impl.hpp>
+#include <raypick/detail/mesh_tree/find_faces_impl.hpp>
 #include <raypick/detail/mesh_tree/linear_search_impl.hpp>
 #include <raypick/detail/mesh_tree/proximity_impl.hpp>
 #include <raypick/detail/scene/elements_impl.hpp>
@@ -47,6 +48,8 @@ template struct BatchQuery<Bvh<float>>;
 template struct BatchQuery<Bvh<double>>;
 template struct MeshTreeEdits<float>;
 template struct MeshTreeEdits<double>;
+template struct FaceSearch<float>;
+template struct FaceSearch<double>;
 template struct MeshProximity<float>;
 template struct MeshProximity<double>;
 

@@ -15,8 +15,10 @@ public:
     Owned() = default;
     explicit Owned(Base* object) : object_(object) {}
     Owned(Owned&& other) noexcept : object_(std::exchange(other.object_, nullptr)) {}
-    Owned& operator=(Owned other) noexcept {
-        std::swap(object_, other.object_);
+    /// It does not take `other` by value: in a template, Clang 14 never destroys an argument that is made
+    /// from empty braces.
+    Owned& operator=(Owned&& other) noexcept {
+        delete std::exchange(object_, std::exchange(other.object_, nullptr));
         return *this;
     }
     ~Owned() { delete object_; }

@@ -13,6 +13,8 @@ namespace raypick::detail {
 ///
 /// `find_one(ray, target, options, query, hit)` is an optional fast path for when there is no
 /// `options.accept`. It finds one hit, or returns false to leave the search to `each`.
+///
+/// `reorder(ray, target, hits)` is optional too. It gives hits that are sorted by `t` their final order.
 template <class Target>
 struct RaySearch;
 

@@ -41,8 +41,8 @@ private:
 /// of those changes.
 class FlatObjects {
 public:
-    /// Exports the objects on `layers`. Fails if one of them has a surface that the shader cannot trace, or a
-    /// shape that has changed since `geometry` was made.
+    /// Exports the objects on `layers`. Fails if one of them has a surface or a style that the shader cannot
+    /// trace, or a shape that has changed since `geometry` was made.
     template <VectorPolicy Policy>
     [[nodiscard]] static Result<FlatObjects> create(const Scene<float, Policy>& scene,
                                                     const FlatGeometry& geometry,

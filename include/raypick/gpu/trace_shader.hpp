@@ -106,7 +106,7 @@ vec3 corner(uint leaf, uint row, uint lane) {
     return load_vec3(false, leaf + vertex, row_words);
 }
 
-void test_triangle(uint leaf, uint lane, Shear shear, uint id, float winding, mat3 to_local) {
+void test_triangle(uint leaf, uint lane, Shear shear, uint tag, mat3 to_local) {
     vec3 a = corner(leaf, 0u, lane), b = corner(leaf, 1u, lane), c = corner(leaf, 2u, lane);
     vec3 p = sheared(shear, a), q = sheared(shear, b), r = sheared(shear, c);
     precise vec3 weights =
@@ -116,11 +116,14 @@ void test_triangle(uint leaf, uint lane, Shear shear, uint id, float winding, ma
     float sum = weights.x + weights.y + weights.z;
     weights /= sum;
     float t = dot(weights, vec3(p.z, q.z, r.z)) / shear.dz;
+    uint id = tag >> 3, own_cull = bitfieldExtract(tag, 1, 2);
+    uint cull = own_cull != 0u ? own_cull - 1u : ray.cull;
+    float winding = (tag & 1u) == 0u ? 1.0 : -1.0;
     bool front = ((sum > 0.0) == (shear.dz < 0.0)) == (winding > 0.0);
     uint primitive = geometry[leaf + leaf_primitives + lane];
     bool wins_tie = best.id == 0u || id < best.id || (id == best.id && primitive < best.primitive);
     if (!is_finite(t) || t < ray.t_min || t > best.t || (t == best.t && !wins_tie) ||
-        ray.cull == (front ? cull_front : cull_back)) return;
+        cull == (front ? cull_front : cull_back)) return;
 
     precise vec3 normal = (b - a).yzx * (c - a).zxy - (b - a).zxy * (c - a).yzx;
     if (max_component(abs(normal)) < tiny) return;
@@ -155,7 +158,7 @@ void trace_object(uint object) {
         } else {
             uint leaf = leaves + (child - leaf_bit) * leaf_words;
             for (int lane = findMSB(geometry[leaf + leaf_used]); lane >= 0; --lane) {
-                test_triangle(leaf, uint(lane), shear, tag >> 1, (tag & 1u) == 0u ? 1.0 : -1.0, to_local);
+                test_triangle(leaf, uint(lane), shear, tag, to_local);
             }
         }
     }

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 
 #include <raypick/detail/scene/id_hash.hpp>
 
@@ -27,6 +28,21 @@ struct ShapeId {
     std::uint32_t generation = 0;
 
     friend constexpr auto operator<=>(const ShapeId&, const ShapeId&) = default;
+};
+
+/// Names a group of objects. An object that is in no group counts as a group of its own.
+struct GroupId {
+    std::optional<std::uint64_t> number = {};  ///< The number that was given to `Scene::set_group`.
+    ObjectId object = {};                      ///< The object, if there is no number.
+
+    friend constexpr auto operator<=>(const GroupId&, const GroupId&) = default;
+};
+
+/// A moment in the life of one scene, from `Scene::stamp`. It tells which objects have been added since.
+struct SceneStamp {
+    std::uint64_t objects_added = 0;
+
+    friend constexpr auto operator<=>(const SceneStamp&, const SceneStamp&) = default;
 };
 
 }  // namespace raypick

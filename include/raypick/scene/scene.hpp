@@ -4,11 +4,13 @@
 #include <optional>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include <raypick/bvh/bvh.hpp>
 #include <raypick/core/transform.hpp>
 #include <raypick/detail/scene/concrete_shape.hpp>
 #include <raypick/detail/scene/entry_points.hpp>
+#include <raypick/scene/draw_style.hpp>
 #include <raypick/scene/elements.hpp>
 #include <raypick/scene/filter.hpp>
 #include <raypick/scene/ids.hpp>
@@ -24,6 +26,7 @@ struct ObjectOptions {
     LayerMask layers = 1;         ///< The layers that the object is on, for `SceneFilter`.
     std::uint64_t user_data = 0;  ///< Any number of yours. Every hit on the object carries it.
     bool visible = true;          ///< A hidden object is neither picked nor in the way.
+    DrawStyle style = {};
 };
 
 /// A copy of what a scene knows about an object.
@@ -31,6 +34,7 @@ template <Scalar T>
 struct ObjectInfo : ObjectOptions {
     ShapeId shape;
     Mat4<T> transform;  ///< The matrix from the shape's space to world space.
+    GroupId group = {};
 };
 
 /// A target for rays, picks, snaps and regions. A scene owns its shapes and hands out no references, so
@@ -48,14 +52,14 @@ public:
         return store_.add_shape(detail::make_any_shape<T>(std::move(shape)));
     }
 
-    /// Gives every object of a shape new geometry, of any kind.
+    /// Gives every object of a shape new geometry, of any kind. The old geometry's faces go with it.
     template <detail::SceneShape S>
     Result<void> replace_shape(ShapeId id, S shape) {
         return store_.replace_shape(id, detail::make_any_shape<T>(std::move(shape)));
     }
 
     /// Calls `edit(S&)`, then brings the shape's objects up to date. Fails if the shape is not an `S`.
-    /// `edit` must not use the scene.
+    /// `edit` must not use the scene. The shape keeps its faces if it has as many elements as before.
     template <detail::SceneShape S, std::invocable<S&> Edit>
     Result<void> edit_shape(ShapeId id, Edit edit) {
         return detail::edit_concrete_shape<S>(store_, id, edit);
@@ -67,7 +71,8 @@ public:
         return detail::read_concrete_shape<S>(store_, id, read);
     }
 
-    /// Calls `Bvh::refit` on a shape that is a `Bvh<Real>`, and brings the shape's objects up to date.
+    /// Calls `Bvh::refit` on a shape that is a `Bvh<Real>`, and brings the shape's objects up to date. Its
+    /// faces keep their edges and corners, and their midpoints and centres move with them.
     template <Scalar Real = float>
     Result<Refit> refit(ShapeId id, const MeshView<Real>& mesh) {
         return detail::refit_concrete_shape(store_, id, mesh);
@@ -75,6 +80,22 @@ public:
     template <Scalar Real = float>
     Result<Refit> refit(ShapeId id, const MeshView<Real>& mesh, std::span<const std::uint32_t> triangles) {
         return detail::refit_concrete_shape(store_, id, mesh, triangles);
+    }
+
+    /// Says which face each triangle of a mesh is in, by any numbers of yours. Hits then carry the face, and
+    /// the shape's edges and vertices are the boundaries and the corners of its faces. It also puts the
+    /// segments of a polyline into curves, and the points of a cloud into sets. Fails unless there is one
+    /// number for each element.
+    template <detail::RangeOfFaces Faces = std::initializer_list<std::uint32_t>>
+    Result<void> set_faces(ShapeId id, Faces&& face_of_element) {
+        std::vector<std::uint32_t> faces;
+        if constexpr (std::ranges::sized_range<Faces>) {
+            faces.reserve(std::ranges::size(face_of_element));
+        }
+        for (auto&& face : face_of_element) {
+            faces.push_back(face);
+        }
+        return store_.set_faces(id, std::move(faces));
     }
 
     /// Removes a shape. Fails while an object uses it.
@@ -86,7 +107,7 @@ public:
     // Objects
 
     /// Places a shape in the world. `transform` is any finite affine matrix from the shape's space to the
-    /// world.
+    /// world. Fails if the style is one that `set_style` refuses.
     Result<ObjectId> add_object(ShapeId shape, const Mat4<T>& transform = Mat4<T>(1),
                                 const ObjectOptions& options = {}) {
         return store_.add_object(shape, detail::for_column_vectors<Policy>(transform), options);
@@ -117,11 +138,17 @@ public:
     Result<void> set_user_data(ObjectId id, std::uint64_t user_data) {
         return store_.set_user_data(id, user_data);
     }
+    /// Says how an object is drawn. Fails if a size is negative, not finite or above `max_style_pixels`.
+    Result<void> set_style(ObjectId id, const DrawStyle& style) { return store_.set_style(id, style); }
+    /// Puts an object in the group with this number, which is any of yours, or with `std::nullopt` in none.
+    Result<void> set_group(ObjectId id, std::optional<std::uint64_t> number) {
+        return store_.set_group(id, number);
+    }
 
     [[nodiscard]] bool contains(ObjectId id) const { return store_.contains(id); }
     [[nodiscard]] std::size_t object_count() const { return store_.object_count(); }
 
-    /// Returns an object's options, shape and transform, or nothing for a stale ID.
+    /// Returns an object's options, shape, transform and group, or nothing for a stale ID.
     [[nodiscard]] std::optional<ObjectInfo<T>> info(ObjectId id) const {
         if (!contains(id)) {
             return std::nullopt;
@@ -129,10 +156,12 @@ public:
         // A transpose undoes itself, so the same call converts a matrix back to the caller's policy.
         const Mat4<T> transform(
             detail::for_column_vectors<Policy>(store_.placement_of(id.index).model.matrix()));
-        return ObjectInfo<T>{
-            {store_.layers_of(id.index), store_.user_data_of(id.index), store_.is_visible(id.index)},
-            store_.shape_id_of(id.index),
-            transform};
+        const DrawStyle* style = store_.style_of(id.index);
+        return ObjectInfo<T>{{store_.layers_of(id.index), store_.user_data_of(id.index),
+                              store_.is_visible(id.index), style != nullptr ? *style : DrawStyle{}},
+                             store_.shape_id_of(id.index),
+                             transform,
+                             store_.group_of(id.index)};
     }
 
     /// Returns the object that currently has this `ObjectId::index`, if there is one.
@@ -141,6 +170,9 @@ public:
                    ? std::optional(store_.id_of(index))
                    : std::nullopt;
     }
+
+    /// Returns the present moment. Keep it with an ID image, and pass it to `object_of` when that is read.
+    [[nodiscard]] SceneStamp stamp() const { return store_.stamp(); }
 
 private:
     /// Gives the rest of the library access, by argument-dependent lookup.

@@ -12,8 +12,8 @@ template <Scalar T>
 class Drag {
 public:
     /// Starts a drag along an axis. `axis.origin` is any point of the axis, such as the gizmo's centre, and
-    /// matters only at a grazing view. Fails if an argument is not finite, or the axis has no direction or is
-    /// behind the eye.
+    /// matters only if the cursor is on its vanishing point. Fails if an argument is not finite, or the axis
+    /// has no direction or is behind the eye.
     [[nodiscard]] static Result<Drag> along(const detail::AnyCamera auto& camera, WindowPoint cursor,
                                             const Ray<T>& axis) {
         return from(cursor,
@@ -32,8 +32,7 @@ public:
     /// Returns the world-space offset from where the thing was at the start. The cursor may be anywhere. If
     /// it is not finite, the last offset is returned again.
     Vec3<T> update(WindowPoint cursor) {
-        const Vec3<T> offset(
-            constraint_.local.in_perspective(constraint_.affine_step(detail::to_vec(cursor) - start_)));
+        const Vec3<T> offset(constraint_.step(detail::to_vec(cursor) - start_));
         return offset_ = detail::is_finite(offset) ? offset : offset_;
     }
 

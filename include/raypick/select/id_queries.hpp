@@ -20,15 +20,23 @@ struct IdHit : IdSample {
     double distance = 0;
 };
 
+/// What wins when the pixel under the cursor holds an ID, and another is within the radius.
+enum class IdPriority {
+    under_cursor,
+    thin,  ///< Something that is too thin to aim at wins, as it does in `pick`.
+};
+
 struct IdPickOptions {
     double radius = 0;  ///< How far from the cursor to look, in cursor units.
+    /// `IdPriority::thin` reads three times as far, so give `pixels_for` the same options.
+    IdPriority priority = IdPriority::under_cursor;
 };
 
 /// Returns the pixels to read back for `pick_id` with this cursor and these options. The rectangle has no
 /// area if the cursor is outside the viewport.
 [[nodiscard]] PixelRect pixels_for(const detail::AnyCamera auto& camera, WindowPoint cursor,
                                    const IdPickOptions& options = {}) {
-    return detail::IdQueries<>::pixels_near(detail_lens(camera).map(), cursor, options.radius);
+    return detail::IdQueries<>::pixels_near(detail_lens(camera).map(), cursor, options);
 }
 
 /// Returns the pixels to read back for `select_ids` with this region. The rectangle has no area if the region
@@ -38,12 +46,12 @@ struct IdPickOptions {
     return pixels ? *pixels : PixelRect{};
 }
 
-/// Returns the ID under the cursor or, if that pixel is background, the nearest ID within the radius.
+/// Returns the ID under the cursor or, if that pixel is background, the nearest ID within the radius. See
+/// `IdPriority` for an exception.
 template <Scalar T, VectorPolicy Policy>
 [[nodiscard]] std::optional<IdHit<T>> pick_id(const Camera<T, Policy>& camera, WindowPoint cursor,
                                               const IdImageView& image, const IdPickOptions& options = {}) {
-    const auto nearest =
-        detail::IdQueries<>::nearest(detail_lens(camera).map(), cursor, options.radius, image);
+    const auto nearest = detail::IdQueries<>::nearest(detail_lens(camera).map(), cursor, options, image);
     if (!nearest) {
         return std::nullopt;
     }

@@ -19,8 +19,9 @@ struct Edge {
     friend constexpr auto operator<=>(const Edge&, const Edge&) = default;
 };
 
-/// Returns the indices of one object's elements in a region: the faces of a mesh, the segments of a polyline,
-/// or the points of a cloud. Fails if the region is invalid, or the object is stale or has no elements.
+/// Returns the indices of one object's elements in a region: the triangles of a mesh, the segments of a
+/// polyline, or the points of a cloud. Fails if the region is invalid, or the object is stale or has no
+/// elements.
 template <Scalar T, VectorPolicy Policy>
 [[nodiscard]] Result<Selection<std::uint32_t>> select_elements(const detail::AnyCamera auto& camera,
                                                                const Region& region,
@@ -36,6 +37,26 @@ template <Scalar T>
                                                                ObjectId object) {
     return detail::ScreenQueries<T>::select_elements(detail_lens(camera), detail_shape(region),
                                                      detail_target(view), object);
+}
+
+/// Returns the numbers that `Scene::set_faces` gave to one object's faces in a region. A face touches it if
+/// any of its elements does, and is enclosed if all of them are, hidden or not. For a shape with no faces,
+/// this is `select_elements`.
+template <Scalar T, VectorPolicy Policy>
+[[nodiscard]] Result<Selection<std::uint32_t>> select_faces(const detail::AnyCamera auto& camera,
+                                                            const Region& region,
+                                                            const Scene<T, Policy>& scene, ObjectId object,
+                                                            const SelectOptions<T>& options = {}) {
+    return detail::ScreenQueries<T>::select_faces(detail_lens(camera), detail_shape(region),
+                                                  {detail_store(scene), options}, object);
+}
+
+template <Scalar T>
+[[nodiscard]] Result<Selection<std::uint32_t>> select_faces(const detail::AnyCamera auto& camera,
+                                                            const Region& region, SceneView<T>& view,
+                                                            ObjectId object) {
+    return detail::ScreenQueries<T>::select_faces(detail_lens(camera), detail_shape(region),
+                                                  detail_target(view), object);
 }
 
 /// Returns the elements in a region as `select_elements` does, but of every object.
@@ -75,7 +96,8 @@ template <Scalar T, Scalar Real = float>
                                                                detail_target(view), object, mesh);
 }
 
-/// Returns the edges of one mesh's triangles in a region. `mesh` is as for `select_vertices`.
+/// Returns the edges of one mesh's triangles in a region. If the shape has faces, those inside a face are
+/// left out. `mesh` is as for `select_vertices`.
 template <Scalar T, VectorPolicy Policy, Scalar Real = float>
 [[nodiscard]] Result<Selection<Edge>> select_edges(const detail::AnyCamera auto& camera, const Region& region,
                                                    const Scene<T, Policy>& scene, ObjectId object,

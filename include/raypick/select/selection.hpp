@@ -3,9 +3,10 @@
 
 #include <algorithm>
 #include <utility>
-#include <vector>  // It declares std::back_inserter too, and <iterator> would bring in the streams.
+#include <vector>
 
 #include <raypick/detail/compiler.hpp>
+#include <raypick/detail/select/sorted_set.hpp>
 
 namespace raypick {
 
@@ -29,61 +30,60 @@ public:
     Selection(std::initializer_list<Id> ids) : Selection(std::vector<Id>(ids)) {}
 
     /// `ids` may be in any order, and may have duplicates.
-    explicit Selection(std::vector<Id> ids) : ids_(std::move(ids)) {
-        const auto is_not_rising = [](const Id& a, const Id& b) { return !(a < b); };
-        if (const auto fault = std::adjacent_find(ids_.begin(), ids_.end(), is_not_rising);
-            fault != ids_.end()) {
-            if (!std::is_sorted(fault, ids_.end())) {
-                std::sort(ids_.begin(), ids_.end());
-            }
-            ids_.erase(std::unique(ids_.begin(), ids_.end()), ids_.end());
-        }
-    }
+    explicit Selection(std::vector<Id> ids) : ids_(ascending(std::move(ids))) {}
 
-    [[nodiscard]] bool contains(const Id& id) const {
-        return std::binary_search(ids_.begin(), ids_.end(), id);
-    }
+    [[nodiscard]] bool contains(const Id& id) const { return ids_.contains(id); }
     [[nodiscard]] std::size_t size() const { return ids_.size(); }
-    [[nodiscard]] bool empty() const { return ids_.empty(); }
-    [[nodiscard]] auto begin() const { return ids_.begin(); }
-    [[nodiscard]] auto end() const { return ids_.end(); }
+    [[nodiscard]] bool empty() const { return size() == 0; }
+    /// The IDs are contiguous. The first of these calls after a change makes one pass over them.
+    [[nodiscard]] auto begin() const { return ids_.in_order().begin(); }
+    [[nodiscard]] auto end() const { return ids_.in_order().end(); }
 
-    /// Combines `swept`, the result of a query, with this selection. Returns what changed.
+    /// Combines `swept`, the result of a query, with this selection. Returns what changed. The time follows
+    /// the sizes of `swept` and of the change, and hardly that of the selection.
     SelectionChange<Id> apply(Combine how, const Selection& swept) {
+        auto [members, others] = ids_.split(swept.ids_.in_order());
         SelectionChange<Id> change;
         if (how == Combine::replace || how == Combine::add || how == Combine::toggle) {
-            change.added = without(swept.ids_, ids_);
+            change.added = std::move(others);
         }
         if (how == Combine::replace || how == Combine::intersect) {
-            change.removed = without(ids_, swept.ids_);
+            std::set_difference(begin(), end(), members.begin(), members.end(),
+                                std::back_inserter(change.removed));
         } else if (how != Combine::add) {
-            std::set_intersection(begin(), end(), swept.begin(), swept.end(),
-                                  std::back_inserter(change.removed));
+            change.removed = std::move(members);
         }
-        redo(change);
+        ids_.flip(change.removed, change.added);
         return change;
     }
 
     void undo(const SelectionChange<Id>& change) { remove_and_add(change.added, change.removed); }
     void redo(const SelectionChange<Id>& change) { remove_and_add(change.removed, change.added); }
 
-    friend bool operator==(const Selection&, const Selection&) = default;
+    friend bool operator==(const Selection& a, const Selection& b) {
+        return a.size() == b.size() && a.ids_.in_order() == b.ids_.in_order();
+    }
 
 private:
-    static std::vector<Id> without(const std::vector<Id>& all, const std::vector<Id>& unwanted) {
-        std::vector<Id> rest;
-        std::set_difference(all.begin(), all.end(), unwanted.begin(), unwanted.end(),
-                            std::back_inserter(rest));
-        return rest;
+    static std::vector<Id> ascending(std::vector<Id> ids) {
+        const auto is_not_rising = [](const Id& a, const Id& b) { return !(a < b); };
+        if (const auto fault = std::adjacent_find(ids.begin(), ids.end(), is_not_rising);
+            fault != ids.end()) {
+            if (!std::is_sorted(fault, ids.end())) {
+                std::sort(ids.begin(), ids.end());
+            }
+            ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+        }
+        return ids;
     }
 
+    /// The selection may have changed since, so some of `out` may be gone, and some of `in` there already.
     void remove_and_add(const std::vector<Id>& out, const std::vector<Id>& in) {
-        const std::vector<Id> kept = without(ids_, out);
-        ids_.clear();
-        std::set_union(kept.begin(), kept.end(), in.begin(), in.end(), std::back_inserter(ids_));
+        ids_.flip(ids_.split(out).members, {});
+        ids_.flip({}, ids_.split(in).others);
     }
 
-    std::vector<Id> ids_;
+    detail::SortedSet<Id> ids_;
 };
 
 }  // namespace raypick

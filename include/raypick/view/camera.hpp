@@ -86,7 +86,7 @@ public:
             return std::nullopt;
         }
         const bool between_planes = (z - map().near_z()) * (z - map().far_z()) <= 0;
-        return Projected{window, map().to_stored_depth(z), ndc,
+        return Projected{window, map().stored_depth_of(clip, lens_.is_perspective()), ndc,
                          between_planes && map().is_drawn(map().to_upright(window))};
     }
 

@@ -35,6 +35,19 @@ struct Viewport {
 /// How far clockwise the image is stored from upright: a Vulkan swapchain's `preTransform` on Android.
 enum class PreRotation { none, clockwise_90, clockwise_180, clockwise_270 };
 
+/// A depth buffer that a shader fills with a logarithm of the distance w along the viewing axis:
+///
+///     log(scale * (w - offset) + 1) / log(scale * (far_distance - offset) + 1)
+///
+/// That runs from 0 to 1, and is stored as the viewport stores the depths from the near plane to the far.
+struct LogDepth {
+    double far_distance = 0;  ///< The w at which the formula gives 1.
+    double scale = 1;
+    double offset = 0;  ///< The w at which it gives 0.
+
+    friend constexpr bool operator==(const LogDepth&, const LogDepth&) = default;
+};
+
 /// Describes how a draw reaches the display, and how the cursor's coordinates relate to it.
 struct Screen {
     Convention convention = opengl;
@@ -49,6 +62,9 @@ struct Screen {
     /// Under a pre-rotation the cursor stays upright. Pass the rotated projection matrix and viewport, as
     /// they were drawn with.
     PreRotation pre_rotation = PreRotation::none;
+    /// Set this if the depth buffer is logarithmic. An orthographic camera ignores it, since its w is
+    /// always 1.
+    std::optional<LogDepth> log_depth = {};
 };
 
 }  // namespace raypick

@@ -44,7 +44,11 @@ public:
             }
             const glm::dvec2 offset = to_vec(map->to_framebuffer(seen.cursor)) -
                                       to_vec(map->to_framebuffer(Ndc{clip.x / clip.w, clip.y / clip.w}));
-            all.emplace_back(offset, seen.depth ? *seen.depth - map->to_stored_depth(clip.z / clip.w) : 0);
+            all.emplace_back(
+                offset, seen.depth
+                            ? *seen.depth - map->stored_depth_of(
+                                                clip, glm::dvec3(row(setup.projection, 3)) != glm::dvec3(0))
+                            : 0);
         }
         return all;
     }

@@ -19,6 +19,7 @@ public:
 
     [[nodiscard]] const ScreenMap& map() const { return map_; }
     [[nodiscard]] bool is_perspective() const { return glm::dvec3(row(projection_, 3)) != glm::dvec3(0); }
+    [[nodiscard]] bool has_log_depth() const { return map_.screen().log_depth && is_perspective(); }
 
     /// Returns a matrix from world space. After the perspective divide, x and y are window coordinates, and z
     /// runs from 0 on the near plane to 1 on the far plane.

@@ -76,6 +76,18 @@ std::optional<glm::dvec3> Lens::unproject(Ndc ndc, double stored_depth) const {
     if (!z) {
         return std::nullopt;
     }
+    if (has_log_depth()) {
+        // Along any one ray, clip w is in proportion to the distance from the eye.
+        const auto through = ray(ndc);
+        const double w = map_.w_at_log_z(*z);
+        if (!through || w < 0) {
+            return std::nullopt;
+        }
+        const double w_per_unit =
+            glm::dot(glm::dvec3(row(projection_, 3)), view_.linear * through->direction);
+        const glm::dvec3 world = eye_ + through->direction * (w / w_per_unit);
+        return is_finite(world) ? std::optional(world) : std::nullopt;
+    }
     const glm::dvec4 point = clip_to_view_ * glm::dvec4(ndc.x, ndc.y, *z, 1);
     if (!is_finite(point) || point.w <= min_relative_w * std::abs(clip_to_view_[2].w * *z)) {
         return std::nullopt;

@@ -51,6 +51,12 @@ public:
                 return checked.error();
             }
         }
+        if (screen.log_depth &&
+            !(is_finite(map.log_range()) && screen.log_depth->scale > 0 && map.log_range() > 0)) {
+            return make_error(
+                ErrorCode::invalid_argument,
+                {"the log_depth needs a positive scale, and a finite far_distance beyond its offset"});
+        }
         return map;
     }
 
@@ -153,7 +159,35 @@ public:
         return low_z() + (stored_depth - viewport_.min_depth) / range * (1 - low_z());
     }
 
+    /// Returns the NDC z that is stored as a logarithmic depth buffer stores clip `w`. The screen must have a
+    /// `log_depth`. The result is finite even where the logarithm is not.
+    [[nodiscard]] double log_z_at(double w) const {
+        const LogDepth& formula = *screen_.log_depth;
+        const double log =
+            std::log1p(clamped(formula.scale * (w - formula.offset), epsilon<double> - 1, unbounded<double>));
+        return near_z() + (far_z() - near_z()) * log / log_range();
+    }
+
+    /// Inverts `log_z_at`.
+    [[nodiscard]] double w_at_log_z(double z) const {
+        const LogDepth& formula = *screen_.log_depth;
+        return formula.offset +
+               std::expm1((z - near_z()) / (far_z() - near_z()) * log_range()) / formula.scale;
+    }
+
+    /// Returns what the depth buffer holds for a clip-space point with a positive w.
+    [[nodiscard]] double stored_depth_of(const glm::dvec4& clip, bool is_perspective) const {
+        return to_stored_depth(screen_.log_depth && is_perspective ? log_z_at(clip.w) : clip.z / clip.w);
+    }
+
 private:
+    /// Returns the denominator of the `LogDepth` formula, or zero if it has none.
+    [[nodiscard]] double log_range() const {
+        const double span =
+            screen_.log_depth->scale * (screen_.log_depth->far_distance - screen_.log_depth->offset);
+        return span > 0 ? std::log1p(span) : 0;
+    }
+
     RAYPICK_LAZY
     explicit ScreenMap(const Screen& screen)
         : screen_(screen), framebuffer_size_(to_vec(screen.framebuffer)), viewport_(viewport_of(screen)) {

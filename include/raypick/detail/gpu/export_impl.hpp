@@ -45,16 +45,40 @@ struct ExportedObject {
     std::uint32_t nodes = 0;   ///< The word at which the mesh's nodes start in the geometry buffer.
     std::uint32_t leaves = 0;  ///< The word at which its leaves start.
     LayerMask layers = 0;      ///< The object's layers, or zero if it is left out.
-    std::uint32_t tag = 0;     ///< Twice the `image_id`, plus 1 if the mesh's front faces are clockwise.
+    /// Bit 0 is set if front faces are clockwise. The next two bits are zero if the ray says what to cull,
+    /// and otherwise the object's own `Cull` plus one. The `image_id` is above those.
+    std::uint32_t tag = 0;
 };
+
+/// Returns the name of a member of a surface's style that the shader cannot honour, or null if there is none.
+/// Its rays have no sections, so `capped` makes no difference to them.
+inline const char* unsupported_member(const DrawStyle& style) {
+    if (style.mask) {
+        return "mask";
+    }
+    if (is_overlay(style) || style.order != 0) {
+        return is_overlay(style) ? "depth_test" : "order";
+    }
+    if (follows_camera(style)) {
+        return style.billboard != Billboard::none ? "billboard" : "pixels_per_unit";
+    }
+    return nullptr;
+}
 
 template <Scalar T>
 ExportedObject export_object(const SceneStore<T>& scene, std::uint32_t index,
                              const ExportedGeometry::Entry& mesh) {
     const InvertibleAffine& model = scene.placement_of(index).model;
-    const bool is_clockwise = scene.shape_of(index).float_tree->front_face == Winding::clockwise;
-    ExportedObject object{
-        {}, mesh.nodes, mesh.leaves, scene.layers_of(index), 2 * image_id_at(index) + (is_clockwise ? 1 : 0)};
+    const bool is_clockwise = (scene.shape_of(index).float_tree->front_face == Winding::clockwise) !=
+                              fragment_rules({}, scene, index).swaps_front;
+    const DrawStyle* style = scene.style_of(index);
+    const std::uint32_t cull =
+        style != nullptr && style->cull ? static_cast<std::uint32_t>(*style->cull) + 1 : 0;
+    ExportedObject object{{},
+                          mesh.nodes,
+                          mesh.leaves,
+                          scene.layers_of(index),
+                          image_id_at(index) << 3U | cull << 1U | (is_clockwise ? 1U : 0U)};
     for (int i = 0; i < 12; ++i) {
         object.to_local[static_cast<std::size_t>(i)] =
             static_cast<float>(i < 9 ? model.inverse_linear[i / 3][i % 3] : model.translation[i - 9]);
@@ -90,8 +114,8 @@ template <Scalar T>
 Result<std::vector<std::uint32_t>> SceneExport<T>::objects(const SceneStore<T>& scene,
                                                            const ExportedGeometry& geometry,
                                                            LayerMask layers) {
-    if (node_words * (scene.nodes().size() + 2) +
-            sizeof(ExportedObject) / word_bytes * scene.object_index_count() >
+    const Buffer<Node<T>>& nodes = scene.tree(Pass::ordinary).nodes;
+    if (node_words * (nodes.size() + 2) + sizeof(ExportedObject) / word_bytes * scene.object_index_count() >
         max_gpu_words) {
         return make_error(ErrorCode::too_large, {"the scene's objects take more than 4 GiB"});
     }
@@ -106,6 +130,12 @@ Result<std::vector<std::uint32_t>> SceneExport<T>::objects(const SceneStore<T>& 
                 ErrorCode::invalid_argument,
                 {"object ", index, " is not a mesh, or is flattened or boundless: leave its layer out"});
         }
+        const DrawStyle* style = scene.style_of(index);
+        if (const char* member = style != nullptr ? unsupported_member(*style) : nullptr) {
+            return make_error(ErrorCode::invalid_argument,
+                              {"the style of object ", index, " sets `", member,
+                               "`, which the trace shader cannot honour: leave its layer out"});
+        }
         const std::uint32_t shape = scene.shape_id_of(index).index;
         if (shape >= geometry.entries.size() ||
             geometry.entries[shape].version != scene.shape_version(shape)) {
@@ -117,7 +147,7 @@ Result<std::vector<std::uint32_t>> SceneExport<T>::objects(const SceneStore<T>& 
     // The header is as long as a node, and its first word says where the objects start. An empty scene gets
     // an empty root.
     Deferred<std::vector<std::uint32_t>, T> words(node_words);
-    append_words<Node<T>>(words, scene.nodes());
+    append_words<Node<T>>(words, nodes);
     words.resize(greater<std::size_t>(words.size(), 2 * node_words));
     const std::uint32_t first_object = append_words<ExportedObject>(words, objects);
     words[0] = first_object;

@@ -72,6 +72,13 @@ struct MeshTreeEdits {
                                std::span<const std::uint32_t> triangles);
 };
 
+/// Implements the public call of the same name.
+template <Scalar T>
+struct FaceSearch {
+    static Result<std::vector<std::uint32_t>> find_faces(const MeshView<T>& mesh,
+                                                         const FindFacesOptions& options);
+};
+
 /// Implements `triangles_within` and `closest_point` on one mesh.
 template <Scalar T>
 struct MeshProximity {

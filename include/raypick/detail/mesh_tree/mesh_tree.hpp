@@ -43,6 +43,27 @@ struct MeshTree {
     }
 };
 
+/// Calls `visit(leaf_index)` for each leaf at or below `top`, until it returns false.
+template <Scalar T, class Visit>
+bool each_leaf_below(const MeshTree<T>& tree, Child top, const Visit& visit) {
+    if (top.is_leaf()) {
+        return visit(top.index());
+    }
+    const Node<T>& node = tree.nodes[top.index()];
+    for (unsigned slot = 0; slot < node.count(); ++slot) {
+        if (!node.children[slot].is_leaf()) {
+            prefetch_lines<2>(&tree.nodes[node.children[slot].index()].children);
+        }
+    }
+    for (unsigned slot = 0; slot < node.count(); ++slot) {
+        const Child child = node.children[slot];
+        if (!(child.is_leaf() ? visit(child.index()) : each_leaf_below(tree, child, visit))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /// Prefetches a child of a mesh's tree. It finds the address by arithmetic, since a branch on whether the
 /// child is a leaf would be mispredicted.
 template <Scalar T>

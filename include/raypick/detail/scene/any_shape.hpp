@@ -9,6 +9,7 @@
 #include <raypick/detail/math/polygon.hpp>
 #include <raypick/detail/mesh_tree/mesh_tree.hpp>
 #include <raypick/detail/owned.hpp>
+#include <raypick/detail/scene/shape_faces.hpp>
 #include <raypick/detail/scene/shape_kind.hpp>
 
 namespace raypick::detail {
@@ -37,8 +38,10 @@ public:
     /// Meshes, lines and points have one of the two trees. Other shapes are known only through rays.
     const MeshTree<float>* float_tree = nullptr;
     const MeshTree<double>* double_tree = nullptr;
+    Owned<ShapeFaces> faces;  ///< This is null unless the caller has set them.
     ShapeKind kind = ShapeKind::implicit;
-    Aabb<double> bounds;  ///< The local bounds, which are empty if there is nothing to hit.
+    bool has_inside = false;  ///< Whether it is a mesh or a solid primitive, and so can be capped.
+    Aabb<double> bounds;      ///< The local bounds, which are empty if there is nothing to hit.
     /// Local boxes that together cover the shape. Under a rotation they give a tighter world box than
     /// `bounds`.
     std::vector<Aabb<double>> sub_boxes;
@@ -47,7 +50,7 @@ public:
     std::optional<HalfSpace> plane;
     const void* type;  ///< The address of the shape's `type_tag`.
 
-    /// Recomputes the members above, after the shape has changed.
+    /// Recomputes the members above but `faces`, after the shape has changed.
     virtual void refresh() = 0;
     /// Offers `sink` each crossing of a local ray, if the shape has no tree. `seam` is as in `FieldTraits`.
     virtual void trace(const Ray<double>& local, double seam, HitSink<Hit<double>>& sink) const = 0;
@@ -61,6 +64,11 @@ public:
     [[nodiscard]] virtual CenterLines center_lines() const = 0;
 
     [[nodiscard]] bool has_tree() const { return kind != ShapeKind::implicit; }
+
+    /// Returns the caller's number for the face that an element is in.
+    [[nodiscard]] RAYPICK_INLINE std::uint32_t face_of(std::uint32_t primitive) const {
+        return faces.get() != nullptr ? faces->number_of(primitive) : primitive;
+    }
 
     /// Calls `use(tree)`. `T` is the scene's scalar: a `float` scene holds no `double` tree.
     template <Scalar T, class Use>
@@ -78,5 +86,11 @@ protected:
 };
 
 using OwnedShape = Owned<AnyShape>;
+
+/// The shape must have a tree. `T` is the scene's scalar.
+template <Scalar T>
+std::size_t element_count(const AnyShape& shape) {
+    return shape.with_tree<T>([](const auto& tree) { return tree.size(); });
+}
 
 }  // namespace raypick::detail

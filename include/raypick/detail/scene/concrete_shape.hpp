@@ -19,6 +19,7 @@ public:
 
     void refresh() override {
         kind = shape_kind<S>;
+        has_inside = kind == ShapeKind::mesh || (is_primitive && !is_sheet<S>);
         if constexpr (TreeShape<S>) {
             set_tree(detail_tree(shape));
             bounds = convert_box<double>(detail_tree(shape).bounds());
@@ -156,9 +157,10 @@ Result<void> read_concrete_shape(const SceneStore<T>& scene, ShapeId id, Read& r
     return {};
 }
 
-/// Implements `Scene::edit_shape`.
+/// Implements `Scene::edit_shape`. `change` is read once `edit` has returned.
 template <class S, Scalar T, class Edit>
-Result<void> edit_concrete_shape(SceneStore<T>& scene, ShapeId id, Edit& edit) {
+Result<void> edit_concrete_shape(SceneStore<T>& scene, ShapeId id, Edit& edit,
+                                 const ShapeChange& change = {}) {
     const Result<AnyShape*> found = scene.find_shape(id, &type_tag<S>);
     if (!found) {
         return found.error();
@@ -167,8 +169,9 @@ Result<void> edit_concrete_shape(SceneStore<T>& scene, ShapeId id, Edit& edit) {
     struct Update {
         SceneStore<T>& store;
         ShapeId shape;
-        ~Update() { store.update_shape(shape); }
-    } const update{scene, id};
+        const ShapeChange& what;
+        ~Update() { store.update_shape(shape, what); }
+    } const update{scene, id, change};
     edit(static_cast<ConcreteShape<S>&>(**found).shape);
     return {};
 }
@@ -178,8 +181,13 @@ template <Scalar T, Scalar Real>
 Result<Refit> refit_concrete_shape(SceneStore<T>& scene, ShapeId id, const MeshView<Real>& mesh,
                                    auto... triangles) {
     Result<Refit> result = Refit{};
-    const auto refit = [&](Bvh<Real>& bvh) { result = bvh.refit(mesh, triangles...); };
-    const auto edited = edit_concrete_shape<Bvh<Real>>(scene, id, refit);
+    ShapeChange change{.keeps_elements = true};
+    const auto refit = [&](Bvh<Real>& bvh) {
+        result = bvh.refit(mesh, triangles...);
+        change =
+            result ? ShapeChange{true, triangles...} : ShapeChange{true, std::span<const std::uint32_t>()};
+    };
+    const auto edited = edit_concrete_shape<Bvh<Real>>(scene, id, refit, change);
     return edited ? result : edited.error();
 }
 

@@ -25,6 +25,8 @@ struct SceneQueries {
     /// Implements `RaySearch::each` for a scene of either vector policy.
     static void trace(const Ray<T>& ray, const SceneStore<T>& scene, const SceneFilter<T>& filter,
                       HitSink<SceneHit<T>>& sink, const Node<T>* start);
+    /// Implements `RaySearch::reorder`.
+    static void sort_as_drawn(const Ray<T>& ray, const SceneStore<T>& scene, std::vector<SceneHit<T>>& hits);
 
     static std::vector<ObjectElement> triangles_within(const Vec3<T>& center, T radius,
                                                        const SceneStore<T>& scene,
@@ -39,15 +41,23 @@ struct RaySearch<Scene<T, Policy>> {
     using HitType = SceneHit<T>;
     using Options = SceneFilter<T>;
 
-    /// Returns the scene's BVH, or null if it is empty or some object is too large to be in it.
+    /// Returns the BVH of the ordinary objects, or null if it is empty or a ray can hit something that is not
+    /// in it.
     static const Node<T>* nodes(const Scene<T, Policy>& scene) {
         const SceneStore<T>& store = detail_store(scene);
-        return store.nodes().empty() || !store.unbounded_objects().empty() ? nullptr : store.nodes().data();
+        const ObjectTree<T>& tree = store.tree(Pass::ordinary);
+        return tree.nodes.empty() || !tree.unbounded.empty() || !store.tree(Pass::overlay).empty()
+                   ? nullptr
+                   : tree.nodes.data();
     }
 
     static void each(const Ray<T>& ray, const Scene<T, Policy>& scene, const Options& filter,
                      HitSink<HitType>& sink, const Node<T>* start = nullptr) {
         SceneQueries<T>::trace(ray, detail_store(scene), filter, sink, start);
+    }
+
+    static void reorder(const Ray<T>& ray, const Scene<T, Policy>& scene, std::vector<HitType>& hits) {
+        SceneQueries<T>::sort_as_drawn(ray, detail_store(scene), hits);
     }
 };
 

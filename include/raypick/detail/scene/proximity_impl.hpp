@@ -21,15 +21,18 @@ void for_each_in_sphere(SphereQuery& query, const SceneStore<T>& scene, const Sc
     query.sections = sections;
     const auto visit = [&](std::uint32_t index) {
         const AnyShape& shape = scene.shape_of(index);
+        if (!takes_part(filter, filter.layers, scene, index) || !is_fixed_in_space(scene, index)) {
+            return;
+        }
+        const FragmentRules rules = fragment_rules(filter, scene, index);
         const auto offer = [&](const Hit<double>& world) {
-            const SceneHit<T> hit = scene.hit_on(index, world);
-            if (!is_culled(cull_of(filter, scene, index), hit.front_facing) && accepts(filter, hit)) {
+            SceneHit<T> hit = scene.hit_on(index, world);
+            rules.orient(hit);
+            if (!is_culled(rules.cull, hit.front_facing) &&
+                rules.keeps(hit.primitive, rules.on_geometry(world.barycentric)) && accepts(filter, hit)) {
                 take(hit, world.t);
             }
         };
-        if (!takes_part(filter, filter.layers, scene, index)) {
-            return;
-        }
         if (shape.has_tree()) {
             shape.with_tree<T>([&](const auto& tree) {
                 query.walk(tree, corner_count(shape.kind), scene.placement_of(index).model, offer);
@@ -43,10 +46,13 @@ void for_each_in_sphere(SphereQuery& query, const SceneStore<T>& scene, const Sc
     if (!query.is_valid()) {
         return;
     }
-    std::for_each(scene.unbounded_objects().begin(), scene.unbounded_objects().end(), visit);
     const auto distance_to = [&query](const Aabb<double>& world) { return query.distance_to(world); };
-    if (!scene.nodes().empty()) {
-        traverse_volume(scene.nodes().data(), distance_to, visit, query.radius);
+    for (const Pass pass : all_passes) {
+        const ObjectTree<T>& tree = scene.tree(pass);
+        std::for_each(tree.unbounded.begin(), tree.unbounded.end(), visit);
+        if (!tree.nodes.empty()) {
+            traverse_volume(tree.nodes.data(), distance_to, visit, query.radius);
+        }
     }
 }
 

@@ -5,7 +5,9 @@
 #include <vector>
 
 #include <raypick/detail/scene/any_shape.hpp>
+#include <raypick/detail/scene/object_tree.hpp>
 #include <raypick/detail/scene/placement.hpp>
+#include <raypick/scene/draw_style.hpp>
 #include <raypick/scene/filter.hpp>
 
 namespace raypick::detail {
@@ -24,12 +26,17 @@ struct alignas(64) ObjectRecord {
     Placement placement;
     const AnyShape* shape = nullptr;
     LayerMask layers = 0;
-    std::uint32_t generation = 0;
+    bool visible = true;
+    bool has_style = false;  ///< Whether `style` is set, which a ray can so tell without another cache line.
+    Pass pass = Pass::ordinary;
+    std::uint8_t reach_class = 0;  ///< The class in which its pass's `PixelReach` counts it.
 
+    std::uint32_t generation = 0;
     std::uint64_t user_data = 0;
     ShapeId shape_id = {};
     std::uint32_t index_in_shape = 0;  ///< The object's position in `ShapeRecord::objects`.
-    bool visible = true;
+    SceneStamp added_at = {};          ///< The scene's stamp just after the object was added.
+    Owned<DrawStyle> style = {};       ///< This is null for the default style, which so takes no memory.
 };
 
 /// Counts a scene's changes. Moving a scene counts as a change to both source and target, so that an address

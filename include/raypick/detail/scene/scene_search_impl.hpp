@@ -1,7 +1,7 @@
 // The search behind a scene's `closest_hit`, `any_hit` and `all_hits`.
 #pragma once
 
-#include <raypick/detail/scene/scene_search.hpp>
+#include <raypick/detail/scene/drawn_search.hpp>
 #include <raypick/scene/scene.hpp>
 
 namespace raypick::detail {
@@ -9,10 +9,19 @@ namespace raypick::detail {
 template <Scalar T>
 void SceneQueries<T>::trace(const Ray<T>& ray, const SceneStore<T>& scene, const SceneFilter<T>& filter,
                             HitSink<SceneHit<T>>& sink, const Node<T>* start) {
-    if (filter.blockers) {
-        sink.t_max = t_max_before_blockers(ray, scene, filter, filter.accept);
+    if (!filter.blockers && !needs_draw_order(scene)) {
+        SceneSearch<T>(ray, scene, filter, filter.layers, sink).search_all(Pass::ordinary, start);
+    } else {
+        DrawnSearch<T>(ray, scene, filter, filter.accept).send_to(sink, start);
     }
-    SceneSearch<T>(ray, scene, filter, filter.layers, sink).search_all(start);
+}
+
+template <Scalar T>
+void SceneQueries<T>::sort_as_drawn(const Ray<T>& ray, const SceneStore<T>& scene,
+                                    std::vector<SceneHit<T>>& hits) {
+    if (needs_draw_order(scene)) {
+        HitOrder<T>(convert_ray<double>(ray), scene, 0).sort(hits);
+    }
 }
 
 }  // namespace raypick::detail

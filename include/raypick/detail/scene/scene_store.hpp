@@ -1,15 +1,16 @@
-// What a Scene holds: the tables of shapes and objects, and the tree that is kept in step with them. The
-// edits are defined in scene_store_impl.hpp.
+// What a Scene holds: the tables of shapes and objects, and the trees that are kept in step with them. The
+// edits are defined in scene_store_impl.hpp and tree_upkeep_impl.hpp.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include <raypick/core/fwd.hpp>
 #include <raypick/detail/scene/id_table.hpp>
 #include <raypick/detail/scene/records.hpp>
-#include <raypick/detail/tree/dynamic_tree.hpp>
 
 namespace raypick::detail {
 
@@ -29,6 +30,7 @@ public:
     // These edits have the same contracts as those of `Scene`. A `glm::dmat4` is for column vectors.
     ShapeId add_shape(OwnedShape shape);
     Result<void> replace_shape(ShapeId id, OwnedShape shape);
+    Result<void> set_faces(ShapeId id, std::vector<std::uint32_t> face_of_element);
     Result<void> remove_shape(ShapeId id);
     Result<ObjectId> add_object(ShapeId shape, const glm::dmat4& transform, const ObjectOptions& options);
     Result<void> remove_object(ObjectId id);
@@ -39,14 +41,22 @@ public:
     Result<void> set_visible(ObjectId id, bool visible);
     Result<void> set_layers(ObjectId id, LayerMask layers);
     Result<void> set_user_data(ObjectId id, std::uint64_t user_data);
+    Result<void> set_style(ObjectId id, const DrawStyle& style);
+    Result<void> set_group(ObjectId id, std::optional<std::uint64_t> number);
 
     /// Finds a shape, if it has the type whose `type_tag` is at `type`.
     [[nodiscard]] Result<AnyShape*> find_shape(ShapeId id, const void* type) const;
-    /// Brings a shape's objects up to date, after the shape has changed in any way.
-    void update_shape(ShapeId id);
+    /// Brings a shape's objects and its faces up to date, after the shape has changed.
+    void update_shape(ShapeId id, const ShapeChange& change);
 
     /// A count that grows with every change to what the scene shows.
     [[nodiscard]] std::uint64_t revision() const { return revision_.count; }
+    [[nodiscard]] SceneStamp stamp() const { return stamp_; }
+
+    /// Whether any object has a mask.
+    [[nodiscard]] bool has_masks() const { return masked_count_ > 0; }
+    /// Whether any object has an order other than zero.
+    [[nodiscard]] bool has_orders() const { return ordered_count_ > 0; }
 
     // Shapes
     [[nodiscard]] bool contains(ShapeId id) const { return shapes_.contains(id); }
@@ -71,15 +81,27 @@ public:
     [[nodiscard]] LayerMask layers_of(std::uint32_t index) const { return objects_[index].layers; }
     [[nodiscard]] std::uint64_t user_data_of(std::uint32_t index) const { return objects_[index].user_data; }
     [[nodiscard]] bool is_visible(std::uint32_t index) const { return objects_[index].visible; }
+    [[nodiscard]] SceneStamp added_at(std::uint32_t index) const { return objects_[index].added_at; }
+    [[nodiscard]] Pass pass_of(std::uint32_t index) const { return objects_[index].pass; }
+    [[nodiscard]] GroupId group_of(std::uint32_t index) const {
+        return index < groups_.size() && groups_[index] ? GroupId{groups_[index]} : GroupId{{}, id_of(index)};
+    }
+    /// No object from this index on has a group's number.
+    [[nodiscard]] std::size_t grouped_index_count() const { return groups_.size(); }
+    /// Returns null for the default style.
+    [[nodiscard]] const DrawStyle* style_of(std::uint32_t index) const {
+        return objects_[index].has_style ? objects_[index].style.get() : nullptr;
+    }
     /// Whether an object is too large for a box, as a plane is.
     [[nodiscard]] bool is_unbounded(std::uint32_t index) const {
-        return !tree_.contains(index) && !world_box(index);
+        return !tree(pass_of(index)).contains(index) && !world_box(index);
     }
 
-    /// Returns a world-space hit with the ID and the user data of the object that it is on.
+    /// Returns a world-space hit with the object and the face that it is on.
     template <Scalar From>
     [[nodiscard]] SceneHit<T> hit_on(std::uint32_t index, const Hit<From>& world) const {
-        return {convert_hit<T>(world), id_of(index), user_data_of(index)};
+        return {convert_hit<T>(world), id_of(index), user_data_of(index), false,
+                shape_of(index).face_of(world.primitive)};
     }
 
     /// Starts loading the two cache lines of an object that a ray reads.
@@ -91,24 +113,30 @@ public:
         prefetch_lines<sizeof(ObjectRecord) / cache_line>(&objects_[index]);
     }
 
-    /// The BVH over the visible objects, whose leaves are object indices. The root, if any, is node 0.
-    [[nodiscard]] const Buffer<Node<T>>& nodes() const { return tree_.nodes; }
-    /// The visible objects that are too large for the tree.
-    [[nodiscard]] const std::vector<std::uint32_t>& unbounded_objects() const { return unbounded_objects_; }
+    [[nodiscard]] const ObjectTree<T>& tree(Pass pass) const {
+        return trees_[static_cast<std::size_t>(pass)];
+    }
+    /// The boxes round the `LoosePoints` of objects. An arc's centre may be far outside its object's own box,
+    /// and rays should not pay for that.
+    [[nodiscard]] const ObjectTree<T>& center_tree() const { return center_tree_; }
 
 private:
-    /// Returns an object's padded world bounds. They are empty if it is hidden or has nothing to hit, and
-    /// there are none if it is too large for a box.
+    ObjectTree<T>& tree_of(std::uint32_t index) { return trees_[static_cast<std::size_t>(pass_of(index))]; }
+    /// Returns an object's `padded_world_box`.
     [[nodiscard]] std::optional<Aabb<T>> world_box(std::uint32_t index) const;
-    /// Brings the tree up to date with one object.
+    /// Brings an object's pass and its reach up to date. If the pass changes, it leaves its old tree.
+    void update_pass(std::uint32_t index);
+    /// Brings the trees up to date with one object.
     void update(std::uint32_t index);
     /// Does `update` for `index_at(0)` to `index_at(count - 1)`, in one refit when that is quicker.
     template <class IndexAt>
     void update_many(std::size_t count, IndexAt index_at);
     /// Does `update` for every object that uses a shape.
     void update_users(const ShapeRecord& record);
-    /// Takes an object out of the BVH, or out of the list of those that are too large for it.
-    void remove_from_tree(std::uint32_t index);
+    /// Brings `center_tree` up to date with one object.
+    void update_centers(std::uint32_t index);
+    /// Replaces an object's style, which is null for the default. The trees are left as they are.
+    void restyle(ObjectRecord& object, Owned<DrawStyle> style);
     /// Adds an object to the users of a shape, or removes it from them.
     void link(std::uint32_t index, ShapeId shape);
     void unlink(std::uint32_t index);
@@ -118,8 +146,13 @@ private:
 
     IdTable<ShapeId, std::vector<ShapeRecord>> shapes_;
     IdTable<ObjectId, Buffer<ObjectRecord>> objects_;
-    DynamicTree<T> tree_;
-    std::vector<std::uint32_t> unbounded_objects_;
+    std::array<ObjectTree<T>, all_passes.size()> trees_;
+    ObjectTree<T> center_tree_;
+    /// The number of each object's group. It grows only when one is set, so a scene with none pays nothing.
+    Deferred<std::vector<std::optional<std::uint64_t>>, T> groups_;
+    std::size_t masked_count_ = 0;
+    std::size_t ordered_count_ = 0;
+    SceneStamp stamp_;
     Revision revision_;
 };
 

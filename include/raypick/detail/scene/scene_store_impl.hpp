@@ -1,18 +1,28 @@
-// The edits of a scene, which keep its tree in step with its objects.
+// The edits of a scene.
 #pragma once
 
-#include <algorithm>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include <raypick/detail/tree/dynamic_tree_editor.hpp>
+#include <raypick/detail/scene/face_table.hpp>
+#include <raypick/detail/scene/tree_upkeep_impl.hpp>
 #include <raypick/scene/scene.hpp>
 
 namespace raypick::detail {
 
 inline Result<Affine> checked_transform(const glm::dmat4& transform) {
     return to_affine(transform, "the transform");
+}
+
+/// Returns a copy of a valid style on the heap, or null for the default.
+RAYPICK_LAZY
+Result<Owned<DrawStyle>> checked_style(const DrawStyle& style) {
+    if (is_default(style)) {
+        return Owned<DrawStyle>();
+    }
+    const Result<void> checked = check_style<Lazy>(style);
+    return checked ? Result(Owned<DrawStyle>(new DrawStyle(style))) : checked.error();
 }
 
 // Shapes
@@ -35,6 +45,31 @@ Result<void> SceneStore<T>::replace_shape(ShapeId id, OwnedShape shape) {
         objects_[index].shape = record.shape.get();
     }
     update_users(record);
+    return {};
+}
+
+template <Scalar T>
+Result<void> SceneStore<T>::set_faces(ShapeId id, std::vector<std::uint32_t> face_of_element) {
+    if (!contains(id)) {
+        return stale_error("shape");
+    }
+    AnyShape& shape = *shapes_[id.index].shape.get();
+    if (!shape.has_tree()) {
+        return make_error(ErrorCode::invalid_argument,
+                          {"the shape has no elements: it is not a mesh, a polyline or a point cloud"});
+    }
+    if (const std::size_t count = element_count<T>(shape); face_of_element.size() != count) {
+        const char* noun = shape.kind == ShapeKind::mesh
+                               ? " triangles"
+                               : (shape.kind == ShapeKind::lines ? " segments" : " points");
+        return make_error(ErrorCode::invalid_argument, {"the list of faces has ", face_of_element.size(),
+                                                        " entries but the shape has ", count, noun});
+    }
+    shape.faces = Owned<ShapeFaces>(new FaceTable<T>(shape, std::move(face_of_element)));
+    ++revision_.count;
+    for (const std::uint32_t index : shapes_[id.index].objects) {
+        update_centers(index);
+    }
     return {};
 }
 
@@ -73,14 +108,20 @@ Result<ObjectId> SceneStore<T>::add_object(ShapeId shape, const glm::dmat4& tran
     if (!affine) {
         return affine.error();
     }
+    auto style = checked_style(options.style);
+    if (!style) {
+        return style.error();
+    }
     if (object_count() == max_objects) {
         return make_error(ErrorCode::too_large, {"the scene is at its limit of ", max_objects, " objects"});
     }
     const ObjectId id = objects_.add({.placement = make_placement(*affine),
                                       .layers = options.layers,
+                                      .visible = options.visible,
                                       .user_data = options.user_data,
-                                      .visible = options.visible});
+                                      .added_at = {++stamp_.objects_added}});
     ++revision_.count;
+    restyle(objects_[id.index], *std::move(style));
     link(id.index, shape);
     update(id.index);
     return id;
@@ -99,9 +140,15 @@ Result<void> SceneStore<T>::change(ObjectId id, Change apply) {
 
 template <Scalar T>
 Result<void> SceneStore<T>::remove_object(ObjectId id) {
-    return change(id, [&](ObjectRecord&) {
-        remove_from_tree(id.index);
+    return change(id, [&](ObjectRecord& object) {
+        restyle(object, {});
+        update_pass(id.index);
+        place_in(tree_of(id.index), id.index, Aabb<T>{});
+        place_in(center_tree_, id.index, Aabb<T>{});
         unlink(id.index);
+        if (id.index < groups_.size()) {
+            groups_[id.index].reset();
+        }
         objects_.remove(id);
     });
 }
@@ -172,100 +219,38 @@ Result<void> SceneStore<T>::set_user_data(ObjectId id, std::uint64_t user_data) 
     return change(id, [&](ObjectRecord& object) { object.user_data = user_data; });
 }
 
-// The tree
-
 template <Scalar T>
-std::optional<Aabb<T>> SceneStore<T>::world_box(std::uint32_t index) const {
-    const ObjectRecord& object = objects_[index];
-    const Aabb<double>& local = object.shape->bounds;
-    if (!object.visible || local.empty()) {
-        return Aabb<T>{};
+Result<void> SceneStore<T>::set_style(ObjectId id, const DrawStyle& style) {
+    auto copy = checked_style(style);
+    if (!copy) {
+        return copy.error();
     }
-    const auto is_huge = [](const Aabb<double>& box) {
-        return greater(largest_magnitude(box.lo), largest_magnitude(box.hi)) > max_bounded_coordinate;
-    };
-    if (is_huge(local)) {
-        return std::nullopt;
-    }
-    // A ray can hit a `float` shape a few rounding errors outside its bounds. Those errors are at the size of
-    // the ray's origin, which `make_local_ray` leaves up to `distant_origin_ratio` times as far out as the
-    // shape.
-    constexpr double padding_steps = 4 * distant_origin_ratio;
-    const double rounding =
-        padding_steps * epsilon<float> * greater(largest_magnitude(local.lo), largest_magnitude(local.hi));
-    Aabb<double> world;
-    for (const Aabb<double>& sub_box : object.shape->sub_boxes) {
-        world.grow(object.placement.model.apply(Aabb<double>{sub_box.lo - rounding, sub_box.hi + rounding}));
-    }
-    if (!is_finite(world.lo) || !is_finite(world.hi) || is_huge(world)) {
-        return std::nullopt;
-    }
-    return with_margin(convert_box<T>(world));
+    return change(id, [&](ObjectRecord& object) {
+        restyle(object, *std::move(copy));
+        update(id.index);
+    });
 }
 
 template <Scalar T>
-void SceneStore<T>::update(std::uint32_t index) {
-    const auto box = world_box(index);
-    if (!box || box->empty() || !tree_.contains(index)) {
-        remove_from_tree(index);
-    }
-    if (!box) {
-        unbounded_objects_.push_back(index);
-    } else if (!box->empty()) {
-        DynamicTreeEditor(tree_).set(index, *box);
-    }
+Result<void> SceneStore<T>::set_group(ObjectId id, std::optional<std::uint64_t> number) {
+    return change(id, [&](ObjectRecord&) {
+        groups_.resize(greater<std::size_t>(groups_.size(), id.index + 1));
+        groups_[id.index] = number;
+    });
 }
 
 template <Scalar T>
-template <class IndexAt>
-void SceneStore<T>::update_many(std::size_t count, IndexAt index_at) {
-    // A refit of the whole tree takes time in proportion to the scene, so it pays only when more than a fixed
-    // number of objects plus a share of the scene have moved. Both numbers are tuned.
-    constexpr std::size_t min_moves_for_refit = 64;
-    constexpr std::size_t objects_per_extra_move = 16;
-    std::vector<std::uint32_t> one_by_one;
-    const bool refits_whole_tree = count > min_moves_for_refit + objects_.size() / objects_per_extra_move;
-    for (std::size_t i = 0; i < count; ++i) {
-        const std::uint32_t index = index_at(i);
-        const auto box = refits_whole_tree && tree_.contains(index) ? world_box(index) : std::nullopt;
-        if (box && !box->empty()) {
-            DynamicTreeEditor(tree_).set_box_deferred(index, *box);
-        } else {
-            one_by_one.push_back(index);
-        }
+void SceneStore<T>::restyle(ObjectRecord& object, Owned<DrawStyle> style) {
+    if (object.has_style) {
+        masked_count_ -= object.style->mask ? 1U : 0U;
+        ordered_count_ -= object.style->order != 0 ? 1U : 0U;
     }
-    if (one_by_one.size() < count) {
-        DynamicTreeEditor(tree_).refit_all();
+    object.style = std::move(style);
+    object.has_style = object.style.get() != nullptr;
+    if (object.has_style) {
+        masked_count_ += object.style->mask ? 1U : 0U;
+        ordered_count_ += object.style->order != 0 ? 1U : 0U;
     }
-    for (const std::uint32_t index : one_by_one) {
-        update(index);
-    }
-}
-
-template <Scalar T>
-void SceneStore<T>::remove_from_tree(std::uint32_t index) {
-    if (tree_.contains(index)) {
-        DynamicTreeEditor(tree_).remove(index);
-    } else {
-        std::erase(unbounded_objects_, index);
-    }
-}
-
-template <Scalar T>
-void SceneStore<T>::update_shape(ShapeId id) {
-    ShapeRecord& record = shapes_[id.index];
-    const std::vector<Aabb<double>> before = record.shape->sub_boxes;
-    ++record.revision;
-    ++revision_.count;
-    record.shape->refresh();
-    if (before != record.shape->sub_boxes) {
-        update_users(record);
-    }
-}
-
-template <Scalar T>
-void SceneStore<T>::update_users(const ShapeRecord& record) {
-    update_many(record.objects.size(), [&record](std::size_t i) { return record.objects[i]; });
 }
 
 template <Scalar T>

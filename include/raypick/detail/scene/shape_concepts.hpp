@@ -2,6 +2,9 @@
 #pragma once
 
 #include <concepts>
+#include <cstdint>
+#include <type_traits>
+#include <vector>
 
 #include <raypick/detail/fields/field_traits.hpp>
 #include <raypick/detail/scene/primitive_shapes.hpp>
@@ -40,6 +43,12 @@ template <Scalar T>
 inline constexpr ShapeKind shape_kind<Polyline<T>> = ShapeKind::lines;
 template <Scalar T>
 inline constexpr ShapeKind shape_kind<PointCloud<T>> = ShapeKind::points;
+
+/// Matches any range of `std::uint32_t`. Another integer type is refused, since it might lose digits.
+template <class Range>
+concept RangeOfFaces = requires(Range& range) {
+    requires std::same_as<std::remove_cvref_t<decltype(*std::begin(range))>, std::uint32_t>;
+};
 
 /// Whether `S` is one of the library's own shapes in `double`, such as `Sphere<double>`.
 template <class S>

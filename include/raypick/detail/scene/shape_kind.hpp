@@ -1,16 +1,18 @@
 // The kinds of shape that queries tell apart.
 #pragma once
 
+#include <cstdint>
+
 namespace raypick::detail {
 
-enum class ShapeKind {
+enum class ShapeKind : std::uint8_t {
     points,
     lines,
     mesh,
     implicit,  ///< An analytic primitive, a field or a user's shape, which has no BVH of elements.
 };
 
-/// Whether rays can hit the shape. Only surfaces have a front and a back, and only they hide anything.
+/// Whether rays can hit the shape. Only surfaces have a front and a back.
 constexpr bool is_surface(ShapeKind kind) {
     return kind == ShapeKind::mesh || kind == ShapeKind::implicit;
 }

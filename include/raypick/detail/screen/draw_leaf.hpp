@@ -16,15 +16,18 @@ struct LeafKernel {
     Tile& tile;
     const ViewLeaf& leaf;
     ScreenClipper& clipper;
+    /// Whether a fragment that is clearly in front needs nothing but writing.
+    const bool is_plain = !leaf.object->has_predicate && !leaf.object->is_overlay;
+    const bool has_covers = !tile.covers.empty() && !leaf.object->is_overlay;
     bool has_won = false;
     unsigned element = 0;  ///< The face that `scan_face` is drawing.
-    std::optional<DepthTest<T>> test = {};
+    std::optional<FragmentTest<T>> test = {};
 
     template <class Lanes>
     RAYPICK_INLINE void run() {
         const ScreenBox& screen_box = tile.records.back().node.screen_box;
         unsigned left = leaf.used;
-        if (leaf.is_unclipped() && !is_long(screen_box.rect)) {
+        if (leaf.is_unclipped() && !is_long(screen_box.rect) && !leaf.object->is_overlay) {
             const PixelBox pixels =
                 tile.depth_buffer.pixels().sampled_in(screen_box.rect.padded(max_sample_margin));
             left = pixels.empty() ? 0
@@ -39,11 +42,11 @@ struct LeafKernel {
         }
     }
 
-    /// Depth-tests and writes one fragment. Returns false if it takes a `DepthTest` to decide.
+    /// Depth-tests and writes one fragment. Returns false if it takes a `FragmentTest` to decide.
     RAYPICK_INLINE bool take_sample(unsigned face, const glm::ivec2& pixel, float z, float band) {
         SampleBlock& samples = tile.depth_buffer.open(block_of(pixel));
         const unsigned i = sample_index(pixel);
-        if (context.filter.accept || !samples.loses_to(i, z, band)) {
+        if (!is_plain || !samples.loses_to(i, z, band)) {
             return samples.hides(i, z, band);
         }
         samples.set_winner(i, make_id(face), z, band);
@@ -56,10 +59,21 @@ struct LeafKernel {
         return take_sample(element, pixel, z, band);
     }
 
+    [[nodiscard]] RAYPICK_INLINE bool is_outranked(const glm::ivec2& block, double z) const {
+        if (!has_covers) {
+            return false;
+        }
+        const BlockCover& cover = tile.covers[tile.depth_buffer.index_of(block)];
+        return cover.order > leaf.object->order && cover.farthest <= static_cast<float>(z);
+    }
+
     template <class Lanes>
     RAYPICK_INLINE bool take(const Fragments& fragments, SampleBlock& samples) {
+        if (has_covers && is_plain) {
+            note_cover(fragments);
+        }
         const SampleMask won =
-            fragments.tied != 0 || context.filter.accept ? decide(fragments, samples) : fragments.in_front;
+            fragments.tied != 0 || !is_plain ? decide(fragments, samples) : fragments.in_front;
         if (won != 0) {
             fragments.write<Lanes>(won, make_id(element), samples);
             tile.depth_buffer.mark_changed(fragments.block);
@@ -69,6 +83,18 @@ struct LeafKernel {
     }
 
 private:
+    RAYPICK_NOINLINE void note_cover(const Fragments& fragments) {
+        const SampleMask filled = fragments.in_front | fragments.tied;
+        BlockCover& cover = tile.covers[tile.depth_buffer.index_of(fragments.block)];
+        if (filled == samples_in(fragments.block, tile.depth_buffer.pixels()) &&
+            (cover.farthest == background_z || cover.order < leaf.object->order)) {
+            cover = {-background_z, leaf.object->order};
+            for (const unsigned i : SetBits{filled}) {
+                cover.farthest = greater(cover.farthest, fragments.z[i]);
+            }
+        }
+    }
+
     [[nodiscard]] RAYPICK_INLINE VisibilityId make_id(unsigned face) const {
         return Tile::make_id(tile.records.size() - 1, face);
     }
@@ -90,6 +116,14 @@ private:
             if (holder == 0 || holder == make_id(element)) {
                 continue;
             }
+            // The layers of a 2D scene are at exactly one z, and their orders need no geometry to settle
+            // them.
+            if (const ObjectView& other = tile.object_of(holder);
+                other.order != leaf.object->order && !other.is_overlay && !leaf.object->is_overlay &&
+                fragments.are_level_with(samples, held)) {
+                candidates |= leaf.object->order > other.order ? held : 0;
+                continue;
+            }
             const auto result = test->resolve_tie(fragments.block, held, holder);
             if (result.is_coplanar) {
                 tile.mark_coplanar(make_id(element));
@@ -97,12 +131,17 @@ private:
             }
             candidates |= result.won;
         }
-        if (!context.filter.accept) {
-            return candidates;
+        SampleMask won = candidates;
+        for (const unsigned i : SetBits{leaf.object->has_predicate ? candidates : 0}) {
+            won ^= SampleMask{!test->is_accepted(sample_of(pixel_in(fragments.block, i)))} << i;
         }
-        SampleMask won = 0;
-        for (const unsigned i : SetBits{candidates}) {
-            won |= SampleMask{test->is_accepted(sample_of(pixel_in(fragments.block, i)))} << i;
+        if (leaf.object->is_overlay && won != 0) {
+            SampleNotes& notes = tile.open_notes(fragments.block);
+            for (const unsigned i : SetBits{won}) {
+                const Fragment real = test->fragment_at(pixel_in(fragments.block, i));
+                notes.z[i] = real.z;
+                notes.band[i] = real.band;
+            }
         }
         return won;
     }

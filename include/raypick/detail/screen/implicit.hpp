@@ -2,24 +2,19 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
+#include <raypick/detail/screen/fragment.hpp>
 #include <raypick/detail/screen/implicit_bound.hpp>
-#include <raypick/detail/screen/render_context.hpp>
-#include <raypick/detail/screen/tile.hpp>
+#include <raypick/detail/screen/screen_rays.hpp>
 
 namespace raypick::detail {
 
 template <Scalar T>
-struct ImplicitFragment {
-    SceneHit<T> hit;
-    float z;
-    float band;  ///< The tie band, as in `Fragments::band`.
-};
-
-template <Scalar T>
-std::optional<ImplicitFragment<T>> implicit_fragment(const RenderContext<T>& context,
-                                                     const ObjectView& object, const glm::dvec2& point) {
-    const auto hit = context.hit_at(point, object.index);
+std::optional<Fragment> implicit_fragment(const RenderContext<T>& context, const ObjectView& object,
+                                          const glm::ivec2& pixel) {
+    const glm::dvec2 point = sample_of(pixel);
+    const auto hit = hit_at(context, point, object);
     if (!hit) {
         return std::nullopt;
     }
@@ -34,17 +29,14 @@ std::optional<ImplicitFragment<T>> implicit_fragment(const RenderContext<T>& con
     const double along_ray = context.tolerance_between(nullptr, object, world, 0) /
                              greater(edge_on_angle, std::abs(glm::dot(ray, glm::dvec3(hit->normal))));
     const double band = along_ray * projection.z_per_unit_at(z) + epsilon<float> * std::abs(z);
-    return ImplicitFragment<T>{*hit, static_cast<float>(z),
-                               static_cast<float>(lesser<double>(max_fragment_z, band))};
+    return Fragment{pixel, static_cast<float>(z), static_cast<float>(lesser<double>(max_fragment_z, band)),
+                    hit->primitive};
 }
 
-/// Draws the implicit occluders on one block of a tile, unless that has been done already.
+/// Does the work of `trace_block`.
 template <Scalar T>
-void trace_block(const RenderContext<T>& context, Tile& tile, const glm::ivec2& block) {
-    if (tile.implicit_records.empty() || tile.traced_blocks[tile.depth_buffer.index_of(block)] != 0) {
-        return;
-    }
-    auto& primitives = tile.implicit_primitives.emplace_back();
+RAYPICK_NOINLINE void draw_implicit_shapes(const RenderContext<T>& context, Tile& tile,
+                                           const glm::ivec2& block) {
     const Rect block_rect = rect_of_block(block);
     for (const std::uint32_t record : tile.implicit_records) {
         const TileNode& node = tile.records[record].node;
@@ -56,31 +48,41 @@ void trace_block(const RenderContext<T>& context, Tile& tile, const glm::ivec2& 
         if (!bound) {
             continue;
         }
-        SampleBlock& samples = tile.depth_buffer.open(block);
+        BlockWriter writer(tile, record, block);
+        const SampleBlock& samples = tile.depth_buffer.open(block);
         for (const unsigned i :
              SetBits{samples_in(block, tile.depth_buffer.pixels().sampled_in(node.screen_box.rect))}) {
-            const glm::dvec2 point = sample_of(pixel_in(block, i));
-            const auto fragment = bound->may_be_as_near_as(point, samples.tie_limit[i])
-                                      ? implicit_fragment(context, object, point)
-                                      : std::nullopt;
-            if (!fragment) {
-                continue;
-            }
-            if (const VisibilityId holder = samples.id(i);
-                holder != 0 && std::abs(fragment->z - samples.z[i]) <=
-                                   fragment->band + (samples.tie_limit[i] - samples.z[i])) {
-                tile.mark_coplanar(Tile::make_id(record, 0));
-                tile.mark_coplanar(holder);
-            }
-            if (fragment->z < samples.z[i]) {
-                samples.set_winner(i, Tile::make_id(record, 0), fragment->z, fragment->band);
-                primitives[i] = fragment->hit.primitive;
+            const glm::ivec2 pixel = pixel_in(block, i);
+            if (const auto fragment = bound->may_be_as_near_as(sample_of(pixel), samples.tie_limit[i])
+                                          ? implicit_fragment(context, object, pixel)
+                                          : std::nullopt) {
+                writer.draw(*fragment);
             }
         }
-        tile.depth_buffer.mark_changed(block);
     }
-    tile.traced_blocks[tile.depth_buffer.index_of(block)] =
-        static_cast<std::uint32_t>(tile.implicit_primitives.size());
+}
+
+/// Draws the implicit occluders on one block of a tile, unless that has been done already.
+template <Scalar T>
+RAYPICK_INLINE void trace_block(const RenderContext<T>& context, Tile& tile, const glm::ivec2& block) {
+    if (!tile.implicit_records.empty() &&
+        std::exchange(tile.traced_blocks[tile.depth_buffer.index_of(block)], std::uint8_t{1}) == 0) {
+        draw_implicit_shapes(context, tile, block);
+    }
+}
+
+/// Returns whether a fragment wins or shares its sample on a drawn tile, or would if it were an occluder.
+template <Scalar T>
+bool is_visible(const RenderContext<T>& context, Tile& tile, const ObjectView& object,
+                const Fragment& fragment) {
+    if (context.blockers == 0) {
+        return true;
+    }
+    trace_block(context, tile, block_of(fragment.pixel));
+    const SampleBlock* samples = tile.depth_buffer.find(block_of(fragment.pixel));
+    const DepthResult depth =
+        samples != nullptr ? depth_result(tile, *samples, object, fragment) : DepthResult{.wins = true};
+    return depth.wins || depth.shares;
 }
 
 }  // namespace raypick::detail

@@ -1,5 +1,5 @@
 // A lower bound on the z of a shape that has no triangles. It saves casting rays where the shape must be
-// hidden, or absent.
+// hidden, or absent. It is the z that a depth buffer holds, so for an overlay it is the same everywhere.
 #pragma once
 
 #include <array>
@@ -16,7 +16,7 @@ public:
           object_(&object),
           nearest_(screen_box.nearest),
           plane_{glm::dvec2(0), screen_box.nearest} {
-        if (const auto& local = object.shape().plane) {
+        if (const auto& local = object.shape().plane; local && !object.is_overlay) {
             is_plane_ = set_plane(*local);
         }
     }
@@ -41,7 +41,7 @@ public:
     /// with Application to Continuous Collision Detection" (2004).
     [[nodiscard]] std::optional<ImplicitBound> within(const Rect& area, double z = unbounded<double>) const {
         ImplicitBound bound = *this;
-        if (!object_->is_unbounded && nearest_ <= z && !bound.advance(area, z)) {
+        if (!object_->is_unbounded && !object_->is_overlay && nearest_ <= z && !bound.advance(area, z)) {
             return std::nullopt;
         }
         return bound.nearest_ <= z ? std::optional(bound) : std::nullopt;

@@ -18,7 +18,8 @@ RAYPICK_INLINE bool is_long(const Rect& rect) {
 
 /// Returns whether the samples drawn so far hide every point of a strip. It tests a block's length at a time.
 RAYPICK_LAZY
-bool samples_hide(const Projection& projection, DepthBuffer& depth_buffer, const Strip& strip) {
+bool samples_hide(const Projection& projection, DepthBuffer& depth_buffer, const ObjectView& object,
+                  const Strip& strip) {
     const PixelBox around = depth_buffer.pixels().surrounding(strip.rect());
     const PixelBox range{strip.to_major_axis(around.first), strip.to_major_axis(around.last)};
     for (int first = range.first.x; first <= range.last.x && !range.empty();
@@ -30,7 +31,7 @@ bool samples_hide(const Projection& projection, DepthBuffer& depth_buffer, const
         const int high = floor_within(piece.high + 0.5, range.first.y - 1, range.last.y);
         if (low <= high && !depth_buffer.hides({strip.to_major_axis(glm::ivec2(first, low)),
                                                 strip.to_major_axis(glm::ivec2(last, high))},
-                                               closed_gap_limit(projection, piece.nearest))) {
+                                               closed_gap_limit(projection, object.drawn_z(piece.nearest)))) {
             return false;
         }
     }
@@ -56,7 +57,8 @@ enum class CullEffort {
     thorough,  ///< Each element is tested, which pays for a leaf that will be queried many times.
 };
 
-/// Removes from `leaf.used` the elements that are outside a depth buffer, or hidden in it.
+/// Removes from `leaf.used` the elements that are outside a depth buffer, or hidden in it. They must not be
+/// sprites.
 RAYPICK_LAZY
 void cull_elements(const Projection& projection, DepthBuffer& depth_buffer, ViewLeaf& leaf,
                    ScreenClipper& clipper, CullEffort effort) {
@@ -79,7 +81,7 @@ void cull_elements(const Projection& projection, DepthBuffer& depth_buffer, View
     }
     if (leaf.used != 0 && leaf.is_unclipped()) {
         const Strip strip = strip_of(leaf);
-        leaf.used = samples_hide(projection, depth_buffer, strip) ? 0 : leaf.used;
+        leaf.used = samples_hide(projection, depth_buffer, *leaf.object, strip) ? 0 : leaf.used;
         if (effort == CullEffort::quick && strip.width() <= block_side) {
             return;
         }
@@ -97,7 +99,8 @@ void cull_elements(const Projection& projection, DepthBuffer& depth_buffer, View
                 visit(corner.screen());
             }
         };
-        leaf.used &= ~(unsigned{polygon.empty() || samples_hide(projection, depth_buffer, Strip(each_corner))}
+        leaf.used &= ~(unsigned{polygon.empty() ||
+                                samples_hide(projection, depth_buffer, *leaf.object, Strip(each_corner))}
                        << element);
     }
 }

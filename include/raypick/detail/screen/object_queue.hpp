@@ -11,7 +11,7 @@
 
 namespace raypick::detail {
 
-/// A best-first traversal of the scene's tree. Objects' boxes overlap too much for a depth-first order to be
+/// A best-first traversal of the scene's trees. Objects' boxes overlap too much for a depth-first order to be
 /// near to far, so nodes wait in a heap. Objects that have no box are left out.
 template <Scalar T>
 class ObjectQueue {
@@ -19,12 +19,17 @@ public:
     using Batch = Deferred<std::span<const ScreenBox>, T>;
 
     ObjectQueue(const Projection& projection, const SceneStore<T>& scene, const Rect& area)
-        : scene_(scene),
+        : projection_(projection),
+          scene_(scene),
+          area_(area),
           projector_(projection, projection.world_to_view, projection.world_to_view.inverse_linear, 0, area) {
-        if (!scene.nodes().empty()) {
+    }
+
+    void add(Pass pass) {
+        if (!scene_.tree(pass).nodes.empty()) {
             screen_boxes_.reserve(initial_capacity);
             heap_.reserve(initial_capacity);
-            push({area, -unbounded<float>, Child::node(0)});
+            push({area_, -unbounded<float>, Child::node(0)}, pass);
         }
     }
 
@@ -36,15 +41,16 @@ public:
         while (count < batch_size_ && !heap_.empty()) {
             std::pop_heap(heap_.begin(), heap_.end(), is_farther);
             const ScreenBox nearest = screen_boxes_[heap_.back().index];
+            const Pass pass = heap_.back().pass;
             heap_.pop_back();
             if (nearest.child.is_leaf()) {
                 batch_[count++] = nearest;
             } else if (is_wanted(nearest)) {
                 ChildScreenBoxes children;  // uninitialised: an output
-                projector_.project(scene_.nodes()[nearest.child.index()], nearest.is_unclipped, children);
+                project(scene_.tree(pass), nearest, children);
                 for (const unsigned slot : SetBits{children.hit_mask()}) {
                     if (const ScreenBox child = children[slot]; is_wanted(child)) {
-                        push(child);
+                        push(child, pass);
                     }
                 }
             }
@@ -66,14 +72,33 @@ private:
     struct Entry {
         float nearest;
         std::uint32_t index;  ///< An index into `screen_boxes_`.
+        Pass pass;
     };
     static constexpr auto is_farther = [](const Entry& a, const Entry& b) { return a.nearest > b.nearest; };
 
-    void push(const ScreenBox& screen_box) {
+    /// Widens each box by its tree's reach, which in world units is greatest at the far side of the box.
+    void project(const ObjectTree<T>& tree, const ScreenBox& parent, ChildScreenBoxes& children) const {
+        const Node<T>& node = tree.nodes[parent.child.index()];
+        if (tree.reach.pixels() == 0) {
+            projector_.project(node, parent.is_unclipped, children);
+            return;
+        }
+        const double reach_at_unit_w = tree.reach.pixels() * projection_.pixel_size;
+        Node<T> widened = node;
+        for (unsigned slot = 0; slot < node.count(); ++slot) {
+            const Aabb<double> box = convert_box<double>(node.box(slot));
+            const double w = projection_.w_of(projection_.world_to_view.apply(box).hi);
+            const double reach = clamped(reach_at_unit_w * w, 0.0, max_bounded_coordinate);
+            widened.set_box(slot, with_margin(convert_box<T>(Aabb<double>{box.lo - reach, box.hi + reach})));
+        }
+        projector_.project(widened, parent.is_unclipped, children);
+    }
+
+    void push(const ScreenBox& screen_box, Pass pass) {
         if (screen_box.child.is_leaf()) {
             scene_.prefetch_object(screen_box.child.index());
         }
-        heap_.push_back({screen_box.nearest, static_cast<std::uint32_t>(screen_boxes_.size())});
+        heap_.push_back({screen_box.nearest, static_cast<std::uint32_t>(screen_boxes_.size()), pass});
         std::push_heap(heap_.begin(), heap_.end(), is_farther);
         screen_boxes_.push_back(screen_box);
     }
@@ -93,7 +118,9 @@ private:
         }
     }
 
+    const Projection& projection_;
     const SceneStore<T>& scene_;
+    Rect area_;
     BoxProjector projector_;
     Deferred<std::vector<ScreenBox>, T> screen_boxes_;
     std::vector<Entry> heap_;

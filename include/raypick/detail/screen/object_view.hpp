@@ -3,9 +3,11 @@
 
 #include <array>
 
+#include <raypick/detail/scene/draw_order.hpp>
 #include <raypick/detail/scene/participation.hpp>
+#include <raypick/detail/scene/rounding.hpp>
 #include <raypick/detail/scene/scene_store.hpp>
-#include <raypick/detail/screen/rounding.hpp>
+#include <raypick/detail/screen/overlay.hpp>
 #include <raypick/detail/screen/screen_box.hpp>
 
 namespace raypick::detail {
@@ -15,7 +17,8 @@ struct ObjectView {
     const Placement* placement = nullptr;
     std::uint32_t index = 0;  ///< The object's index in the scene.
     ShapeKind kind = ShapeKind::mesh;
-    Cull cull = Cull::none;
+    FragmentRules rules = {};
+    bool has_predicate = false;  ///< Whether its mask or the filter's `accept` may discard a fragment.
     bool is_pickable = false;
     bool is_blocker = false;
     bool is_unbounded = false;
@@ -25,6 +28,35 @@ struct ObjectView {
     Affine to_view = {};          ///< The transform from local space to view space.
     double translation_step = 0;  ///< One rounding step of its translation, in world units.
     double clip_slack = 0;        ///< The slack for `Projection::keeps`, at the object's farthest corner.
+
+    // The default style leaves the members below as they are.
+    SpriteSize sprite = {};
+    int order = 0;
+    float overlay_z = 0;  ///< For an overlay, the z at which a depth buffer holds it.
+    /// For sprites that occlude, the one index in `Tile::records` that stands for all of them.
+    std::uint32_t record = no_index;
+    bool is_overlay = false;
+    bool is_placed = true;  ///< This is false if the object follows the camera, and is behind it.
+    /// A mesh that a section cuts has a second view, for its caps. That one counts as an implicit shape.
+    bool is_cap = false;
+    Owned<Placement> posed = {};  ///< This holds `placement`, for an object that follows the camera.
+
+    [[nodiscard]] bool is_sprite() const { return sprite.half > 0; }
+    [[nodiscard]] DrawRank rank() const {
+        return {index, order, is_sprite() ? corner_count(kind) : 3, is_overlay};
+    }
+    /// Converts a real z to the one that a depth buffer holds.
+    [[nodiscard]] RAYPICK_INLINE double drawn_z(double z) const { return is_overlay ? overlay_z : z; }
+
+    /// A sprite's margin has one more pixel, since the samples next to it help to decide whether it is seen.
+    [[nodiscard]] ScreenMargin margin(const Projection& projection) const {
+        if (!is_sprite()) {
+            return {};
+        }
+        const double beyond = 1 + max_sample_margin;
+        return sprite.units == SizeUnits::pixels ? ScreenMargin{sprite.half + beyond}
+                                                 : ScreenMargin{beyond, sprite.half / projection.pixel_size};
+    }
 
     [[nodiscard]] const AnyShape& shape() const { return *any_shape; }
     [[nodiscard]] const InvertibleAffine& model() const { return placement->model; }
@@ -52,10 +84,42 @@ struct ObjectView {
     }
 };
 
+/// The x, y and z of the sixteen vertices of a leaf.
+using VertexRows = std::array<std::array<double, leaf_capacity>, 3>;
+
+// The loops of these two are plain so that the compiler vectorises them, for the instruction set that
+// `dispatch` picks.
+template <class Rows>
+RAYPICK_INLINE void transform_rows(const Affine& transform, const Rows& from, VertexRows& to) {
+    const Affine m = transform;
+    const Rows rows = from;
+    for (std::size_t i = 0; i < leaf_capacity; ++i) {
+        const double x = rows[0][i];
+        const double y = rows[1][i];
+        const double z = rows[2][i];
+        to[0][i] = m.linear[0].x * x + m.linear[1].x * y + m.linear[2].x * z + m.translation.x;
+        to[1][i] = m.linear[0].y * x + m.linear[1].y * y + m.linear[2].y * z + m.translation.y;
+        to[2][i] = m.linear[0].z * x + m.linear[1].z * y + m.linear[2].z * z + m.translation.z;
+    }
+}
+
+RAYPICK_INLINE void project_rows(const VertexRows& view, bool is_perspective, VertexRows& screen) {
+    if (!is_perspective) {
+        screen = view;
+        return;
+    }
+    for (std::size_t i = 0; i < leaf_capacity; ++i) {
+        const double inverse_w = 1 / greater<double>(tiny<float>, view[2][i]);
+        screen[0][i] = view[0][i] * inverse_w;
+        screen[1][i] = view[1][i] * inverse_w;
+        screen[2][i] = -inverse_w;
+    }
+}
+
 /// The sixteen vertices of a leaf in local, view and screen space, in double precision.
 class ViewLeaf {
 public:
-    using Rows = std::array<std::array<double, leaf_capacity>, 3>;
+    using Rows = VertexRows;
 
     alignas(64) Rows local;
     alignas(64) Rows view;
@@ -129,8 +193,8 @@ public:
         const glm::dvec2 y = range_of(screen[1]);
         const double z = range_of(screen[2]).x;
         screen_box.rect = {{x[0], y[0]}, {x[1], y[1]}};
-        screen_box.nearest =
-            greater(screen_box.nearest, saturated<float>(z - 2 * epsilon<float> * std::abs(z)));
+        screen_box.nearest = greater(screen_box.nearest,
+                                     saturated<float>(object->drawn_z(z - 2 * epsilon<float> * std::abs(z))));
     }
 
     /// Returns one bit for each of an element's vertices.
@@ -162,8 +226,6 @@ private:
         }
     }
 
-    /// The vertex transform. Its loops are plain so that the compiler vectorises them, for the instruction
-    /// set that `dispatch` picks.
     template <Scalar Real>
     struct Transform {
         const TriangleLeaf<Real>& leaf;
@@ -173,29 +235,14 @@ private:
         template <class Lanes>
         RAYPICK_INLINE void run() const {
             ViewLeaf& to = out;
-            const Affine m = to.object->to_view;
             const auto coordinates = leaf.coordinates;
             for (std::size_t i = 0; i < leaf_capacity; ++i) {
-                const double x = coordinates[0][i];
-                const double y = coordinates[1][i];
-                const double z = coordinates[2][i];
-                to.local[0][i] = x;
-                to.local[1][i] = y;
-                to.local[2][i] = z;
-                to.view[0][i] = m.linear[0].x * x + m.linear[1].x * y + m.linear[2].x * z + m.translation.x;
-                to.view[1][i] = m.linear[0].y * x + m.linear[1].y * y + m.linear[2].y * z + m.translation.y;
-                to.view[2][i] = m.linear[0].z * x + m.linear[1].z * y + m.linear[2].z * z + m.translation.z;
+                to.local[0][i] = coordinates[0][i];
+                to.local[1][i] = coordinates[1][i];
+                to.local[2][i] = coordinates[2][i];
             }
-            if (!divides) {
-                to.screen = to.view;
-                return;
-            }
-            for (std::size_t i = 0; i < leaf_capacity; ++i) {
-                const double inverse_w = 1 / greater<double>(tiny<float>, to.view[2][i]);
-                to.screen[0][i] = to.view[0][i] * inverse_w;
-                to.screen[1][i] = to.view[1][i] * inverse_w;
-                to.screen[2][i] = -inverse_w;
-            }
+            transform_rows(to.object->to_view, coordinates, to.view);
+            project_rows(to.view, divides, to.screen);
         }
     };
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include <raypick/detail/screen/triangle_setup.hpp>
 
@@ -37,9 +38,9 @@ public:
 
     /// Sets up the triangles, once they have all been added. `margin` is the most that any covers outside its
     /// edges, in pixels. A triangle that is within `coincidence` of a point in z is not ruled out by its
-    /// depth.
+    /// depth, and with no `coincidence` none is.
     template <class Lanes>
-    RAYPICK_INLINE void prepare(float margin, float coincidence, bool is_front_positive) {
+    RAYPICK_INLINE void prepare(float margin, std::optional<float> coincidence, bool is_front_positive) {
         const Lanes zero = Lanes::splat(0);
         const Lanes one = Lanes::splat(1);
         live_ = (1U << count_) - 1;
@@ -83,13 +84,14 @@ public:
             }
             // The plane function gives how far a point is behind the plane, times the area to avoid a
             // division.
-            const Lanes a = blend(is_sliver, zero,
+            const unsigned has_no_plane = coincidence ? is_sliver : ~0U;
+            const Lanes a = blend(has_no_plane, zero,
                                   sign * ((y[1] - y[0]) * (z[2] - z[0]) - (z[1] - z[0]) * (y[2] - y[0])));
-            const Lanes b = blend(is_sliver, zero,
+            const Lanes b = blend(has_no_plane, zero,
                                   sign * ((z[1] - z[0]) * (x[2] - x[0]) - (x[1] - x[0]) * (z[2] - z[0])));
-            const Lanes c = blend(is_sliver, zero, magnitude(area));
+            const Lanes c = blend(has_no_plane, zero, magnitude(area));
             const Lanes error = area_error * depth + position_error * (magnitude(a) + magnitude(b)) +
-                                c * Lanes::splat(coincidence);
+                                c * Lanes::splat(coincidence.value_or(0));
             a.store(&plane_[0][lane]);
             b.store(&plane_[1][lane]);
             (error - a * x[0] - b * y[0] - c * z[0]).store(&plane_[2][lane]);

@@ -1,39 +1,19 @@
 // The one place that decides whether a point is hidden.
 //
-// A point is hidden if a surface covers it and is in front of it by more than rounding, or if the four
-// samples around it are all well in front of it. The points between samples are rasterised exactly, a batch
-// at a time, as in Johnson, Lee, Burns and Mark, "The Irregular Z-Buffer" (2005).
+// A point is hidden if a surface or a sprite covers it and is in front of it by more than rounding, or if the
+// four samples around it are all well in front of it. The points between samples are rasterised exactly, a
+// batch at a time, as in Johnson, Lee, Burns and Mark, "The Irregular Z-Buffer" (2005).
 #pragma once
 
 #include <optional>
 #include <vector>
 
-#include <raypick/detail/screen/implicit.hpp>
 #include <raypick/detail/screen/leaf_culling.hpp>
 #include <raypick/detail/screen/occluders.hpp>
+#include <raypick/detail/screen/other_occluders.hpp>
 #include <raypick/detail/screen/point_tree.hpp>
 
 namespace raypick::detail {
-
-/// A point to test for occlusion, and what it lies on.
-struct TestPoint {
-    glm::dvec3 screen;
-    const ObjectView* object = nullptr;  ///< This is null for a point that is on no object.
-    float local_rounding = 0;            ///< The `Rounding::local` of the point's element.
-    /// A lower bound on the point's tolerance against its own object, in world units. Zero is always correct,
-    /// and a larger value is quicker.
-    float min_tolerance = 0;
-    Side side = Side::none;  ///< For a point inside a face, the side that the face shows.
-    bool is_hidden = false;  ///< The result of the test.
-};
-
-/// Returns a `TestPoint` with the members that all points of one leaf share.
-template <Scalar T>
-TestPoint test_point_on(const RenderContext<T>& context, const ViewLeaf& leaf) {
-    return {glm::dvec3(0), leaf.object, saturated<float>(leaf.rounding.local),
-            saturated<float>(lesser<double>(unbounded<float>,
-                                            context.depth_tolerance + on_surface_steps * leaf.min_step))};
-}
 
 template <Scalar T>
 class OcclusionTest {
@@ -42,7 +22,7 @@ public:
         : context_(context), clipper_(context.projection) {}
 
     /// Returns whether the samples around a point of a tile hide it. This test is quick, so make it first,
-    /// and give `run` only the points that are left.
+    /// and give `run` only the points that are left. `screen` has the z that a depth buffer would hold.
     RAYPICK_INLINE bool is_behind_samples(Tile& tile, const glm::dvec3& screen) const {
         if (context_.blockers == 0) {
             return false;
@@ -62,18 +42,27 @@ public:
             return;
         }
         points_ = points;
-        tree_.build(points.size(), [points](std::size_t i) { return points[i].screen; });
+        tree_.build(points.size(), [points](std::size_t i) { return points[i].drawn(); });
         max_rounding_ = 0;
+        int least_order = points[0].rank().order;
+        const ObjectView* level_sprites =
+            points[0].object;  // This stays set if all points are on such sprites.
         for (const TestPoint& point : points) {
-            max_rounding_ = greater(max_rounding_, world_rounding(point));
+            max_rounding_ = greater(max_rounding_, point.world_rounding());
+            least_order = lesser(least_order, point.rank().order);
+            if (level_sprites != nullptr &&
+                (point.object == nullptr || !are_level_sprites(*level_sprites, *point.object))) {
+                level_sprites = nullptr;
+            }
         }
         const Rect area = tree_.rect().padded(max_point_margin);
-        const auto may_hide_any = [&](const ScreenBox& screen_box) {
+        const auto may_hide_any = [&](ScreenBox screen_box) {
+            screen_box.nearest = reach_of(screen_box.nearest);
             if (!screen_box.rect.overlaps(area) || screen_box.nearest > tree_.farthest()) {
                 return false;
             }
             // The points behind a long leaf are found later, once its strip is known.
-            if (screen_box.child.is_leaf() && is_long(screen_box.rect)) {
+            if (screen_box.child.is_leaf() && is_long(screen_box.rect) && !occluder_->is_sprite()) {
                 return true;
             }
             tree_.find_behind(screen_box, max_point_margin, found_);
@@ -82,17 +71,22 @@ public:
         tile.each_node_in(area, [&](std::uint32_t node_index) {
             TileNode& node = tile.nodes[node_index];
             const ObjectView& object = tile.objects[node.object];
-            if (!object.is_blocker || node.hides_nothing || !may_hide_any(node.screen_box)) {
+            occluder_ = &object;
+            outranks_some_ = object.order > least_order;
+            if (!object.is_blocker || node.hides_nothing ||
+                (level_sprites != nullptr && are_level_sprites(*level_sprites, object)) ||
+                !may_hide_any(node.screen_box)) {
                 return true;
             }
             if (object.kind == ShapeKind::implicit) {
                 hide_behind_implicit(tile, node);
-            } else if (node.screen_box.child.is_leaf()) {
+            } else if (node.screen_box.child.is_leaf() && !object.is_sprite()) {
                 node.hides_nothing = !hide_behind_leaf(object, node.screen_box);
             } else {
                 context_.walk_leaves(object, area, node.screen_box, may_hide_any, [&](const ScreenBox& leaf) {
                     if (may_hide_any(leaf)) {
-                        hide_behind_leaf(object, leaf);
+                        object.is_sprite() ? hide_behind_sprites(leaf)
+                                           : static_cast<void>(hide_behind_leaf(object, leaf));
                     }
                     return true;
                 });
@@ -105,10 +99,6 @@ private:
     /// With more points than this behind a leaf, it pays to rule out its undrawn faces first. A flat mesh
     /// that is seen edge-on has most of its points behind each of its leaves, and hides none of them.
     static constexpr std::size_t many_points = 4 * leaf_capacity;
-
-    static double world_rounding(const TestPoint& point) {
-        return point.local_rounding + (point.object != nullptr ? point.object->translation_step : 0);
-    }
 
     RAYPICK_NOINLINE bool is_behind_implicit_samples(Tile& tile, const glm::dvec3& screen) const {
         const Rect point{glm::dvec2(screen), glm::dvec2(screen)};
@@ -128,21 +118,21 @@ private:
         return samples_hide(context_.projection, tile.depth_buffer, point, screen.z);
     }
 
+    /// Returns the least z at which `occluder_` may hide a point, given its own. With a higher order, it
+    /// hides what is just in front of it too.
+    [[nodiscard]] RAYPICK_INLINE float reach_of(float nearest) const {
+        if (!outranks_some_ || occluder_->is_overlay) {
+            return nearest;
+        }
+        const Rounding own =
+            occluder_->is_unbounded ? Rounding{} : occluder_->rounding_within(occluder_->shape().bounds);
+        return saturated<float>(nearest - context_.max_tolerance({0, own.world + max_rounding_}) *
+                                              context_.projection.z_per_unit_at(nearest));
+    }
+
     void hide(std::uint32_t index) {
         points_[index].is_hidden = true;
         tree_.remove(index);
-    }
-
-    /// Returns how far outside its edges a surface hides a point, in pixels. `rounding` is that of the two
-    /// together, in world units. The further apart they are in z, the more parallax the rounding of the
-    /// view's direction can cause.
-    [[nodiscard]] double margin_for(double rounding, double surface_z, double point_z) const {
-        const Projection& projection = context_.projection;
-        const double parallax = view_angle_rounding * greater(0.0, point_z - surface_z) /
-                                (projection.is_perspective ? greater(tiny<double>, -surface_z) : 1);
-        return lesser(max_point_margin,
-                      projection.pixels_per_unit *
-                          (edge_steps * rounding * projection.inverse_w_at(surface_z) + parallax));
     }
 
     /// Tests the points in `found_` against a leaf. For a long leaf, it first finds those points itself.
@@ -152,7 +142,8 @@ private:
         if (is_long(screen_box.rect)) {
             const auto strip =
                 leaf.used != 0 && leaf.is_unclipped() ? std::optional(strip_of(leaf)) : std::nullopt;
-            tree_.find_behind(screen_box, max_point_margin, found_, strip ? &*strip : nullptr);
+            tree_.find_behind({screen_box.rect, reach_of(screen_box.nearest)}, max_point_margin, found_,
+                              strip ? &*strip : nullptr);
             if (found_.empty()) {
                 return true;
             }
@@ -160,11 +151,13 @@ private:
         if (found_.size() > many_points && !keep_drawn_faces(leaf)) {
             return false;
         }
-        const double margin =
-            margin_for(leaf.rounding.world + max_rounding_, screen_box.nearest, tree_.farthest());
-        Filter filter{*this, leaf, static_cast<float>(margin + min_sample_margin),
-                      saturated<float>(object.coincidence(2 * leaf.rounding.local) *
-                                       context_.projection.z_per_unit_at(screen_box.nearest))};
+        const double margin = margin_for(context_.projection, leaf.rounding.world + max_rounding_,
+                                         screen_box.nearest, tree_.farthest());
+        Filter filter{*this, leaf, static_cast<float>(margin + min_sample_margin), std::nullopt};
+        if (!outranks_some_ && !object.is_overlay) {
+            filter.coincidence = saturated<float>(object.coincidence(2 * leaf.rounding.local) *
+                                                  context_.projection.z_per_unit_at(screen_box.nearest));
+        }
         const glm::dvec3 origin = points_[found_[0]].screen;
         occluders_.clear(origin);
         // A clipped face may be several triangles, so one leaf can fill more than one batch.
@@ -195,7 +188,7 @@ private:
     bool keep_drawn_faces(ViewLeaf& leaf) {
         for (const unsigned element : SetBits{leaf.used}) {
             const Side side = side_of(context_.projection, leaf, element, clipper_);
-            leaf.used &= ~(unsigned{draws_nothing(leaf.object->cull, side)} << element);
+            leaf.used &= ~(unsigned{draws_nothing(leaf.object->rules.cull, side)} << element);
         }
         return leaf.used != 0;
     }
@@ -212,7 +205,8 @@ private:
         OcclusionTest& test;
         const ViewLeaf& leaf;
         float margin;
-        float coincidence;      ///< `ObjectView::coincidence`, converted to z.
+        /// `ObjectView::coincidence`, converted to z. It is empty if the leaf may hide what is not behind it.
+        std::optional<float> coincidence;
         unsigned prepared = 0;  ///< One bit for each element that is ready in `test.faces_`.
 
         template <class Lanes>
@@ -249,7 +243,7 @@ private:
     Occluder prepare(const ViewLeaf& leaf, unsigned element) {
         const ViewTriangle triangle(context_.projection, leaf, element);
         const Side side = side_of(context_.projection, leaf, element, exact_clipper_);
-        const bool is_drawn = triangle.side != Side::none && !draws_nothing(leaf.object->cull, side);
+        const bool is_drawn = triangle.side != Side::none && !draws_nothing(leaf.object->rules.cull, side);
         return {triangle, is_drawn ? context_.projection.behind(triangle.depths) : HalfSpace(0), is_drawn};
     }
 
@@ -272,9 +266,10 @@ private:
             if (depth <= (point.side == Side::back ? -exact : exact)) {
                 return false;
             }
-        } else if (depth <= context_.tolerance_between(point.object, *leaf.object,
-                                                       projection.world_to_view.apply_inverse(view),
-                                                       corners)) {
+        } else if (!is_hidden_at_depth(
+                       point, *leaf.object, depth,
+                       context_.tolerance_between(point.object, *leaf.object,
+                                                  projection.world_to_view.apply_inverse(view), corners))) {
             return false;
         }
         const ScreenPolygon polygon = polygon_of(leaf, element, exact_clipper_);
@@ -283,11 +278,12 @@ private:
             nearest = lesser(nearest, corner.z);
         }
         const double margin =
-            margin_for(is_own ? triangle.rounding.local : triangle.rounding.world + world_rounding(point),
+            margin_for(context_.projection,
+                       is_own ? triangle.rounding.local : triangle.rounding.world + point.world_rounding(),
                        greater(nearest, lesser(point.screen.z, triangle.depths.at(at))), point.screen.z);
         for (std::size_t i = 2; i < polygon.size(); ++i) {
             if (Coverage({polygon[0].point, polygon[i - 1].point, polygon[i].point}, margin).contains(at)) {
-                return !context_.filter.accept ||
+                return !leaf.object->has_predicate ||
                        ElementHits<T>(context_, leaf, element, triangle.side)
                            .is_accepted(triangle.barycentric_within(projection, at));
             }
@@ -295,59 +291,32 @@ private:
         return false;
     }
 
-    /// Tests the points in `found_` against an implicit shape, with rays.
+    /// Tests the points in `found_` against an implicit shape or a cap.
     void hide_behind_implicit(Tile& tile, const TileNode& node) {
-        const ObjectView& object = tile.objects[node.object];
-        const ImplicitBound bound(context_.projection, object, node.screen_box);
+        const ImplicitBound bound(context_.projection, *occluder_, node.screen_box);
         for (const std::uint32_t index : found_) {
-            const TestPoint& point = points_[index];
-            const glm::dvec2 at(point.screen);
-            if (!bound.may_be_as_near_as(at, point.screen.z)) {
-                continue;
-            }
-            const glm::dvec3 world = context_.to_world(point.screen);
-            const double tolerance =
-                context_.tolerance_between(point.object, object, world, point.local_rounding);
-            const auto is_hidden_by = [&](const std::optional<SceneHit<T>>& hit) {
-                const double height =
-                    hit ? glm::dot(glm::dvec3(hit->normal), world - glm::dvec3(hit->position)) : 0;
-                return hit && (hit->front_facing ? -height : height) > tolerance &&
-                       context_.to_screen(glm::dvec3(hit->position)).z < point.screen.z;
-            };
-            const auto hit = context_.hit_at(at, object.index);
-            bool is_hidden = is_hidden_by(hit);
-            // A ray that misses next to a sample that the shape wins may be on its silhouette. Boundaries are
-            // closed, so four more rays are cast around it.
-            if (!is_hidden && wins_a_sample_around(tile, object, at)) {
-                const double rounding =
-                    object.rounding_within(glm::abs(object.model().apply_inverse(world))).world +
-                    world_rounding(point);
-                const double margin =
-                    margin_for(rounding, !object.is_unbounded ? node.screen_box.nearest : point.screen.z,
-                               point.screen.z);
-                for (const glm::dvec2 corner : {glm::dvec2(-1, -1), {1, -1}, {-1, 1}, {1, 1}}) {
-                    is_hidden =
-                        is_hidden || is_hidden_by(context_.hit_at(at + margin * corner, object.index));
-                }
-            }
-            if (is_hidden) {
+            const glm::dvec3 drawn = points_[index].drawn();
+            if ((outranks_some_ ||
+                 bound.may_be_as_near_as(glm::dvec2(drawn),
+                                         occluder_->is_overlay ? unbounded<double> : drawn.z)) &&
+                implicit_hides(context_, tile, node, points_[index])) {
                 hide(index);
             }
         }
     }
 
-    bool wins_a_sample_around(Tile& tile, const ObjectView& object, const glm::dvec2& point) const {
-        const PixelBox around = tile.depth_buffer.pixels().surrounding({point, point});
-        return any_block(around, [&](const glm::ivec2& block) {
-            trace_block(context_, tile, block);
-            const SampleBlock* samples = tile.depth_buffer.find(block);
-            for (const unsigned i : SetBits{samples != nullptr ? samples_in(block, around) : 0}) {
-                if (samples->id(i) != 0 && &tile.object_of(samples->id(i)) == &object) {
-                    return true;
+    /// Tests the points in `found_` against a leaf of sprites.
+    RAYPICK_NOINLINE void hide_behind_sprites(const ScreenBox& screen_box) {
+        SpriteLeaf<T> leaf(context_, *occluder_, screen_box, clipper_);
+        for (const unsigned element : SetBits{leaf.used}) {
+            const std::optional<Sprite> sprite = leaf.sprite(element);
+            for (const std::uint32_t index : found_) {
+                if (sprite && !points_[index].is_hidden &&
+                    sprite_hides(context_, leaf, element, *sprite, points_[index])) {
+                    hide(index);
                 }
             }
-            return false;
-        });
+        }
     }
 
     const RenderContext<T>& context_;
@@ -355,7 +324,9 @@ private:
     /// The exact test runs while a polygon from `clipper_` is in use, so it needs a clipper of its own.
     ScreenClipper exact_clipper_{context_.projection};
     std::span<TestPoint> points_;
-    double max_rounding_ = 0;  ///< The greatest `world_rounding` of the points.
+    double max_rounding_ = 0;               ///< The greatest `world_rounding` of the points.
+    const ObjectView* occluder_ = nullptr;  ///< The object that the points are being tested against.
+    bool outranks_some_ = false;            ///< Whether its order is higher than that of some point.
     PointTree tree_;
     std::vector<std::uint32_t> found_;
     Occluders occluders_;

@@ -38,6 +38,7 @@ public:
     /// These are the near plane, the far plane and then the sections. They are in view space, with heights in
     /// world units.
     std::vector<HalfSpace> clip_planes;
+    static constexpr std::size_t first_section = 2;
     HalfSpace near_plane;  ///< The near plane in world space.
     /// The most pixels that a step of one world unit can move a point in the viewport, where `w_of` is 1.
     double pixels_per_unit = 0;
@@ -48,11 +49,11 @@ public:
     /// The size of one pixel in cursor units.
     glm::dvec2 pixel_in_window;
 
-    /// Parallel rays have no eye to measure from, so an orthographic D is zero at `anchor`, a world point
-    /// among the things that are drawn. `sections` are in world space, and moved outwards by their rounding.
+    /// Parallel rays have no eye to measure from, so an orthographic D is zero in the middle of what may be
+    /// drawn of the world box `bounds`. `sections` are in world space, and moved outwards by their rounding.
     /// `inner_sections` are the same planes moved inwards.
     RAYPICK_LAZY
-    Projection(const Lens& lens, const glm::dvec3& anchor, std::span<const HalfSpace> sections,
+    Projection(const Lens& lens, const Aabb<double>& bounds, std::span<const HalfSpace> sections,
                std::span<const HalfSpace> inner_sections)
         : is_perspective(lens.is_perspective()), pixel_in_window(1.0 / lens.map().hidpi_scale()) {
         const glm::dmat4 to_pixels = lens.world_to_upright();
@@ -61,7 +62,7 @@ public:
         const glm::dvec4 x = row(to_pixels, 0) / scale;
         const glm::dvec4 y = row(to_pixels, 1) / scale;
         const glm::dvec4 d =
-            is_perspective ? w / scale : glm::dvec4(lens.forward(), -glm::dot(lens.forward(), anchor));
+            is_perspective ? w / scale : glm::dvec4(lens.forward(), -middle_along_axis(lens, bounds));
         const glm::dmat3 linear = glm::transpose(glm::dmat3(glm::dvec3(x), glm::dvec3(y), glm::dvec3(d)));
         world_to_view = {{linear, {x.w, y.w, d.w}}, glm::inverse(linear)};
         is_mirrored = glm::determinant(linear) < 0;
@@ -82,7 +83,7 @@ public:
         near_plane = row(to_pixels, 2);
         const HalfSpace range = to_view(near_plane) / scale;
         normalized_depth_ = is_perspective ? glm::dvec4(range.x, range.y, -range.w, range.z) : range;
-        clip_planes.reserve(2 + sections.size());
+        clip_planes.reserve(first_section + sections.size());
         for (const HalfSpace& side : {near_plane, w - near_plane}) {
             // An infinite far plane has no normal, and keeps everything.
             const double length = glm::length(glm::dvec3(side));
@@ -159,7 +160,7 @@ public:
     /// Returns the height over clip plane number `index` up to which a point lies in that plane, as far as
     /// the plane's own rounding goes.
     [[nodiscard]] double thickness_of(std::size_t index) const {
-        return index < 2 ? 0 : section_thickness_[index - 2];
+        return index < first_section ? 0 : section_thickness_[index - first_section];
     }
 
     /// Returns whether the clip planes keep a view-space point.
@@ -173,6 +174,22 @@ public:
     }
 
 private:
+    /// Returns the middle of the part of `bounds` that is between the near and far planes, along the viewing
+    /// axis.
+    RAYPICK_LAZY
+    static double middle_along_axis(const Lens& lens, const Aabb<double>& bounds) {
+        const double center = glm::dot(lens.forward(), bounds.center());
+        const double spread = glm::dot(glm::abs(lens.forward()), bounds.size()) / 2;
+        const auto axis = deferred<Lazy>(lens).ray(Ndc{0, 0});
+        if (!axis) {
+            return center;
+        }
+        const double nearest = glm::dot(lens.forward(), axis->origin);
+        const double farthest = nearest + lesser(axis->t_max, unbounded<double> / 4);
+        return clamped(center - spread, nearest, farthest) / 2 +
+               clamped(center + spread, nearest, farthest) / 2;
+    }
+
     glm::dvec4 normalized_depth_{0};
     std::vector<double> section_thickness_;
 };

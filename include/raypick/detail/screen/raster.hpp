@@ -9,6 +9,9 @@
 
 namespace raypick::detail {
 
+/// This bounds the relative error of a z that is interpolated in `float`.
+inline constexpr double float_z_rounding = 4 * static_cast<double>(epsilon<float>);
+
 /// How far a fragment's z may be from another's and still tie with it. It errs on the wide side, since a tie
 /// is then settled in double precision.
 class TieBand {
@@ -16,12 +19,10 @@ public:
     /// `margin` is that of a leaf's triangles, in pixels, and their planes are extended that far. `tolerance`
     /// is in world units, across a plane.
     RAYPICK_INLINE TieBand(const Projection& projection, double margin, double tolerance) {
-        // This bounds the relative error of a z that is interpolated in `float`.
-        constexpr double float_rounding = 4 * static_cast<double>(epsilon<float>);
-        const double extension = margin + block_side * float_rounding;
+        const double extension = margin + block_side * float_z_rounding;
         const double sideways = tolerance * projection.pixels_per_unit;
-        level_ = projection.is_perspective ? glm::dvec3(0, float_rounding, tolerance)
-                                           : glm::dvec3(tolerance, float_rounding, 0);
+        level_ = projection.is_perspective ? glm::dvec3(0, float_z_rounding, tolerance)
+                                           : glm::dvec3(tolerance, float_z_rounding, 0);
         sloped_ =
             projection.is_perspective ? glm::dvec2(extension, sideways) : glm::dvec2(extension + sideways, 0);
     }
@@ -54,6 +55,15 @@ struct Fragments {
     alignas(32) std::array<float, block_samples> z;  ///< It is set only in the rows that have a fragment.
 
     RAYPICK_INLINE explicit Fragments(const glm::ivec2& first_pixel) : block(first_pixel) {}
+
+    /// Returns whether the fragments at some samples have exactly the z of the winners there.
+    [[nodiscard]] bool are_level_with(const SampleBlock& winners, SampleMask samples) const {
+        bool are_level = true;
+        for (const unsigned i : SetBits{samples}) {
+            are_level = are_level && z[i] == winners.z[i];
+        }
+        return are_level;
+    }
 
     /// Makes the fragments in `samples` the winners.
     template <class Lanes>
@@ -206,7 +216,8 @@ RAYPICK_INLINE bool scan_sliver(const Coverage& coverage, const DepthPlane& dept
 }
 
 /// Calls `sink.take<Lanes>(fragments, samples)` for each block in which a triangle has fragments at `pixels`
-/// that are not clearly behind the winners, until that returns false. `margin` is in pixels.
+/// that are not clearly behind the winners, until that returns false. It skips
+/// a block for which `sink.is_outranked(block, nearest_z)`. `margin` is in pixels.
 template <class Lanes, class Sink>
 RAYPICK_INLINE bool scan_triangle(const ScreenTriangle& triangle, double margin, const TieBand& ties,
                                   const PixelBox& pixels, DepthBuffer& depth_buffer, Sink& sink) {
@@ -234,7 +245,8 @@ RAYPICK_INLINE bool scan_triangle(const ScreenTriangle& triangle, double margin,
                  depths.slope.y > 0 ? row.first.y : row.last.y}));
             fragments.band = ties.at(nearest, depths);
             if (is_large &&
-                nearest - fragments.band > static_cast<double>(depth_buffer.farthest_in(fragments.block))) {
+                (nearest - fragments.band > static_cast<double>(depth_buffer.farthest_in(fragments.block)) ||
+                 sink.is_outranked(fragments.block, nearest))) {
                 continue;
             }
 

@@ -1,17 +1,33 @@
 // What every screen query works from: one scene, one camera and one filter. It traverses the objects on the
-// screen, and casts rays through points of the screen.
+// screen.
 #pragma once
 
 #include <algorithm>
 #include <optional>
 #include <vector>
 
-#include <raypick/detail/scene/scene_search.hpp>
 #include <raypick/detail/screen/object_queue.hpp>
+#include <raypick/detail/screen/pose.hpp>
 #include <raypick/detail/screen/triangle_setup.hpp>
 #include <raypick/scene/scene.hpp>
 
 namespace raypick::detail {
+
+/// What a query looks through. A ray has no pixels for a size to be measured in, and no screen for a
+/// billboard to face.
+enum class Viewer { camera, ray };
+
+/// Returns the world-space box around every object that has a box.
+template <Scalar T>
+Aabb<double> bounds_of_trees(const SceneStore<T>& scene) {
+    Aabb<double> all;
+    for (const Pass pass : all_passes) {
+        if (const ObjectTree<T>& tree = scene.tree(pass); !tree.nodes.empty()) {
+            all.grow(convert_box<double>(tree.nodes[0].bounds()));
+        }
+    }
+    return all;
+}
 
 /// A context borrows the scene and the filter, and is safe to share between threads.
 template <Scalar T>
@@ -23,24 +39,22 @@ public:
     const LayerMask blockers;
     /// What lies less than this behind a surface, in world units, is not hidden by it.
     const double depth_tolerance;
-
-private:
-    const Aabb<double> bounds_;  ///< The world-space box around every object that has a box.
-
-public:
+    const Aabb<double> bounds;  ///< The world-space box around every object that has a box.
     const Projection projection;
+    const Viewer viewer;
 
     /// `blocking_layers` are the layers that occlude. They replace the filter's own.
     RenderContext(const Lens& camera, const SceneStore<T>& data, const SceneFilter<T>& scene_filter,
-                  LayerMask blocking_layers, double tolerance)
+                  LayerMask blocking_layers, double tolerance, Viewer seen_by = Viewer::camera)
         : lens(camera),
           scene(data),
           filter(scene_filter),
           blockers(blocking_layers),
           depth_tolerance(is_nan(tolerance) ? 0 : clamped<double>(tolerance, 0, unbounded<float>)),
-          bounds_(data.nodes().empty() ? Aabb<double>{} : convert_box<double>(data.nodes()[0].bounds())),
-          projection(camera, bounds_.center(), kept_sides(scene_filter, section_rounding_steps),
-                     kept_sides(scene_filter, -section_rounding_steps)) {}
+          bounds(bounds_of_trees(data)),
+          projection(camera, bounds, kept_sides(scene_filter, section_rounding_steps),
+                     kept_sides(scene_filter, -section_rounding_steps)),
+          viewer(seen_by) {}
 
     // Objects
 
@@ -48,19 +62,32 @@ public:
         return takes_part(filter, filter.layers, scene, index);
     }
 
+    /// Returns whether nothing is drawn outside `bounds`.
+    [[nodiscard]] bool is_all_in_bounds() const {
+        return std::all_of(all_passes.begin(), all_passes.end(), [this](Pass pass) {
+            return scene.tree(pass).unbounded.empty() && scene.tree(pass).reach.pixels() == 0;
+        });
+    }
+
     [[nodiscard]] ObjectView view_of(std::uint32_t index) const {
         const AnyShape& shape = scene.shape_of(index);
-        const InvertibleAffine& model = scene.placement_of(index).model;
-        ObjectView object{&shape,
-                          &scene.placement_of(index),
-                          index,
-                          shape.kind,
-                          cull_of(filter, scene, index),
-                          is_pickable(index),
-                          is_surface(shape.kind) && takes_part(filter, blockers, scene, index),
-                          scene.is_unbounded(index)};
+        ObjectView object{&shape, &scene.placement_of(index), index, shape.kind};
+        if (const DrawStyle* style = scene.style_of(index)) {
+            apply_style(*style, object);
+        }
+        const InvertibleAffine& model = object.model();
+        object.rules = fragment_rules(filter, shape, scene.style_of(index), *object.placement);
+        object.has_predicate = filter.accept || object.rules.mask != nullptr;
+        object.is_pickable = object.is_placed && is_pickable(index);
+        object.is_blocker = object.is_placed && (is_surface(shape.kind) || object.is_sprite()) &&
+                            takes_part(filter, blockers, scene, index);
+        object.is_unbounded = scene.is_unbounded(index);
         if (shape.has_tree()) {
             object.front_face = shape.template with_tree<T>([](const auto& tree) { return tree.front_face; });
+        }
+        if (object.rules.swaps_front) {
+            object.front_face =
+                object.front_face == Winding::clockwise ? Winding::counter_clockwise : Winding::clockwise;
         }
         // Facing is decided in local space, so a mirror in the transform makes no difference to it.
         const bool is_mirrored = projection.is_mirrored != (glm::determinant(model.inverse_linear) < 0);
@@ -72,25 +99,31 @@ public:
         return object;
     }
 
-    /// Calls `visit(index, screen_box)` for each object whose box may show in `area`, nearest first, until it
-    /// returns false. Subtrees of the scene that fail `is_wanted` are skipped.
+    /// Calls `visit(index, screen_box)` for each object whose box may show in `area`, until it returns false.
+    /// Overlays come first, from the top down, and then the rest from near to far. Subtrees of the scene that
+    /// fail `is_wanted` are skipped, and so are the passes before `first_pass`.
     template <class IsWanted, class Visit>
-    void walk_objects(const Rect& area, IsWanted is_wanted, Visit visit) const {
-        for (const std::uint32_t index : scene.unbounded_objects()) {
-            if (!visit(index, ScreenBox{area, -background, Child::node(0)})) {
-                return;
+    void walk_objects(const Rect& area, IsWanted is_wanted, Visit visit,
+                      Pass first_pass = Pass::ordinary) const {
+        const auto visit_leaf = [&](const ScreenBox& leaf) {
+            return !is_wanted(leaf) ||
+                   visit(leaf.child.index(),
+                         ScreenBox{leaf.rect, leaf.nearest, Child::node(0), leaf.is_unclipped});
+        };
+        std::vector<ScreenBox> leading;
+        if (!scene.tree(Pass::overlay).empty()) {
+            leading = overlays_in(area);
+        }
+        ObjectQueue<T> queue(projection, scene, area);
+        for (const Pass pass : {Pass::ordinary, Pass::view_dependent}) {
+            if (pass >= first_pass) {
+                queue.add(pass);
+                add_unbounded(pass, area, leading);
             }
         }
-
-        ObjectQueue<T> queue(projection, scene, area);
-        for (std::span<const ScreenBox> batch; !(batch = queue.next(is_wanted)).empty();) {
-            for (const ScreenBox& next : batch) {
-                if (is_wanted(next) &&
-                    !visit(next.child.index(),
-                           ScreenBox{next.rect, next.nearest, Child::node(0), next.is_unclipped})) {
-                    return;
-                }
-            }
+        for (std::span<const ScreenBox> batch = leading;
+             std::all_of(batch.begin(), batch.end(), visit_leaf) &&
+             !(batch = queue.next(is_wanted)).empty();) {
         }
     }
 
@@ -104,10 +137,14 @@ public:
     [[nodiscard]] BoxProjector projector(const ObjectView& object, const Rect& area) const {
         const bool has_inverse =
             object.placement->extent == Extent::solid && !object.placement->is_nearly_flat;
-        return {projection, object.to_view,
+        return {projection,
+                object.to_view,
                 has_inverse ? object.model().inverse_linear * projection.world_to_view.inverse_linear
                             : glm::dmat3(0),
-                object.clip_slack, area};
+                object.clip_slack,
+                area,
+                object.margin(projection),
+                object.is_overlay ? std::optional(object.overlay_z) : std::nullopt};
     }
 
     /// Projects an object's own bounds, or returns nothing if they miss `area`. The result's `child` is the
@@ -116,8 +153,9 @@ public:
         if (object.shape().bounds.empty()) {
             return std::nullopt;
         }
-        return !object.is_unbounded ? projector(object, area).project(object.shape().bounds)
-                                    : ScreenBox{area, -background, Child::node(0)};
+        return !object.is_unbounded
+                   ? projector(object, area).project(object.shape().bounds)
+                   : ScreenBox{area, static_cast<float>(object.drawn_z(-background)), Child::node(0)};
     }
 
     /// Returns the longest part that any centre line of an implicit shape has in `area`. It is empty for an
@@ -170,24 +208,7 @@ public:
             [&](const auto& tree) { return ViewLeaf(projection, object, tree, screen_box); });
     }
 
-    // Rays
-
-    /// Returns the first hit on one object under a point of the screen, which may be outside the viewport.
-    [[nodiscard]] std::optional<SceneHit<T>> hit_at(const glm::dvec2& point, std::uint32_t index) const {
-        return cast(point, [&](const Ray<T>& ray, const auto& accept) {
-            return closest_hit_on_layers(ray, scene, filter, all_layers, accept, index);
-        });
-    }
-
-    /// Returns the first pickable hit under a point, on any object or on `only` one. It returns nothing if an
-    /// occluder that cannot be picked is in front of that hit.
-    [[nodiscard]] std::optional<SceneHit<T>> first_pickable(const glm::dvec2& point,
-                                                            std::uint32_t only = no_index) const {
-        return cast(point, [&](Ray<T> ray, const auto& accept) {
-            ray.t_max = t_max_before_blockers(ray, scene, filter, accept);
-            return closest_hit_on_layers(ray, scene, filter, filter.layers, accept, only);
-        });
-    }
+    // Points
 
     /// Returns the world ray through a point of the screen, starting at the near plane.
     [[nodiscard]] std::optional<Ray<double>> ray_at(const glm::dvec2& point) const {
@@ -198,8 +219,6 @@ public:
     [[nodiscard]] bool is_drawn(const glm::dvec2& point) const {
         return lens.map().is_drawn(point) && ray_at(point);
     }
-
-    // Points
 
     [[nodiscard]] glm::dvec3 to_screen(const glm::dvec3& world) const {
         return projection.project(projection.world_to_view.apply(world));
@@ -236,90 +255,47 @@ public:
 private:
     static constexpr float background = unbounded<float>;
 
-    /// An orthographic ray starts at the near plane unless that is this many times further from the scene
-    /// than the scene is from the origin. Rounding so distant a start to `T` would blur what the ray meets.
-    static constexpr double distant_start = 16;
-
-    /// Calls `find(ray, accept)`, and gives hits the `t` that they have from the near plane.
-    template <class Find>
-    [[nodiscard]] std::optional<SceneHit<T>> cast(const glm::dvec2& point, Find find) const {
-        const auto ray = ray_at(point);
-        if (!ray) {
-            return std::nullopt;
+    RAYPICK_NOINLINE void apply_style(const DrawStyle& style, ObjectView& object) const {
+        object.sprite = SpriteSize(style, object.kind);
+        object.order = style.order;
+        object.is_overlay = is_overlay(style);
+        object.overlay_z = overlay_z_of(style.order);
+        if (viewer == Viewer::ray) {
+            object.sprite = object.sprite.units == SizeUnits::world ? object.sprite : SpriteSize{};
+            object.is_placed = !follows_camera(style);
+        } else if (follows_camera(style)) {
+            const std::optional<Placement> posed = posed_for(projection, object.model(), style);
+            object.is_placed = posed && (posed->extent != Extent::collapsed || !is_surface(object.kind));
+            object.posed = Owned<Placement>(new Placement(posed.value_or(*object.placement)));
+            object.placement = object.posed.get();
         }
-        const double size =
-            bounds_.empty() ? 0 : greater(largest_magnitude(bounds_.lo), largest_magnitude(bounds_.hi));
-        const double start = glm::dot(bounds_.center() - ray->origin, ray->direction) - 2 * size;
-        if (projection.is_perspective || size == 0 || start < distant_start * size) {
-            return find(convert_ray<T>(*ray), filter.accept);
-        }
-        const auto from_near_plane = [start](SceneHit<T> hit) {
-            hit.t = saturated<T>(greater(0.0, start + hit.t));
-            return hit;
-        };
-        std::function<bool(const SceneHit<T>&)> accept;
-        if (filter.accept) {
-            accept = [&](const SceneHit<T>& hit) { return filter.accept(from_near_plane(hit)); };
-        }
-        const auto hit = find(
-            convert_ray<T>(Ray<double>{ray->at(start), ray->direction,
-                                       scene.unbounded_objects().empty() ? 0 : -start, ray->t_max - start}),
-            accept);
-        return hit ? std::optional(from_near_plane(*hit)) : std::nullopt;
-    }
-};
-
-/// Builds the `SceneHit` for a point of one triangle, segment or point, as a ray from the camera would report
-/// it.
-template <Scalar T>
-class ElementHits {
-public:
-    /// `side` is the one that a face shows. A line or a point faces the viewer.
-    ElementHits(const RenderContext<T>& context, const ViewLeaf& leaf, unsigned element, Side side)
-        : context_(context), near_plane_(context.projection.near_plane), eye_(context.lens.eye()) {
-        const ObjectView& object = *leaf.object;
-        const Simplex local = leaf.simplex(leaf.local, element);
-        first_ = object.model().apply(local.corners[0]);
-        edges_ = {object.model().linear * (local.corners[1] - local.corners[0]),
-                  object.model().linear * (local.corners[2] - local.corners[0])};
-        has_normal_ = local.has_area();
-        hit_.normal = Vec3<T>((object.front_face == Winding::clockwise ? -1.0 : 1.0) *
-                              unit(local.normal() * object.model().inverse_linear));
-        hit_.primitive = leaf.primitives[element];
-        hit_.front_facing = side != Side::back;
-        hit_.object = context.scene.id_of(object.index);
-        hit_.user_data = context.scene.user_data_of(object.index);
-        eye_height_ = glm::dot(near_plane_, eye_);
     }
 
-    /// The hit is valid until the next call. Its `t` is its distance from the near plane, along its own ray.
-    RAYPICK_INLINE const SceneHit<T>& at(const glm::dvec2& barycentric) {
-        const glm::dvec3 world = first_ + barycentric.x * edges_[0] + barycentric.y * edges_[1];
-        const glm::dvec3 from_eye = eye_.w * world - glm::dvec3(eye_);
-        const double height = plane_distance(near_plane_, world);
-        const double t = glm::length(from_eye) * height / (eye_.w * height - eye_height_);
-        hit_.t = saturated<T>(greater(0.0, t));
-        hit_.position = Vec3<T>(world);
-        hit_.barycentric = Vec2<T>(barycentric);
-        if (!has_normal_) {
-            hit_.normal = Vec3<T>(-unit(from_eye));
+    /// Adds a screen box, whose `child` holds the object's index, for each object that is too large for a
+    /// tree.
+    void add_unbounded(Pass pass, const Rect& area, std::vector<ScreenBox>& leaves) const {
+        for (const std::uint32_t index : scene.tree(pass).unbounded) {
+            leaves.push_back({area, -background, Child::leaf(index)});
         }
-        return hit_;
     }
 
-    RAYPICK_INLINE bool is_accepted(const glm::dvec2& barycentric) {
-        return accepts(context_.filter, at(barycentric));
+    /// Returns such a box for each overlay that may show in `area`, from the top down.
+    [[nodiscard]] RAYPICK_NOINLINE std::vector<ScreenBox> overlays_in(const Rect& area) const {
+        std::vector<ScreenBox> overlays;
+        add_unbounded(Pass::overlay, area, overlays);
+        ObjectQueue<T> queue(projection, scene, area);
+        queue.add(Pass::overlay);
+        const auto wants_all = [](const ScreenBox&) { return true; };
+        for (std::span<const ScreenBox> batch; !(batch = queue.next(wants_all)).empty();) {
+            overlays.insert(overlays.end(), batch.begin(), batch.end());
+        }
+        for (ScreenBox& overlay : overlays) {
+            overlay.nearest = overlay_z_of(rank_of(scene, overlay.child.index()).order);
+        }
+        std::stable_sort(overlays.begin(), overlays.end(),
+                         [](const ScreenBox& a, const ScreenBox& b) { return a.nearest < b.nearest; });
+        return overlays;
     }
-
-private:
-    const RenderContext<T>& context_;
-    HalfSpace near_plane_;
-    glm::dvec4 eye_;  ///< The eye in homogeneous world coordinates.
-    double eye_height_;
-    glm::dvec3 first_;
-    std::array<glm::dvec3, 2> edges_;
-    bool has_normal_;
-    SceneHit<T> hit_;
 };
 
 }  // namespace raypick::detail

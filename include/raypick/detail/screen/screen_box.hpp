@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include <raypick/detail/mesh_tree/mesh_tree.hpp>
 #include <raypick/detail/screen/block.hpp>
@@ -17,6 +18,12 @@ struct ScreenBox {
     Child child{};
     bool is_unclipped = false;        ///< Whether no clip plane cuts the box.
     std::uint16_t elements = 0xFFFF;  ///< For a leaf, one bit for each element that has not been culled.
+};
+
+/// How far something is drawn beyond its geometry on the screen, along each axis.
+struct ScreenMargin {
+    double pixels = 0;
+    double pixels_at_unit_w = 0;  ///< A margin in world units, which is divided by w as the geometry is.
 };
 
 /// The screen boxes of a node's children.
@@ -51,14 +58,18 @@ private:
 class BoxProjector {
 public:
     /// `from_view` is the inverse of `to_view`'s linear part, or zero if that has none. `slack` is as for
-    /// `Projection::keeps`. It borrows the projection and the transform.
+    /// `Projection::keeps`. The boxes of an overlay are all at its `overlay_z`. It borrows the projection and
+    /// the transform.
     BoxProjector(const Projection& projection, const Affine& to_view, const glm::dmat3& from_view,
-                 double slack, const Rect& area)
+                 double slack, const Rect& area, const ScreenMargin& margin = {},
+                 std::optional<float> overlay_z = {})
         : projection_(projection),
           to_view_(to_view),
           slack_(slack),
           center_(area.center()),
-          half_size_(area.hi - center_) {
+          half_size_(area.hi - center_ + margin.pixels),
+          margin_(margin),
+          overlay_z_(overlay_z) {
         const glm::dmat4 matrix = to_view.matrix();
         d_ = row(matrix, 2);
         w_ = projection.is_perspective ? d_ : glm::dvec4(0, 0, 0, 1);
@@ -69,9 +80,12 @@ public:
         const glm::dvec3 spread =
             glm::abs(from_view[0]) * padded_half_size.x + glm::abs(from_view[1]) * padded_half_size.y;
         const glm::dvec3 start = -(from_view * to_view.translation);
+        const glm::dvec3 thickness =
+            (glm::abs(from_view[0]) + glm::abs(from_view[1])) * margin.pixels_at_unit_w;
         for (std::size_t side = 0; side < 2; ++side) {
             const glm::dvec3 edge = side == 0 ? middle + spread : middle - spread;
-            beam_starts_[side] = projection.is_perspective ? start : start + edge;
+            beam_starts_[side] =
+                (projection.is_perspective ? start : start + edge) + (side == 0 ? thickness : -thickness);
             const glm::dvec3 direction = projection.is_perspective ? from_view[2] + edge : from_view[2];
             for (int axis = 0; axis < 3; ++axis) {
                 const double size = std::abs(direction[axis]);
@@ -99,6 +113,9 @@ public:
                 }
             }
             dispatch<float>(Kernel{*this, planes, glm::vec3(0), origin, node.used, is_unclipped, out});
+        }
+        if (overlay_z_) {
+            out.nearest_.fill(*overlay_z_);
         }
     }
 
@@ -221,6 +238,8 @@ private:
             const glm::vec4 w = from_origin(self.w_);
             const glm::vec4 d = from_origin(self.d_);
             const Lanes zero = Lanes::splat(0);
+            const Lanes scaled_margin =
+                Lanes::splat(static_cast<float>(lesser<double>(self.margin_.pixels_at_unit_w, everywhere)));
             unsigned missed = 0;
             unsigned clipped = 0;
             for (unsigned lane = 0; used >> lane != 0; lane += Lanes::width) {
@@ -238,7 +257,7 @@ private:
                     const auto half =
                         static_cast<float>(coordinate<double>(&self.half_size_, axis) * (1 + padding));
                     const Lanes center = boxes.at_center(f);
-                    const Lanes room = center_w * Lanes::splat(half);
+                    const Lanes room = multiply_add(center_w, Lanes::splat(half), scaled_margin);
                     missed |= (is_less(room + center + boxes.spread(half * w + f), zero) |
                                is_less(room - center + boxes.spread(half * w - f), zero))
                               << lane;
@@ -247,10 +266,12 @@ private:
                     const Lanes spread = boxes.spread(Lanes::splat(f.x) - middle * Lanes::splat(w.x),
                                                       Lanes::splat(f.y) - middle * Lanes::splat(w.y),
                                                       Lanes::splat(f.z) - middle * Lanes::splat(w.z));
-                    const Lanes radius =
-                        blend(in_front,
-                              multiply_add(spread, over_least_w, magnitude(middle) * Lanes::splat(padding)),
-                              Lanes::splat(everywhere));
+                    const Lanes radius = blend(
+                        in_front,
+                        multiply_add(spread + scaled_margin, over_least_w,
+                                     multiply_add(magnitude(middle), Lanes::splat(padding),
+                                                  Lanes::splat(static_cast<float>(self.margin_.pixels)))),
+                        Lanes::splat(everywhere));
                     const Lanes at = blend(in_front, middle, zero);
                     (at - radius).store(&out.lo_[axis][lane]);
                     (at + radius).store(&out.hi_[axis][lane]);
@@ -287,6 +308,8 @@ private:
     double slack_;
     glm::dvec2 center_;
     glm::dvec2 half_size_;
+    ScreenMargin margin_;
+    std::optional<float> overlay_z_;
     // These are linear functions of a local point: its D, its w, and its X and Y relative to the centre of
     // the area.
     glm::dvec4 d_;

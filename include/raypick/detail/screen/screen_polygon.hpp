@@ -81,6 +81,19 @@ inline bool contains(ScreenPolygon polygon, const glm::dvec2& point) {
     return has_left != has_right;
 }
 
+/// Returns whether a polygon and a rectangle have a point in common.
+inline bool overlaps(ScreenPolygon polygon, const Rect& rect) {
+    const double inwards = signed_area(polygon) < 0 ? -1 : 1;
+    for (std::size_t i = 0; i < polygon.size(); ++i) {
+        const glm::dvec2 edge = inwards * (polygon[(i + 1) % polygon.size()].point - polygon[i].point);
+        const glm::dvec2 innermost(edge.y > 0 ? rect.lo.x : rect.hi.x, edge.x > 0 ? rect.hi.y : rect.lo.y);
+        if (cross_2d(edge, innermost - polygon[i].point) < 0) {
+            return false;
+        }
+    }
+    return rect_of(polygon).overlaps(rect);
+}
+
 /// Returns the point of a polygon, its inside included, that is closest to `point` once both axes are
 /// multiplied by `scale`.
 inline glm::dvec2 closest_in(ScreenPolygon polygon, const glm::dvec2& point, const glm::dvec2& scale) {

@@ -102,8 +102,8 @@ private:
         const unsigned plain = is_less((margin + margin) * length, magnitude(area));
         const unsigned few = ~(columns.reaches(max_samples_across) | rows.reaches(max_samples_across));
         const unsigned front = is_less(area, Lanes::splat(0)) ^ (leaf_.object->is_front_positive ? ~0U : 0);
-        const unsigned culled = (is_culled(leaf_.object->cull, Side::front) ? front : 0) |
-                                (is_culled(leaf_.object->cull, Side::back) ? ~front : 0);
+        const unsigned culled = (is_culled(leaf_.object->rules.cull, Side::front) ? front : 0) |
+                                (is_culled(leaf_.object->rules.cull, Side::back) ? ~front : 0);
         const unsigned drawn = with_samples & plain & few & ~culled;
         unsigned left = with_samples & ~(plain & few);
 

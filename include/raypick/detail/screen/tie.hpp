@@ -4,6 +4,8 @@
 // there differ only by rounding, so the triangles' corners decide instead.
 #pragma once
 
+#include <optional>
+
 #include <raypick/detail/screen/block.hpp>
 #include <raypick/detail/screen/render_context.hpp>
 
@@ -30,7 +32,12 @@ public:
             return -tolerance <= depths.enter && depths.exit <= tolerance;
         };
         const bool is_behind = behind_holder.enter >= -tolerance;
-        if (lies_on(behind_holder) || lies_on(behind_challenger)) {
+        const bool is_in_plane = lies_on(behind_holder) || lies_on(behind_challenger);
+        if (const DrawRank rank = challenger.object->rank(); rank.has_tie_rule_with(holder.object->rank())) {
+            ranked_ = {rank.wins_tie_with(holder.object->rank()), is_in_plane ? unbounded<double> : tolerance,
+                       context.projection.behind(holder.depths), &context.projection};
+            outcome_ = is_in_plane && rank.order == holder.object->order ? Outcome::coplanar : outcome_;
+        } else if (is_in_plane) {
             // The two sides of a sheet, or of a flattened object, are in one place, and the front is what
             // shows.
             outcome_ = !are_opposite ? Outcome::coplanar
@@ -47,6 +54,12 @@ public:
     /// Returns whether the challenger takes the sample. An exact tie goes to the lowest object and primitive,
     /// as it does for a ray.
     [[nodiscard]] bool is_won_at(const glm::dvec2& point) const {
+        if (ranked_) {
+            const double behind =
+                plane_distance(ranked_->behind_holder,
+                               ranked_->projection->unproject({point, challenger_.depths.at(point)}));
+            return std::abs(behind) <= ranked_->tolerance ? ranked_->wins : behind < 0;
+        }
         if (outcome_ == Outcome::wins || outcome_ == Outcome::loses) {
             return outcome_ == Outcome::wins;
         }
@@ -62,7 +75,10 @@ public:
 
     /// Returns those of a block's `samples` that the challenger takes.
     [[nodiscard]] SampleMask won_in(const glm::ivec2& block, SampleMask samples) const {
-        if (std::popcount(samples) > block_side && is_uniform_in(block)) {
+        if (ranked_ && ranked_->tolerance == unbounded<double>) {
+            return ranked_->wins ? samples : 0;
+        }
+        if (!ranked_ && std::popcount(samples) > block_side && is_uniform_in(block)) {
             return is_won_at(sample_of(block)) ? samples : 0;
         }
         SampleMask won = 0;
@@ -74,6 +90,14 @@ public:
 
 private:
     enum class Outcome { wins, loses, coplanar, differs_by_sample };
+
+    /// For two objects that have a tie rule, `DrawRank` decides wherever they are within a tolerance.
+    struct Ranked {
+        bool wins;
+        double tolerance;  ///< It is in world units, and unbounded if the two lie in one plane.
+        HalfSpace behind_holder;
+        const Projection* projection;
+    };
 
     /// Returns 1 where the challenger is nearer, -1 where the holder is, and 0 where they are equal.
     [[nodiscard]] int lead_at(const glm::dvec2& point) const {
@@ -111,6 +135,7 @@ private:
     ViewTriangle challenger_;
     ViewTriangle holder_;
     Outcome outcome_ = Outcome::differs_by_sample;
+    std::optional<Ranked> ranked_;
     double equal_z_ = 0;
 };
 

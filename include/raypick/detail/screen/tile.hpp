@@ -2,6 +2,7 @@
 // that those winners do not hide.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include <raypick/detail/screen/depth_buffer.hpp>
@@ -23,13 +24,28 @@ struct TileNode {
     bool hides_nothing = false;
 };
 
-/// A leaf or an implicit shape that a `VisibilityId` can refer to. A leaf has one only if it has won or
-/// shared a sample.
+/// A leaf, an implicit shape or all the sprites of an object, for a `VisibilityId` to refer to. A leaf has
+/// one only if it has won or shared a sample.
 struct DrawRecord {
     TileNode node;
     /// One bit for each element that is coplanar with another at some sample. Such an element may be seen
     /// there without being the winner.
     unsigned coplanar = 0;
+};
+
+/// What the depth buffer does not hold of the winners in one block.
+struct SampleNotes {
+    /// This is set for the winners that are not faces.
+    std::array<std::uint32_t, block_samples> primitive;
+    /// These are the real z and the tie band of the winners that are overlays.
+    std::array<float, block_samples> z;
+    std::array<float, block_samples> band;
+};
+
+/// A face that fills a block. Whatever has a lower order and is no nearer cannot show there.
+struct BlockCover {
+    float farthest = background_z;
+    int order = 0;
 };
 
 struct Tile {
@@ -48,9 +64,43 @@ struct Tile {
     /// The records of the implicit occluders, nearest first. Their rays are slow, so they are cast for a
     /// block only when a query depends on it.
     std::vector<std::uint32_t> implicit_records;
-    /// For each block, this is zero until it is traced, and then its index in `implicit_primitives` plus one.
-    std::vector<std::uint32_t> traced_blocks;
-    std::vector<std::array<std::uint32_t, block_samples>> implicit_primitives;
+    std::vector<std::uint8_t> traced_blocks;  ///< For each block, whether those rays have been cast.
+
+    /// For each block, the cover with the highest order so far. This is empty unless the scene has orders.
+    /// Layers in one plane tie, so the hierarchy of depths cannot skip them, and this does.
+    std::vector<BlockCover> covers;
+
+    /// Removes all that has been drawn, apart from the depth buffer.
+    RAYPICK_LAZY
+    void clear() {
+        deferred<Lazy>(objects).clear();
+        nodes.clear();
+        records.clear();
+        coplanar_records.clear();
+        implicit_records.clear();
+        notes_.clear();
+        note_numbers_.clear();
+    }
+
+    /// Returns a block's notes, making them on first use. That may move the notes of other blocks.
+    RAYPICK_LAZY
+    RAYPICK_INLINE SampleNotes& open_notes(const glm::ivec2& block) {
+        auto& numbers = deferred<Lazy>(note_numbers_);
+        if (numbers.empty()) {
+            numbers.resize(depth_buffer.block_count());
+        }
+        std::uint32_t& number = numbers[depth_buffer.index_of(block)];
+        if (number == 0) {
+            deferred<Lazy>(notes_).emplace_back().primitive.fill(0);
+            number = static_cast<std::uint32_t>(notes_.size());
+        }
+        return notes_[number - 1];
+    }
+
+    /// The block's notes must have been opened.
+    [[nodiscard]] RAYPICK_INLINE const SampleNotes& notes_of(const glm::ivec2& block) const {
+        return notes_[note_numbers_[depth_buffer.index_of(block)] - 1];
+    }
 
     /// These pack a record's index and one of its elements into an ID, and unpack them.
     static VisibilityId make_id(std::size_t record, unsigned element) {
@@ -101,12 +151,16 @@ private:
     /// make fewer rectangles to test, but looser ones.
     static constexpr std::uint32_t run_length = 32;
     std::vector<Rect> run_rects_;
+    Buffer<SampleNotes> notes_;
+    std::vector<std::uint32_t> note_numbers_;  ///< For each block, its index in `notes_` plus one, or zero.
 };
 
 /// Returns the z that all the samples around a point at `z` must be nearer than, for it to count as hidden.
+/// The z of an overlay is no distance, so any that is nearer hides it.
 RAYPICK_INLINE float closed_gap_limit(const Projection& projection, double z) {
     const double depth = closed_gap_depth * projection.pixel_size;
-    return saturated<float>(projection.is_perspective ? z * (1 + depth) : z - depth);
+    return saturated<float>(
+        z <= farthest_overlay_z ? z : (projection.is_perspective ? z * (1 + depth) : z - depth));
 }
 
 /// Returns whether the samples drawn so far hide every point of `area` that is no nearer than `z`.

@@ -9,6 +9,9 @@ namespace raypick::detail {
 /// The tiles of a grid that overlap some wanted pixels, numbered row by row.
 class Tiling {
 public:
+    /// More tasks balance the threads better, but each allocates a depth buffer of its own.
+    static constexpr std::size_t max_tasks = 32;
+
     /// The grid covers `whole`, with tiles of `side` pixels.
     Tiling(const PixelBox& whole, const PixelBox& wanted, int side = tile_side) : whole_(whole), side_(side) {
         if (const PixelBox common = wanted.within(whole); !common.empty()) {
@@ -28,9 +31,7 @@ public:
 
     /// Returns how many tasks to share the tiles among.
     [[nodiscard]] std::size_t task_count(const Executor& executor) const {
-        // More tasks balance the threads better, but each allocates a depth buffer of its own.
-        constexpr std::uint64_t max_tasks = 32;
-        return static_cast<std::size_t>(lesser(size(), executor ? max_tasks : 1));
+        return static_cast<std::size_t>(lesser<std::uint64_t>(size(), executor ? max_tasks : 1));
     }
 
 private:

@@ -169,7 +169,7 @@ RAYPICK_INLINE Side side_of(const Projection& projection, const ViewLeaf& leaf, 
 /// A triangle that is ready to rasterise: a whole face, or a piece of a clipped one.
 struct ScreenTriangle {
     std::array<glm::dvec2, 3> corners;
-    DepthPlane depths;
+    DepthPlane depths;  ///< The z that a depth buffer holds.
     Side side;
 };
 
@@ -181,7 +181,7 @@ public:
     RAYPICK_INLINE FacePieces(const Projection& projection, const ViewLeaf& leaf, unsigned element,
                               ScreenClipper& clipper) {
         triangle_.side = side_of(projection, leaf, element, clipper);
-        if (draws_nothing(leaf.object->cull, triangle_.side)) {
+        if (draws_nothing(leaf.object->rules.cull, triangle_.side)) {
             return;
         }
         if (leaf.is_unclipped(element)) {
@@ -195,6 +195,9 @@ public:
             triangle_.depths = ViewTriangle(projection, leaf, element).depths;
             fan_ = polygon_of(leaf, element, clipper);
             count_ = fan_.size() - 2;
+        }
+        if (leaf.object->is_overlay) {
+            triangle_.depths = {glm::dvec2(0), leaf.object->overlay_z};
         }
     }
 

@@ -1,7 +1,8 @@
-// Finds the samples of a drawn tile at which a face or an implicit shape is visible: those that it wins,
-// those that it would win if it were an occluder, and those that it shares with a coplanar winner.
+// Finds the samples of a drawn tile at which a face, a cap or an implicit shape is visible: those that it
+// wins, those that it would win if it were an occluder, and those that it shares with a coplanar winner.
 #pragma once
 
+#include <raypick/detail/screen/caps.hpp>
 #include <raypick/detail/screen/depth_test.hpp>
 #include <raypick/detail/screen/implicit.hpp>
 
@@ -21,7 +22,7 @@ struct VisibleSamplesKernel {
     ScreenClipper& clipper;
     Wanted& wanted;
     Visit& visit;
-    DepthTest<T> test{context, tile, leaf, element};
+    FragmentTest<T> test{context, tile, leaf, element};
     bool is_stopped = false;
 
     template <class Lanes>
@@ -35,6 +36,7 @@ struct VisibleSamplesKernel {
         return !is_stopped;
     }
 
+    static bool is_outranked(const glm::ivec2& /*block*/, double /*z*/) { return false; }
     static bool take_sample(const glm::ivec2& /*pixel*/, float /*z*/, float /*band*/) { return false; }
 
     RAYPICK_NOINLINE bool visit_block(const Fragments& fragments, const SampleBlock& samples) {
@@ -48,7 +50,7 @@ struct VisibleSamplesKernel {
             if (samples.hides(i, fragments.z[i], fragments.band)) {
                 continue;
             }
-            if ((fragments.tied >> i & 1U) != 0 && samples.id(i) != 0) {
+            if (!samples.loses_to(i, fragments.z[i], fragments.band) && samples.id(i) != 0) {
                 if (const auto result = test.resolve_tie(fragments.block, SampleMask{1} << i, samples.id(i));
                     result.won == 0 && !result.is_coplanar) {
                     continue;
@@ -72,13 +74,36 @@ bool each_visible_sample(const RenderContext<T>& context, Tile& tile, const View
     return !kernel.is_stopped;
 }
 
-/// Visits the visible samples of an implicit shape.
+template <Scalar T, class Wanted, class Visit>
+bool each_visible_cap_sample(const RenderContext<T>& context, Tile& tile, const ObjectView& object,
+                             const PixelBox& pixels, Wanted wanted, Visit visit) {
+    return each_cap(context, object, [&](const Cap<T>& cap) {
+        return cap.each_span(pixels, [&](const glm::ivec2& first, int last_x) {
+            const PixelBox span{first, {last_x, first.y}};
+            return !any_block(span, [&](const glm::ivec2& block) {
+                for (const unsigned i : SetBits{samples_in(block, span) & wanted(block)}) {
+                    const glm::ivec2 pixel = pixel_in(block, i);
+                    if (is_visible(context, tile, object, cap.fragment_at(pixel)) && cap.is_accepted(pixel) &&
+                        !visit(sample_of(pixel))) {
+                        return true;
+                    }
+                }
+                return false;
+            });
+        });
+    });
+}
+
+/// Visits the visible samples of an implicit shape, or of the caps of a mesh.
 template <Scalar T, class Wanted, class Visit>
 bool each_visible_sample(const RenderContext<T>& context, Tile& tile, const TileNode& node,
                          const PixelBox& pixels, Wanted wanted, Visit visit) {
     const ObjectView& object = tile.objects[node.object];
     const ImplicitBound whole(context.projection, object, node.screen_box);
     const PixelBox covered = pixels.sampled_in(node.screen_box.rect);
+    if (object.is_cap) {
+        return each_visible_cap_sample(context, tile, object, covered, wanted, visit);
+    }
     const bool has_blockers = context.blockers != 0;
     const auto stops_in = [&](const glm::ivec2& block) {
         const float farthest = has_blockers ? tile.depth_buffer.farthest_in(block) : background_z;
@@ -102,9 +127,9 @@ bool each_visible_sample(const RenderContext<T>& context, Tile& tile, const Tile
             }
             const float limit = winner != 0 ? samples->tie_limit[i] : background_z;
             const auto fragment = bound->may_be_as_near_as(point, limit)
-                                      ? implicit_fragment(context, object, point)
+                                      ? implicit_fragment(context, object, pixel_in(block, i))
                                       : std::nullopt;
-            return fragment && fragment->z - fragment->band <= limit;
+            return fragment && is_visible(context, tile, object, *fragment);
         };
         for (const unsigned i : SetBits{asked}) {
             if (const glm::dvec2 point = sample_of(pixel_in(block, i));

@@ -5,17 +5,13 @@
 #include <optional>
 #include <vector>
 
-#include <raypick/detail/screen/draw.hpp>
 #include <raypick/detail/screen/occlusion.hpp>
 #include <raypick/detail/screen/visible_samples.hpp>
 #include <raypick/detail/select/nearest_hits.hpp>
-#include <raypick/detail/select/part.hpp>
-#include <raypick/detail/select/pick_aperture.hpp>
+#include <raypick/detail/select/sprite_targets.hpp>
+#include <raypick/detail/select/targets.hpp>
 
 namespace raypick::detail {
-
-/// The part of an element that a search is for. `anywhere` includes the inside of a face.
-enum class Feature { anywhere, edges, corners, midpoints };
 
 /// A best-first search by distance from the cursor. It opens a box only when nothing else is nearer, and
 /// skips whatever is too far away to improve on the hits found so far.
@@ -26,22 +22,24 @@ public:
     struct Candidate {
         std::uint32_t object;  ///< An index into `Tile::objects`.
         TestPoint point;
-        /// This is set if a ray found the point. Otherwise `leaf`, `part` and `barycentric` say where it is.
+        /// This is set if a ray or a sprite gave the point. Otherwise `leaf`, `element` and `barycentric` say
+        /// where it is.
         std::optional<SceneHit<T>> hit = {};
         ScreenBox leaf = {};
-        Part part = {};
+        unsigned element = 0;
         glm::dvec2 barycentric{0};
         /// For the nearest point of an edge, these hold the edge's ends and the fraction along it.
         std::optional<std::array<ScreenVertex, 2>> edge = {};
         double edge_fraction = 0;
+        bool is_visible = false;  ///< This is set if the point needs no occlusion test.
     };
 
     /// The search borrows all that it is given.
-    Candidates(const RenderContext<T>& context, const PickAperture& aperture, Feature feature, Tile& tile,
-               const OcclusionTest<T>& occlusion, const NearestHits<T>& nearest_hits)
+    Candidates(const RenderContext<T>& context, const PickAperture& aperture, const Sought& sought,
+               Tile& tile, const OcclusionTest<T>& occlusion, const NearestHits<T>& nearest_hits)
         : context_(context),
           aperture_(aperture),
-          feature_(feature),
+          sought_(sought),
           tile_(tile),
           occlusion_(occlusion),
           nearest_hits_(nearest_hits),
@@ -49,7 +47,8 @@ public:
 
     void add_box(const TileNode& node) {
         if (const double distance = aperture_.distance_to(node.screen_box.rect);
-            distance <= nearest_hits_.limit()) {
+            distance <= nearest_hits_.limit() &&
+            may_offer(context_, tile_.objects[node.object], node.screen_box, sought_.feature)) {
             push({distance, static_cast<std::uint32_t>(boxes_.size()), true});
             boxes_.push_back(node);
         }
@@ -68,7 +67,7 @@ public:
             }
             if (entry.is_box) {
                 open(TileNode(boxes_[entry.index]));
-            } else if (may_be_seen(candidates_[entry.index].point.screen)) {
+            } else if (candidates_[entry.index].is_visible || may_be_seen(candidates_[entry.index].point)) {
                 return entry.index;
             } else {
                 add_steps(entry.index);
@@ -88,18 +87,18 @@ public:
         Candidate candidate = candidates_[failed];
         const auto [from, to] = *std::exchange(candidate.edge, std::nullopt);
         const double stride =
-            greater(edge_step, aperture_.radius / max_edge_steps) /
+            aperture_.step() /
             greater(glm::length((to.point - from.point) * aperture_.scale), distance_tolerance);
         for (const double step : {stride, -stride}) {
-            for (int count = 1; count <= 2 * max_edge_steps; ++count) {
+            for (int count = 1; count <= 2 * PickAperture::max_steps; ++count) {
                 const double part = candidate.edge_fraction + count * step;
                 const ScreenVertex at = along(from, to, clamped(part, 0.0, 1.0));
                 if (part < 0 || part > 1 ||
                     aperture_.distance_to(at.point) > nearest_hits_.limit_for(candidate.object)) {
                     break;
                 }
-                if (may_be_seen(at.screen())) {
-                    candidate.point.screen = at.screen();
+                candidate.point.screen = at.screen();
+                if (may_be_seen(candidate.point)) {
                     candidate.barycentric = at.barycentric;
                     add(candidate);
                 }
@@ -108,11 +107,6 @@ public:
     }
 
 private:
-    /// An edge whose nearest point is hidden is sampled this many cursor units apart. For a large radius the
-    /// step grows, so that `max_edge_steps` span the radius. Finer steps find narrower gaps, and test more
-    /// points.
-    static constexpr double edge_step = 0.5;
-    static constexpr int max_edge_steps = 32;
     /// Bisecting between a sample and the cursor this many times finds a boundary to a thousandth of the
     /// radius. Each bisection costs one ray.
     static constexpr int bisections = 10;
@@ -126,8 +120,9 @@ private:
         static bool is_farther(const Entry& a, const Entry& b) { return a.distance > b.distance; }
     };
 
-    bool may_be_seen(const glm::dvec3& screen) {
-        return tile_.pixels.contains(glm::dvec2(screen)) && !occlusion_.is_behind_samples(tile_, screen);
+    bool may_be_seen(const TestPoint& point) {
+        return tile_.pixels.contains(glm::dvec2(point.screen)) &&
+               !occlusion_.is_behind_samples(tile_, point.drawn());
     }
     bool may_be_seen(const Rect& rect, double nearest) {
         return context_.blockers == 0 ||
@@ -150,7 +145,10 @@ private:
     void open(const TileNode& node) {
         const ObjectView& object = tile_.objects[node.object];
         if (object.kind == ShapeKind::implicit) {
-            open_implicit(node);
+            // It has no vertices or edges, even if it is the cap of a mesh that has.
+            if (sought_.feature == Feature::anywhere) {
+                open_implicit(node);
+            }
         } else if (node.screen_box.child.is_leaf()) {
             open_leaf(node);
         } else {
@@ -169,62 +167,49 @@ private:
     void open_leaf(const TileNode& node) {
         const ObjectView& object = tile_.objects[node.object];
         ViewLeaf leaf = context_.leaf_of(object, node.screen_box);
-        if (context_.blockers != 0 && is_long(node.screen_box.rect)) {
+        if (object.is_sprite()) {
+            open_sprites(node);
+        } else if (context_.blockers != 0 && is_long(node.screen_box.rect)) {
             cull_elements(context_.projection, tile_.depth_buffer, leaf, clipper_, CullEffort::thorough);
         }
-        const unsigned corners = corner_count(object.kind);
         Candidate candidate{node.object, test_point_on(context_, leaf), std::nullopt, node.screen_box};
-        // For each vertex, this has one bit for each vertex that it has been paired with, so that a shared
-        // part is tried once. A predicate may answer differently for each face, so with one nothing is
-        // skipped.
-        std::array<unsigned, leaf_capacity> tried{};
+        if (sought_.feature != Feature::anywhere || object.kind != ShapeKind::mesh) {
+            LeafTargets<T>(context_, leaf, sought_, clipper_).each([&](const Target& target) {
+                open_target(leaf, target, candidate);
+            });
+            return;
+        }
         for (const unsigned element : SetBits{leaf.used}) {
-            candidate.part = {element, 0, corners};
-            if (corners == 3 && !may_show(leaf, candidate.part)) {
-                continue;
-            }
-            if (feature_ == Feature::anywhere && corners == 3) {
+            if (may_show(leaf, element, side_of(context_.projection, leaf, element, clipper_),
+                         Feature::anywhere)) {
+                candidate.element = element;
                 open_face(leaf, candidate);
-                continue;
-            }
-            const unsigned size = feature_ == Feature::corners ? 1 : lesser(corners, 2U);
-            for (unsigned corner = 0; corner < (size == corners ? 1 : corners); ++corner) {
-                candidate.part = {element, corner, size};
-                const std::size_t a = leaf.vertex(element, candidate.part.corner(0));
-                const std::size_t b = leaf.vertex(element, candidate.part.corner(1));
-                if (corners < 3 || context_.filter.accept || (tried[a] >> b & 1U) == 0) {
-                    tried[a] |= 1U << b;
-                    tried[b] |= 1U << a;
-                    open_part(leaf, candidate);
-                }
             }
         }
     }
 
-    bool may_show(const ViewLeaf& leaf, const Part& face) {
-        const Side side = side_of(context_.projection, leaf, face.element, clipper_);
-        if (side == Side::none &&
-            (feature_ == Feature::anywhere || !leaf.simplex(leaf.local, face.element).has_area())) {
-            return false;
-        }
-        return !is_culled(leaf.object->cull, side);
+    /// Adds what a sprite offers besides its geometry.
+    RAYPICK_NOINLINE void open_sprites(const TileNode& node) {
+        each_sprite_target(
+            context_, tile_, node, aperture_, sought_.feature, nearest_hits_.limit_for(node.object), clipper_,
+            [&](const glm::dvec3& screen, const SceneHit<T>& hit) {
+                add({.object = node.object, .point = {screen}, .hit = hit, .is_visible = true});
+            });
     }
 
-    /// Adds the candidate for a vertex, a midpoint or an edge.
-    void open_part(const ViewLeaf& leaf, Candidate candidate) {
-        Simplex view = candidate.part.simplex(leaf, leaf.view);
-        if (feature_ == Feature::midpoints) {
-            candidate.barycentric = candidate.part.center();
-            view = {{view.at(candidate.barycentric), view.at(candidate.barycentric),
-                     view.at(candidate.barycentric)},
-                    1};
-        }
-        const ScreenPolygon polygon = polygon_in_viewport(leaf, view);
+    void open_target(const ViewLeaf& leaf, const Target& target, Candidate& candidate) {
+        const ScreenPolygon polygon = polygon_in_viewport(leaf, target.view);
+        const auto in_element = [&target](ScreenVertex vertex) {
+            vertex.barycentric = target.ends[0] + vertex.barycentric.x * (target.ends[1] - target.ends[0]);
+            return vertex;
+        };
+        candidate.element = target.element;
         if (polygon.size() == 1) {
             candidate.point.screen = polygon[0].screen();
+            candidate.barycentric = in_element(polygon[0]).barycentric;
             add(candidate);
         } else if (polygon.size() == 2) {
-            add_edge(candidate, polygon[0], polygon[1]);
+            add_edge(candidate, in_element(polygon[0]), in_element(polygon[1]));
         }
     }
 
@@ -244,15 +229,14 @@ private:
     /// A face that is not under the cursor is nearest to it on its boundary, unless a predicate cuts some of
     /// it away.
     void open_face(const ViewLeaf& leaf, const Candidate& face) {
-        const ScreenPolygon polygon = polygon_in_viewport(leaf, leaf.simplex(leaf.view, face.part.element));
+        const ScreenPolygon polygon = polygon_in_viewport(leaf, leaf.simplex(leaf.view, face.element));
         for (std::size_t i = 0; i < polygon.size(); ++i) {
             add_edge(face, polygon[i], polygon[(i + 1) % polygon.size()]);
         }
-        if (!polygon.empty() && TileRenderer<T>::needs_depth_buffer(context_) &&
-            (context_.filter.accept || is_large(polygon))) {
+        if (!polygon.empty() &&
+            (leaf.object->has_predicate || (context_.blockers != 0 && is_large(polygon)))) {
             add_nearest_sample(face.object, [&](const PixelBox& pixels, auto wanted, auto visit) {
-                each_visible_sample(context_, tile_, leaf, face.part.element, pixels, clipper_, wanted,
-                                    visit);
+                each_visible_sample(context_, tile_, leaf, face.element, pixels, clipper_, wanted, visit);
             });
         }
     }
@@ -271,7 +255,7 @@ private:
         const ScreenVertex nearest = along(from, to, candidate.edge_fraction);
         if (aperture_.distance_to(nearest.point) > nearest_hits_.limit() ||
             !may_be_seen(Rect{lesser(from.point, to.point), greater(from.point, to.point)},
-                         lesser(from.z, to.z))) {
+                         candidate.point.object->drawn_z(lesser(from.z, to.z)))) {
             return;
         }
         candidate.point.screen = nearest.screen();
@@ -320,7 +304,7 @@ private:
         glm::dvec2 outside = aperture_.cursor;
         for (int i = 0; i < bisections; ++i) {
             const glm::dvec2 middle = (*nearest + outside) / 2.0;
-            (context_.hit_at(middle, tile_.objects[object].index) ? *nearest : outside) = middle;
+            (hit_at(context_, middle, tile_.objects[object]) ? *nearest : outside) = middle;
         }
         add_by_ray(object, *nearest);
     }
@@ -329,7 +313,7 @@ private:
         const ObjectView& view = tile_.objects[object];
         if (const auto hit =
                 aperture_.distance_to(point) <= nearest_hits_.limit() && aperture_.viewport.contains(point)
-                    ? context_.hit_at(point, view.index)
+                    ? hit_at(context_, point, view)
                     : std::nullopt) {
             add({object, {{point, context_.to_screen(glm::dvec3(hit->position)).z}, &view}, hit});
         }
@@ -337,7 +321,7 @@ private:
 
     const RenderContext<T>& context_;
     const PickAperture& aperture_;
-    Feature feature_;
+    Sought sought_;
     Tile& tile_;
     const OcclusionTest<T>& occlusion_;
     const NearestHits<T>& nearest_hits_;

@@ -4,8 +4,8 @@
 
 #include <raypick/detail/screen/implicit_bound.hpp>
 #include <raypick/detail/screen/region_test.hpp>
-#include <raypick/detail/screen/render_context.hpp>
 #include <raypick/detail/select/part.hpp>
+#include <raypick/detail/select/sprite_selection.hpp>
 #include <raypick/select/select_options.hpp>
 
 namespace raypick::detail {
@@ -20,7 +20,8 @@ public:
           drawn_(drawn_pixels(context.lens.map())),
           clipper_(context.projection) {}
 
-    /// Returns whether an object that touches the region also meets the `Containment` rule.
+    /// Returns whether an object that touches the region also meets the `Containment` rule. One that draws
+    /// nothing is enclosed.
     bool contains(const ObjectView& object) {
         if (containment_ != Containment::enclosed) {
             return containment_ == Containment::touching ||
@@ -35,17 +36,58 @@ public:
         };
         return context_.walk_leaves(
             object, everywhere_, {everywhere_, 0, Child::node(0)}, may_stick_out,
+            [&](const ScreenBox& screen_box) { return sticking_out(object, screen_box) == 0; });
+    }
+
+    /// Returns one bit for each element of a leaf that draws something outside the region.
+    unsigned sticking_out(const ObjectView& object, const ScreenBox& screen_box) {
+        if (object.is_sprite()) {
+            SpriteLeaf<T> sprites(context_, object, screen_box, clipper_);
+            return sprites.used & ~sprites_enclosed(region_, drawn_, sprites);
+        }
+        // The faces around a cap give its outline, even if they are culled.
+        const Cull cull = object.rules.is_capped ? Cull::none : object.rules.cull;
+        const ViewLeaf leaf = context_.leaf_of(object, screen_box);
+        unsigned elements = 0;
+        for (const unsigned element : SetBits{leaf.used}) {
+            elements |= unsigned{!encloses(leaf, Part::of(PartKind::elements, leaf, element)) &&
+                                 leaf.simplex(leaf.local, element).is_drawn() &&
+                                 !is_culled(cull, side_of(context_.projection, leaf, element, clipper_))}
+                        << element;
+        }
+        return elements;
+    }
+
+    unsigned sticking_out(const ObjectView& object, Child leaf) {
+        return sticking_out(object, {everywhere_, 0, leaf});
+    }
+
+    /// Calls `visit(leaf_index)` for each of an object's leaves whose box is wholly in the region.
+    template <class Visit>
+    void each_enclosed_leaf(const ObjectView& object, Visit visit) const {
+        context_.walk_tree(
+            object, everywhere_, {everywhere_, 0, Child::node(0)}, [](const ScreenBox&) { return true; },
             [&](const ScreenBox& screen_box) {
-                const ViewLeaf leaf = context_.leaf_of(object, screen_box);
-                for (const unsigned element : SetBits{leaf.used}) {
-                    if (!encloses(leaf, Part::of(PartKind::elements, leaf, element)) &&
-                        leaf.simplex(leaf.local, element).is_drawn() &&
-                        !is_culled(object.cull, side_of(context_.projection, leaf, element, clipper_))) {
-                        return false;
-                    }
+                const Overlap overlap = region_.overlap(screen_box.rect);
+                if (overlap == Overlap::inside) {
+                    object.shape().template with_tree<T>([&](const auto& tree) {
+                        each_leaf_below(tree, screen_box.child, [&](std::uint32_t leaf) {
+                            visit(leaf);
+                            return true;
+                        });
+                    });
                 }
-                return true;
+                return overlap == Overlap::inside || overlap == Overlap::outside ? Step::skip : Step::descend;
             });
+    }
+
+    /// Returns whether a view-space point is drawn in the region.
+    [[nodiscard]] bool holds(const glm::dvec3& view, double slack) const {
+        if (!context_.projection.keeps(view, slack)) {
+            return false;
+        }
+        const glm::dvec2 point(context_.projection.project(view));
+        return viewport_rect(context_.lens.map()).contains(point) && region_.contains(point);
     }
 
     /// Returns those of `touching` that meet the `Containment` rule. They are parts of one leaf that touch
@@ -56,6 +98,10 @@ public:
             (screen_box.is_unclipped && region_.overlap(screen_box.rect) == Overlap::inside &&
              viewport_rect(context_.lens.map()).contains(screen_box.rect))) {
             return touching;
+        }
+        if (object.is_sprite() && containment_ == Containment::enclosed) {
+            SpriteLeaf<T> sprites(context_, object, screen_box, clipper_);
+            return touching & sprites_enclosed(region_, drawn_, sprites);
         }
         const ViewLeaf leaf = context_.leaf_of(object, screen_box);
         PartMask kept = 0;
@@ -77,21 +123,13 @@ private:
     /// This distance in pixels is beyond any region, with room for the HiDPI scale.
     static constexpr double beyond_any_region = 16 * RegionTest::max_coordinate;
 
-    /// Returns whether a view-space point is drawn in the region.
-    [[nodiscard]] bool holds(const glm::dvec3& view, double slack) const {
-        if (!context_.projection.keeps(view, slack)) {
-            return false;
-        }
-        const glm::dvec2 point(context_.projection.project(view));
-        return viewport_rect(context_.lens.map()).contains(point) && region_.contains(point);
-    }
-
     /// Returns whether all of a part is in the region. With a predicate, only what it accepts has to be.
     bool encloses(const ViewLeaf& leaf, const Part& part) {
-        const Side side =
-            context_.filter.accept ? side_of(context_.projection, leaf, part.element, clipper_) : Side::none;
+        const Side side = leaf.object->has_predicate
+                              ? side_of(context_.projection, leaf, part.element, clipper_)
+                              : Side::none;
         const ScreenPolygon polygon = part.polygon(leaf, clipper_);
-        if (const bool is_enclosed = region_.encloses(polygon); is_enclosed || !context_.filter.accept) {
+        if (const bool is_enclosed = region_.encloses(polygon); is_enclosed || !leaf.object->has_predicate) {
             return is_enclosed;
         }
         ElementHits<T> hits(context_, leaf, part.element, side);
@@ -129,10 +167,10 @@ private:
         const auto screen_box =
             !object.is_unbounded ? context_.screen_box_of(object, everywhere_) : std::nullopt;
         if (!screen_box || region_.overlap(screen_box->rect) == Overlap::inside) {
-            return screen_box.has_value();
+            return !object.is_unbounded;
         }
         const auto is_at = [&](const glm::dvec2& point) {
-            return context_.hit_at(point, object.index).has_value();
+            return hit_at(context_, point, object).has_value();
         };
         const ScreenPolygon center_line = context_.center_line_of(object, everywhere_, clipper_);
         for (int step = 0; step <= steps_off_screen && !center_line.empty(); ++step) {

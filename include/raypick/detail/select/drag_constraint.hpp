@@ -1,8 +1,8 @@
 // Turns the cursor's motion into motion along an axis or in a plane.
 //
 // The cursor's ray meets the line or plane at infinity on the horizon, and behind the eye beyond it. The code
-// here inverts the same projection, but bounds the two quantities that misbehave: how foreshortened the line
-// or plane counts as, and how many times its first depth the dragged point may recede.
+// here inverts the projection exactly, except within a few cursor units of the horizon, where the picture
+// cannot tell one depth from another. The horizon of a line is its vanishing point.
 #pragma once
 
 #include <array>
@@ -13,12 +13,11 @@
 
 namespace raypick::detail {
 
-/// A line or plane within about three degrees of the line of sight moves as if it were at three degrees. A
-/// lower value follows the cursor at flatter views, where small motions make large jumps.
-inline constexpr double min_foreshortening = 0.05;
-/// The point follows the cursor exactly up to this many times its first depth, and at a steady rate after
-/// that. A higher value follows it closer to the horizon.
-inline constexpr double max_recession = 20;
+/// Places on the screen that are fewer than this many cursor units apart cannot be told apart by hand.
+inline constexpr double cursor_resolution = 2;
+/// A line or plane that is grabbed on its horizon moves as if it were foreshortened to this fraction, which
+/// is a view at about three degrees. A lower value would make it move faster.
+inline constexpr double stand_in_foreshortening = 0.05;
 /// A handle whose w is below this counts as behind the eye. The limit keeps the division by w finite.
 inline constexpr double min_handle_w = 1e-100;
 /// An axis that is foreshortened below this fraction points at the eye, and its direction on the screen is
@@ -31,6 +30,7 @@ struct LocalProjection {
     glm::dvec2 window;
     double w;
     double full_rate;  ///< The length of `rate` for a unit step perpendicular to the view.
+    double view_size;  ///< The longer side of the viewport, in cursor units. It is zero in perspective.
 
     RAYPICK_LAZY
     static Result<LocalProjection> create(const Lens& lens, WindowPoint cursor, const glm::dvec3& point,
@@ -44,7 +44,9 @@ struct LocalProjection {
             return make_error(ErrorCode::invalid_argument,
                               {"the handle has no direction, or is behind the eye"});
         }
-        LocalProjection local{to_window, glm::dvec2(at) / at.w, at.w, 0};
+        const glm::dvec2 size = (lens.map().drawn_hi() - lens.map().drawn_lo()) / lens.map().hidpi_scale();
+        LocalProjection local{to_window, glm::dvec2(at) / at.w, at.w, 0,
+                              lens.is_perspective() ? 0 : greater(size.x, size.y)};
         const glm::dvec3 across = unit(perpendicular_to(lens.forward()));
         local.full_rate = greater(glm::length(local.rate(across)),
                                   glm::length(local.rate(glm::cross(across, lens.forward()))));
@@ -57,15 +59,16 @@ struct LocalProjection {
         return glm::dvec2(change) - window * change.w;
     }
 
-    /// Applies the perspective correction. `step` would give the wanted motion if w stayed 1, and the result
-    /// is the world step that does give it.
-    [[nodiscard]] glm::dvec3 in_perspective(const glm::dvec3& step) const {
-        return step * (w / greater(remaining(step), 1 / max_recession));
+    /// Returns the change in w for a world step.
+    [[nodiscard]] double w_rate(const glm::dvec3& step) const {
+        return glm::dot(glm::dvec3(row(to_window, 3)), step);
     }
 
-    /// Returns the ratio of w before a step to w after it: 1 for no step, and 0 at the horizon.
-    [[nodiscard]] double remaining(const glm::dvec3& step) const {
-        return 1 - glm::dot(glm::dvec3(row(to_window, 3)), step);
+    /// Returns the least length of `rate` at which the picture shows motion in a unit direction. In
+    /// perspective the vanishing point must be distinct from this point. Parallel rays have none, and there
+    /// the two ends of a line as long as the view is wide must be distinct.
+    [[nodiscard]] double least_rate(const glm::dvec3& direction) const {
+        return cursor_resolution * (view_size > 0 ? full_rate / view_size : std::abs(w_rate(direction)));
     }
 };
 
@@ -118,21 +121,25 @@ public:
         glm::dvec3 direction{0};
         glm::dvec2 on_screen{0};  ///< The image's direction, of unit length.
         double rate = 1;
+        bool is_ambiguous = false;  ///< Whether the picture cannot show the motion, and `rate` is a stand-in.
 
         static DragAxis create(const LocalProjection& local, const glm::dvec3& direction,
                                const glm::dvec2& if_end_on) {
             const glm::dvec2 rate = local.rate(direction);
             const double length = glm::length(rate);
-            return {direction, length > end_on_foreshortening * local.full_rate ? rate / length : if_end_on,
-                    greater(length, min_foreshortening * local.full_rate)};
+            const bool is_end_on = length <= end_on_foreshortening * local.full_rate;
+            const bool is_ambiguous = is_end_on || length < local.least_rate(direction);
+            return {direction, is_end_on ? if_end_on : rate / length,
+                    is_ambiguous ? greater(length, stand_in_foreshortening * local.full_rate) : length,
+                    is_ambiguous};
         }
     };
 
     LocalProjection local;
     std::array<DragAxis, 2> axes;
 
-    /// Returns the step for a motion of the cursor, before `LocalProjection::in_perspective` corrects it. It
-    /// has the true step's direction even past the horizon.
+    /// Returns the step for a motion of the cursor, before the correction for perspective. It has the true
+    /// step's direction even past the horizon.
     [[nodiscard]] glm::dvec3 affine_step(const glm::dvec2& motion) const {
         const auto along = [&motion](const DragAxis& drag_axis) {
             return drag_axis.direction * (glm::dot(motion, drag_axis.on_screen) / drag_axis.rate);
@@ -140,24 +147,32 @@ public:
         return along(axes[0]) + along(axes[1]);
     }
 
-    [[nodiscard]] bool is_grazing(double foreshortening) const {
-        return lesser(axes[0].rate, axes[1].direction == glm::dvec3(0) ? axes[0].rate : axes[1].rate) <=
-               foreshortening * local.full_rate;
+    /// Returns the world step for a motion of the cursor. Once the cursor is at the horizon, the point goes
+    /// on receding at a steady rate.
+    [[nodiscard]] glm::dvec3 step(const glm::dvec2& motion) const {
+        // These two are the distance of the cursor from the horizon, and the least that counts, as fractions
+        // of that distance at the start. The first is also the ratio of w before the step to w after it.
+        const double remaining = 1 - local.w_rate(affine_step(motion));
+        const double least = cursor_resolution * std::hypot(local.w_rate(axes[0].direction) / axes[0].rate,
+                                                            local.w_rate(axes[1].direction) / axes[1].rate);
+        return affine_step(motion) * (local.w / greater(remaining, lesser(least, 1.0)));
     }
+
+    [[nodiscard]] bool is_ambiguous() const { return axes[0].is_ambiguous || axes[1].is_ambiguous; }
 
 private:
     DragConstraint(const LocalProjection& projection, const std::array<DragAxis, 2>& directions)
         : local(projection), axes(directions) {}
 
-    /// Measures from the point that was `grabbed`, so that it stays under the cursor, unless that is too
-    /// close to the horizon to mean much.
+    /// Measures from the point that was `grabbed`, so that it stays under the cursor, unless that is on the
+    /// horizon.
     template <class Make>
     static Result<DragConstraint> anchored(const Lens& lens, WindowPoint cursor, const glm::dvec3& point,
                                            const std::optional<glm::dvec3>& grabbed,
                                            const glm::dvec3& direction, Make make) {
         if (const auto at_grab = LocalProjection::create(lens, cursor, grabbed.value_or(point), direction)) {
             if (const DragConstraint constraint = make(*at_grab, unit(direction));
-                !constraint.is_grazing(min_foreshortening)) {
+                !constraint.is_ambiguous()) {
                 return constraint;
             }
         }

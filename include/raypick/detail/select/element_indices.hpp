@@ -16,7 +16,7 @@ void each_selected(const AnyShape& shape, std::span<const LeafParts> leaves, Vis
         for (std::size_t i = 0; i < leaves.size(); ++i) {
             // The primitive indices are on a cache line that nothing else has read. They are prefetched this
             // many leaves ahead, which is tuned to hide the wait for memory.
-            constexpr std::size_t leaves_ahead = 4;
+            constexpr std::size_t leaves_ahead = 16;
             prefetch_lines<2>(&tree.leaves[leaves[lesser(i + leaves_ahead, leaves.size() - 1)].leaf].corners);
             const auto& leaf = tree.leaves[leaves[i].leaf];
             const PartMask parts = leaves[i].parts;
@@ -30,27 +30,27 @@ void each_selected(const AnyShape& shape, std::span<const LeafParts> leaves, Vis
     });
 }
 
-template <Scalar T>
-std::size_t element_count(const AnyShape& shape) {
-    return shape.with_tree<T>([](const auto& tree) { return tree.triangle_count; });
-}
-
 /// Returns the indices of the selected elements, in ascending order.
 template <Scalar T>
 std::vector<std::uint32_t> element_indices(const AnyShape& shape, std::span<const LeafParts> leaves) {
-    IndexSet numbers(leaves.empty() ? 0 : element_count<T>(shape));
+    IndexSet numbers(element_count<T>(shape));
     each_selected<T>(shape, leaves,
                      [&numbers](std::uint32_t primitive, PartMask) { numbers.insert(primitive); });
     return numbers.in_order();
 }
 
-/// Calls `visit(vertex, next_vertex)` for each selected corner of a face. Returns false if an index of `mesh`
-/// is out of range.
+/// Calls `visit(vertex, next_vertex)` for each selected corner of a triangle, but not for an edge inside a
+/// face. Returns false if an index of `mesh` is out of range.
 template <Scalar T, Scalar Real, class Visit>
-bool each_selected_corner(const AnyShape& shape, std::span<const LeafParts> leaves,
+bool each_selected_corner(const AnyShape& shape, std::span<const LeafParts> leaves, PartKind kind,
                           const MeshView<Real>& mesh, Visit visit) {
+    const ShapeFaces* faces = kind == PartKind::edges ? shape.faces.get() : nullptr;
     bool is_in_range = true;
     each_selected<T>(shape, leaves, [&](std::uint32_t primitive, PartMask corners) {
+        corners &= faces != nullptr ? faces->features[primitive] : corners;
+        if (corners == 0) {
+            return;
+        }
         const auto vertices = mesh.vertices(primitive);
         is_in_range = is_in_range && vertices;
         for (const unsigned corner : SetBits{vertices ? corners : 0}) {

@@ -40,11 +40,21 @@ struct ScreenQueries {
                                          const PickOptions<T>& options);
     static std::optional<Pick<T>> pick_next(const Lens& lens, WindowPoint cursor, const SceneStore<T>& scene,
                                             ObjectId previous, const PickOptions<T>& options);
+    static std::optional<Pick<T>> pick(const Ray<T>& ray, const SceneStore<T>& scene,
+                                       const RayPickOptions<T>& options);
+    static std::vector<Pick<T>> pick_all(const Ray<T>& ray, const SceneStore<T>& scene,
+                                         const RayPickOptions<T>& options);
+    static std::optional<Pick<T>> pick_next(const Ray<T>& ray, const SceneStore<T>& scene, ObjectId previous,
+                                            const RayPickOptions<T>& options);
     static std::optional<Snap<T>> snap(const Lens& lens, WindowPoint cursor, const SceneStore<T>& scene,
                                        const SnapOptions<T>& options);
 
     static Result<Selection<ObjectId>> select_objects(const Lens& lens, const RegionShape& region,
                                                       const RegionTarget<T>& target);
+    static Result<Selection<GroupId>> select_groups(const Lens& lens, const RegionShape& region,
+                                                    const RegionTarget<T>& target);
+    static Result<Selection<std::uint32_t>> select_faces(const Lens& lens, const RegionShape& region,
+                                                         const RegionTarget<T>& target, ObjectId object);
     static Result<Selection<std::uint32_t>> select_elements(const Lens& lens, const RegionShape& region,
                                                             const RegionTarget<T>& target, ObjectId object);
     static Result<Selection<ObjectElement>> select_all_elements(const Lens& lens, const RegionShape& region,

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include <raypick/core/fwd.hpp>
 #include <raypick/detail/camera/screen_map.hpp>
 #include <raypick/detail/screen/region_shape.hpp>
 #include <raypick/detail/separate_compilation.hpp>
@@ -17,14 +18,14 @@ struct NearestId {
     double distance;  ///< The distance from the cursor to the pixel's centre, in cursor units.
 };
 
-/// The entry points of the queries on an ID image. A `radius` is in cursor units.
+/// The entry points of the queries on an ID image.
 template <class = void>
 struct IdQueries {
-    static PixelRect pixels_near(const ScreenMap& map, WindowPoint cursor, double radius);
+    static PixelRect pixels_near(const ScreenMap& map, WindowPoint cursor, const IdPickOptions& options);
     /// Fails if `RegionTest::create` refuses the region.
     static Result<PixelRect> pixels_of(const ScreenMap& map, const RegionShape& region);
-    static std::optional<NearestId> nearest(const ScreenMap& map, WindowPoint cursor, double radius,
-                                            const IdImageView& image);
+    static std::optional<NearestId> nearest(const ScreenMap& map, WindowPoint cursor,
+                                            const IdPickOptions& options, const IdImageView& image);
     static Result<Selection<std::uint32_t>> select(const ScreenMap& map, const RegionShape& region,
                                                    const IdImageView& image);
 };

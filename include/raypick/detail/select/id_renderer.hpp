@@ -59,8 +59,8 @@ private:
         VisibilityId visibility_id = 0;
         std::uint32_t id = 0;  ///< The image ID, or zero if the object cannot be picked.
         std::uint32_t primitive = 0;
-        bool is_implicit = false;
-        bool is_coplanar = false;
+        /// Whether it is a pickable face, whose depth follows from the depth buffer in the usual way.
+        bool is_plain = false;
     };
 
     [[nodiscard]] Winner winner_of(const Tile& tile, VisibilityId visibility_id) const {
@@ -69,9 +69,9 @@ private:
         }
         const DrawRecord& record = tile.records[Tile::record_of(visibility_id)];
         const ObjectView& object = tile.objects[record.node.object];
-        Winner winner{visibility_id, object.is_pickable ? image_id_at(object.index) : 0, 0,
-                      object.kind == ShapeKind::implicit, record.coplanar != 0};
-        if (!winner.is_implicit) {
+        Winner winner{visibility_id, object.is_pickable ? image_id_at(object.index) : 0};
+        if (object.kind == ShapeKind::mesh) {
+            winner.is_plain = object.is_pickable && !object.is_overlay && !context_.lens.has_log_depth();
             winner.primitive = object.shape().template with_tree<T>([&](const auto& tree) {
                 return tree.leaves[record.node.screen_box.child.index()]
                     .primitives[Tile::element_of(visibility_id)];
@@ -87,29 +87,48 @@ private:
             if (samples->id(i) != winner.visibility_id) {
                 winner = winner_of(tile, samples->id(i));
             }
-            const glm::ivec2 pixel = pixel_in(block, i);
-            if (winner.id != 0) {
-                const std::uint32_t primitive =
-                    winner.is_implicit
-                        ? tile.implicit_primitives[tile.traced_blocks[tile.depth_buffer.index_of(block)] - 1]
-                                                  [i]
-                        : winner.primitive;
-                write(pixel, winner.id, primitive, samples->z[i]);
-            } else if (const auto hit =
-                           winner.is_coplanar ? context_.first_pickable(sample_of(pixel)) : std::nullopt) {
-                // An occluder that cannot be picked does not hide something that lies on it.
-                write(pixel, image_id_at(hit->object.index), hit->primitive, samples->z[i]);
+            if (const glm::ivec2 pixel = pixel_in(block, i); winner.is_plain) {
+                texel_of(pixel) = {winner.id, winner.primitive,
+                                   usual_depth_at({sample_of(pixel), samples->z[i]})};
+            } else if (winner.visibility_id != 0) {
+                copy_sample(tile, winner, pixel, samples->z[i]);
             }
         }
     }
 
-    RAYPICK_INLINE void write(const glm::ivec2& pixel, std::uint32_t id, std::uint32_t primitive,
-                              float z) const {
-        const double depth =
-            lesser(1.0, greater(0.0, context_.projection.normalized_depth_at({sample_of(pixel), z})));
-        image_.texels[static_cast<std::size_t>(texel_at_origin_ + pixel.x * texel_step_[0] +
-                                               pixel.y * texel_step_[1])] = {
-            id, primitive, static_cast<float>(stored_at_near_ + depth * stored_range_)};
+    /// Copies a winner that is not plain. `held_z` is its z in the depth buffer.
+    RAYPICK_NOINLINE void copy_sample(const Tile& tile, const Winner& winner, const glm::ivec2& pixel,
+                                      float held_z) const {
+        const ObjectView& object = tile.object_of(winner.visibility_id);
+        const unsigned i = sample_index(pixel);
+        const glm::dvec3 screen(sample_of(pixel),
+                                object.is_overlay ? tile.notes_of(block_of(pixel)).z[i] : held_z);
+        const Lens& lens = context_.lens;
+        const float depth = lens.has_log_depth() ? static_cast<float>(lens.map().stored_depth_of(
+                                                       lens.to_clip(context_.to_world(screen)), true))
+                                                 : usual_depth_at(screen);
+        if (winner.id != 0) {
+            texel_of(pixel) = {winner.id,
+                               object.kind == ShapeKind::mesh ? winner.primitive
+                                                              : tile.notes_of(block_of(pixel)).primitive[i],
+                               depth};
+        } else if (const auto hit = tile.records[Tile::record_of(winner.visibility_id)].coplanar != 0
+                                        ? first_pickable(context_, sample_of(pixel))
+                                        : std::nullopt) {
+            // An occluder that cannot be picked does not hide something that lies on it.
+            texel_of(pixel) = {image_id_at(hit->object.index), hit->primitive, depth};
+        }
+    }
+
+    [[nodiscard]] RAYPICK_INLINE float usual_depth_at(const glm::dvec3& screen) const {
+        return static_cast<float>(
+            stored_at_near_ +
+            stored_range_ * lesser(1.0, greater(0.0, context_.projection.normalized_depth_at(screen))));
+    }
+
+    [[nodiscard]] RAYPICK_INLINE IdTexel& texel_of(const glm::ivec2& pixel) const {
+        return image_.texels[static_cast<std::size_t>(texel_at_origin_ + pixel.x * texel_step_[0] +
+                                                      pixel.y * texel_step_[1])];
     }
 
     RenderContext<T> context_;

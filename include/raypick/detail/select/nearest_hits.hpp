@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <vector>
 
 #include <raypick/detail/screen/tile.hpp>
@@ -21,20 +20,11 @@ struct ScreenHit : SceneHit<T> {
 /// depth then wins. The value is above the usual rounding error, and far below what a user can aim at.
 inline constexpr double distance_tolerance = 1e-3;
 
+/// Compares two hits on one object.
 template <Scalar T>
 bool is_nearer(const ScreenHit<T>& a, const ScreenHit<T>& b) {
     return std::abs(a.distance - b.distance) > distance_tolerance ? a.distance < b.distance
                                                                   : comes_before(a, b);
-}
-
-/// Returns the hit that is nearest to the cursor.
-template <Scalar T>
-std::optional<ScreenHit<T>> nearest_of(const std::vector<ScreenHit<T>>& picks) {
-    std::optional<ScreenHit<T>> nearest;
-    for (const ScreenHit<T>& pick : picks) {
-        nearest = !nearest || is_nearer(pick, *nearest) ? pick : nearest;
-    }
-    return nearest;
 }
 
 /// What a search does with the first hit on an object.
@@ -56,6 +46,7 @@ public:
 
     /// Starts on another tile. The `object` arguments below are indices into its `objects`.
     void move_to(const Tile& tile) {
+        tile_ = &tile;
         entry_indices_.assign(tile.objects.size(), no_index);
         for (std::uint32_t object = 0; object < tile.objects.size(); ++object) {
             for (std::uint32_t i = 0; i < found_.size(); ++i) {
@@ -81,6 +72,12 @@ public:
         if (entry_index == no_index) {
             entry_index = static_cast<std::uint32_t>(found_.size());
             found_.push_back({pick, classify_(pick)});
+            // A mesh and its caps are neighbours in the tile's list, and are one object.
+            for (const std::uint32_t other : {object - 1, object + 1}) {
+                if (other < entry_indices_.size() && tile_->objects[other].index == pick.object.index) {
+                    entry_indices_[other] = entry_index;
+                }
+            }
         } else if (is_nearer(pick, found_[entry_index].pick)) {
             found_[entry_index].pick = pick;
         }
@@ -108,6 +105,7 @@ private:
 
     double limit_;
     const Classifier& classify_;
+    const Tile* tile_ = nullptr;
     std::vector<Found> found_;
     std::vector<std::uint32_t> entry_indices_;  ///< For each of the tile's objects, its index in `found_`.
 };

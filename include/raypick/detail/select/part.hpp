@@ -15,6 +15,13 @@ enum class PartKind { elements, vertices, edges, objects };
 /// that it belongs to: that face's lane, plus `leaf_capacity` times the corner that it is at or starts from.
 using PartMask = std::uint64_t;
 
+/// The selected parts of one leaf. A leaf that is on several tiles may have one of these for each.
+struct LeafParts {
+    std::uint32_t object;  ///< The object's index in the scene.
+    std::uint32_t leaf;
+    PartMask parts;  ///< The mask may have bits for lanes that the leaf does not use.
+};
+
 inline constexpr unsigned all_elements = (1U << leaf_capacity) - 1;
 
 /// Returns the mask of all the parts of these elements.

@@ -2,23 +2,22 @@
 #pragma once
 
 #include <algorithm>
-#include <numbers>
 #include <optional>
 #include <vector>
 
 #include <raypick/detail/select/radius_search.hpp>
+#include <raypick/detail/select/thinness.hpp>
 
 namespace raypick::detail {
 
 template <Scalar T>
 class Picker {
 public:
-    /// `radius` is in cursor units, and `blockers` are the layers that occlude.
-    Picker(const Lens& lens, WindowPoint cursor, double radius, const SceneStore<T>& scene,
-           const SceneFilter<T>& filter, LayerMask blockers, double depth_tolerance)
-        : context_(lens, scene, filter, blockers, depth_tolerance),
+    /// `radius` is in cursor units. The context is borrowed.
+    Picker(const RenderContext<T>& context, WindowPoint cursor, double radius)
+        : context_(context),
           window_(cursor),
-          cursor_(lens.map().to_upright(cursor)),
+          cursor_(context_.lens.map().to_upright(cursor)),
           radius_(usable_radius(radius)) {}
 
     [[nodiscard]] std::optional<ScreenHit<T>> best() const {
@@ -30,29 +29,25 @@ public:
             return direct;
         }
         RadiusSearch<T> search(context_, cursor_, radius_);
-        for (const ShapeKind kind : {ShapeKind::points, ShapeKind::lines}) {
-            if (auto nearest = search.nearest(Feature::anywhere,
-                                              [&](std::uint32_t index) { return kind_at(index) == kind; })) {
-                return nearest;
+        const SceneStore<T>& scene = context_.scene;
+        if (!scene.tree(Pass::overlay).empty()) {
+            // Overlays are tried first. Nothing that is drawn under the one at the cursor can take its click.
+            const DrawRank lowest = direct ? rank_of(scene, direct->object.index) : DrawRank{};
+            const auto is_on_top = [&](std::uint32_t index) {
+                return scene.pass_of(index) == Pass::overlay &&
+                       rank_of(scene, index).stacking_on(lowest) >= 0;
+            };
+            if (const auto found = small_target(search, direct, is_on_top); found || lowest.is_overlay) {
+                return found ? found : direct;
             }
         }
-        const auto is_other_surface = [&](std::uint32_t index) {
-            return is_surface(kind_at(index)) && (!direct || index != direct->object.index);
-        };
-        if (!direct) {
-            return search.nearest(Feature::anywhere, is_other_surface);
+        if (const auto found = small_target(search, direct, [](std::uint32_t) { return true; });
+            found || direct) {
+            return found ? found : direct;
         }
-        // A surface under the cursor wins over its neighbours, or the radius would steal clicks along every
-        // edge. The exception is a neighbour that is too thin to aim at, unless what is under the cursor is
-        // thin too.
-        if (search.area_of(is_other_surface).empty() || !covers_more_than(max_rays_under_cursor, *direct)) {
-            return direct;
-        }
-        const auto classify = [this](const ScreenHit<T>& found) {
-            return covers_more_than(max_rays_when_thin, found) ? HitAction::drop : HitAction::keep_and_stop;
-        };
-        const auto thin = nearest_of(search.find(Feature::anywhere, is_other_surface, classify));
-        return thin ? thin : direct;
+        return search.nearest(Feature::anywhere, [&](std::uint32_t index) {
+            return is_surface(kind_at(index)) || has_sized_points(index);
+        });
     }
 
     /// Returns one hit for each object, from front to back.
@@ -81,50 +76,88 @@ public:
                 picks.push_back(beside);
             }
         }
-        std::sort(picks.begin(), picks.end(),
-                  [](const ScreenHit<T>& a, const ScreenHit<T>& b) { return comes_before(a, b); });
+        HitOrder<T>(*context_.ray_at(cursor_), context_.scene, context_.depth_tolerance).sort(picks);
         return picks;
     }
 
 private:
-    /// An object's thinness is measured with this many rays, on a ring around the hit. More rays measure it
-    /// more finely, and slow every click near an edge.
-    static constexpr int ring_rays = 32;
-    /// The ring's radius is this many pick radii. A larger ring would count wider objects as thin.
-    static constexpr double ring_scale = 2;
-    /// A wire or a speck covers at most an eighth of the ring. A corner of something large covers more.
-    static constexpr int max_rays_when_thin = ring_rays / 8;
-    /// The object under the cursor is allowed one more ray on each side. Its ring is off its centre, and of
-    /// two like objects one must never be judged thin and the other not.
-    static constexpr int max_rays_under_cursor = max_rays_when_thin + 2;
+    /// A cloud is a backdrop where its other points cover more than this much of the ring around one. A
+    /// straight edge of a scan covers half, and the handles on a dense mesh far less.
+    static constexpr int max_probes_among_markers = 3 * ring_probes / 8;
+
+    /// Returns what wins over a surface at the cursor, among the wanted objects: a point, then a line, and
+    /// then something thin.
+    std::optional<ScreenHit<T>> small_target(RadiusSearch<T>& search,
+                                             const std::optional<ScreenHit<T>>& direct,
+                                             const typename RadiusSearch<T>::IsWanted& is_wanted) const {
+        const auto is_other = [&](std::uint32_t index) {
+            return (!direct || index != direct->object.index) && is_wanted(index);
+        };
+        if (search.area_of(is_other).empty()) {
+            return std::nullopt;
+        }
+        for (const ShapeKind kind : {ShapeKind::points, ShapeKind::lines}) {
+            if (direct && kind_at(direct->object.index) == kind && is_wanted(direct->object.index) &&
+                !is_backdrop(*direct)) {
+                return direct;
+            }
+            if (auto nearest = search.nearest(
+                    Feature::anywhere,
+                    [&](std::uint32_t index) { return kind_at(index) == kind && is_other(index); },
+                    [this](const ScreenHit<T>& found) {
+                        return is_backdrop(found) ? HitAction::drop : HitAction::keep_and_stop;
+                    })) {
+                return nearest;
+            }
+        }
+        // A surface under the cursor wins over its neighbours, or the radius would steal clicks along every
+        // edge. The exception is a neighbour that is too thin to aim at, unless what is under the cursor is
+        // thin too.
+        const auto is_other_surface = [&](std::uint32_t index) {
+            return is_surface(kind_at(index)) && is_other(index);
+        };
+        if (!direct || search.area_of(is_other_surface).empty() ||
+            !ring_is_covered(max_probes_under_cursor, *direct)) {
+            return std::nullopt;
+        }
+        const auto classify = [this](const ScreenHit<T>& found) {
+            return ring_is_covered(max_probes_when_thin, found) ? HitAction::drop : HitAction::keep_and_stop;
+        };
+        return search.nearest_of(search.find(Feature::anywhere, is_other_surface, classify));
+    }
+
+    [[nodiscard]] bool has_sized_points(std::uint32_t index) const {
+        return rank_of(context_.scene, index).corners == 1;
+    }
+
+    /// Points that crowd together, as those of a scan do, count as a surface. They would take every click
+    /// from what lies on them otherwise.
+    [[nodiscard]] bool is_backdrop(const ScreenHit<T>& pick) const {
+        return has_sized_points(pick.object.index) &&
+               ring_is_covered(max_probes_among_markers, pick, pick.primitive);
+    }
 
     [[nodiscard]] ShapeKind kind_at(std::uint32_t index) const { return context_.scene.shape_of(index).kind; }
 
     /// Returns the hit under the cursor, on `only` one object or, with `no_index`, on any.
     [[nodiscard]] std::optional<ScreenHit<T>> under_cursor(std::uint32_t only) const {
-        const auto hit = context_.first_pickable(cursor_, only);
+        const auto hit = first_pickable(context_, cursor_, only);
         return hit ? std::optional(ScreenHit<T>{*hit, window_, 0}) : std::nullopt;
     }
 
-    /// Returns whether more than `limit` rays of the ring around a pick hit its object.
-    [[nodiscard]] bool covers_more_than(int limit, const ScreenHit<T>& pick) const {
-        const glm::dvec2 center = context_.lens.map().to_upright(pick.window);
-        const glm::dvec2 radii = ring_scale * radius_ / context_.projection.pixel_in_window;
-        int covered = 0;
-        for (int nth = 0; nth < ring_rays && covered <= limit && covered + ring_rays - nth > limit; ++nth) {
-            // A stride that shares no factor with the count goes round the ring many times, and so finds a
-            // covered arc early.
-            constexpr int stride = 13;
-            const double angle = 2 * std::numbers::pi * (nth * stride % ring_rays + 0.5) / ring_rays;
-            covered += context_.hit_at(center + radii * glm::dvec2(std::cos(angle), std::sin(angle)),
-                                       pick.object.index)
-                           ? 1
-                           : 0;
-        }
-        return covered > limit;
+    /// Returns whether a pick's object covers more than `limit` probes of the ring around it, not counting
+    /// its element `left_out`.
+    [[nodiscard]] bool ring_is_covered(int limit, const ScreenHit<T>& pick,
+                                       std::optional<std::uint32_t> left_out = {}) const {
+        const ObjectView object = context_.view_of(pick.object.index);
+        return covers_more_than(limit, context_.lens.map().to_upright(pick.window),
+                                radius_ / context_.projection.pixel_in_window, [&](const glm::dvec2& point) {
+                                    const auto hit = hit_at(context_, point, object);
+                                    return hit && hit->primitive != left_out;
+                                });
     }
 
-    RenderContext<T> context_;
+    const RenderContext<T>& context_;
     WindowPoint window_;
     glm::dvec2 cursor_;  ///< The cursor in upright pixels.
     double radius_;

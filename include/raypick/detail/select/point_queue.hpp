@@ -38,11 +38,11 @@ public:
         batch_size_ = kind == PartKind::objects ? first_batch_of_objects : PointTree::capacity;
     }
 
-    /// Adds a point. If the filter has a predicate, the point counts only if `is_accepted()`.
+    /// Adds a point. If its object has a predicate, the point counts only if `is_accepted()`.
     template <class IsAccepted>
     RAYPICK_INLINE void add(const TestPoint& point, const PartRef& target, IsAccepted is_accepted) {
-        if (occlusion_.is_behind_samples(*tile_, point.screen) ||
-            (context_.filter.accept && !is_accepted())) {
+        if (occlusion_.is_behind_samples(*tile_, point.drawn()) ||
+            (point.object->has_predicate && !is_accepted())) {
             return;
         }
         if (context_.blockers == 0) {

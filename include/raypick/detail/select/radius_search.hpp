@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include <raypick/detail/screen/draw.hpp>
 #include <raypick/detail/screen/tiling.hpp>
 #include <raypick/detail/select/candidates.hpp>
 
@@ -33,16 +34,19 @@ public:
 
     /// Returns the nearest point of each wanted object, in no particular order, as far out as `classify` lets
     /// the search go.
-    std::vector<ScreenHit<T>> find(Feature feature, const IsWanted& is_wanted,
+    std::vector<ScreenHit<T>> find(const Sought& sought, const IsWanted& is_wanted,
                                    const typename NearestHits<T>::Classifier& classify) {
-        return find_within(aperture_.radius, feature, is_wanted, classify);
+        return find_within(aperture_.radius, sought, is_wanted, classify);
     }
 
-    /// Returns the nearest point on any of the wanted objects.
-    std::optional<ScreenHit<T>> nearest(Feature feature, const IsWanted& is_wanted) {
+    /// Returns the nearest point on any of the wanted objects that `classify` does not drop.
+    std::optional<ScreenHit<T>> nearest(
+        const Sought& sought, const IsWanted& is_wanted,
+        const typename NearestHits<T>::Classifier& classify = [](const ScreenHit<T>&) {
+            return HitAction::keep_and_stop;
+        }) {
         const auto nearest_within = [&](double distance) {
-            return nearest_of(find_within(distance, feature, is_wanted,
-                                          [](const ScreenHit<T>&) { return HitAction::keep_and_stop; }));
+            return nearest_of(find_within(distance, sought, is_wanted, classify));
         };
         // A dense mesh has thousands of triangles in the radius, and yet its answer is within a pixel, so
         // that much is searched first. Among many objects this saves nothing, since finding them costs as
@@ -56,34 +60,59 @@ public:
         return nearest_within(aperture_.radius);
     }
 
-    /// Returns a conservative rectangle around the wanted objects near the cursor.
-    [[nodiscard]] Rect area_of(const IsWanted& is_wanted) const {
+    /// Returns the hit that is nearest to the cursor. Of two that are as near, it is the one drawn in front.
+    [[nodiscard]] std::optional<ScreenHit<T>> nearest_of(const std::vector<ScreenHit<T>>& picks) const {
+        std::optional<ScreenHit<T>> best;
+        for (const ScreenHit<T>& pick : picks) {
+            const bool is_as_near = best && std::abs(pick.distance - best->distance) <= distance_tolerance;
+            best = !best || (is_as_near ? hit_order().is_drawn_over(pick, *best)
+                                        : pick.distance < best->distance)
+                       ? pick
+                       : best;
+        }
+        return best;
+    }
+
+    /// Returns a conservative rectangle around the wanted objects near the cursor. It leaves out those whose
+    /// faces tell that they have no such feature within `distance`.
+    [[nodiscard]] Rect area_of(const IsWanted& is_wanted, Feature feature = Feature::anywhere,
+                               double distance = 0) const {
         if (is_crowded()) {
             return aperture_.area;
         }
         Rect area;
         for (const auto& [index, rect] : objects_) {
-            area.grow(is_wanted(index) && context_.is_pickable(index) ? rect : Rect{});
+            area.grow(is_wanted(index) && context_.is_pickable(index) && may_have(index, feature, distance)
+                          ? rect
+                          : Rect{});
         }
         return area;
     }
 
-    /// Returns whether a world point that is on no object is within the radius, and visible.
-    bool is_in_view(const glm::dvec3& world) {
-        const Projection& projection = context_.projection;
-        const glm::dvec3 view = projection.world_to_view.apply(world);
-        if (!projection.keeps(view, section_rounding_steps * epsilon<T> * largest_magnitude(world))) {
+    /// Draws each tile that has some of `wanted` within `distance` of the cursor, and calls `visit(tile)`.
+    /// `limit()` says how far from the cursor the caller is still looking, which may shrink as it goes.
+    template <class Limit, class Visit>
+    void each_tile(double distance, const Rect& wanted, Limit limit, Visit visit) {
+        const Tiling tiling(all_pixels().touched_by(aperture_.area_within(distance)),
+                            all_pixels().touched_by(wanted));
+        // The tile under the cursor goes first, since a hit there usually rules out the others.
+        for (const bool is_under_cursor : {true, false}) {
+            for (std::uint64_t number = 0; number < tiling.size(); ++number) {
+                if (tiling[number].contains(aperture_.cursor) == is_under_cursor &&
+                    aperture_.distance_to(tiling[number].rect()) <= limit() + aperture_.pixel_diagonal()) {
+                    draw(tiling[number]);
+                    visit(tile_);
+                }
+            }
+        }
+    }
+
+    /// Returns whether a point of the tile that `each_tile` is visiting can be seen.
+    bool is_visible(const TestPoint& point) {
+        if (occlusion_.is_behind_samples(tile_, point.drawn())) {
             return false;
         }
-        std::array points{TestPoint{projection.project(view)}};
-        const glm::dvec2 at(points[0].screen);
-        if (!aperture_.viewport.contains(at) || aperture_.distance_to(at) > aperture_.radius) {
-            return false;
-        }
-        draw(Tiling(all_pixels().touched_by(aperture_.area), all_pixels().touched_by({at, at}))[0]);
-        if (occlusion_.is_behind_samples(tile_, points[0].screen)) {
-            return false;
-        }
+        std::array points{point};
         occlusion_.run(tile_, points);
         return !points[0].is_hidden;
     }
@@ -101,34 +130,43 @@ private:
 
     [[nodiscard]] bool is_crowded() const { return objects_.size() > max_listed_objects; }
 
+    [[nodiscard]] bool may_have(std::uint32_t index, Feature feature, double distance) const {
+        if (deciding_faces(context_.scene.shape_of(index), feature) == nullptr) {
+            return true;
+        }
+        const ObjectView object = context_.view_of(index);
+        const Rect area = aperture_.area_within(distance);
+        const auto is_wanted = [&](const ScreenBox& screen_box) {
+            return may_offer(context_, object, screen_box, feature) &&
+                   aperture_.distance_to(screen_box.rect) <= distance;
+        };
+        return !context_.walk_leaves(object, area, {{aperture_.cursor, aperture_.cursor}, 0, Child::node(0)},
+                                     is_wanted, [](const ScreenBox&) { return false; });
+    }
+
+    [[nodiscard]] HitOrder<T> hit_order() const {
+        return {*context_.ray_at(aperture_.cursor), context_.scene, context_.depth_tolerance};
+    }
+
     void draw(const PixelBox& pixels) {
         if (tile_.pixels.first != pixels.first || tile_.pixels.last != pixels.last) {
             TileRenderer<T>(context_, tile_, NodeGranularity::subtrees).draw(pixels);
         }
     }
 
-    std::vector<ScreenHit<T>> find_within(double distance, Feature feature, const IsWanted& is_wanted,
+    std::vector<ScreenHit<T>> find_within(double distance, const Sought& sought, const IsWanted& is_wanted,
                                           const typename NearestHits<T>::Classifier& classify) {
         NearestHits<T> nearest_hits(distance, classify);
-        const Tiling tiling(all_pixels().touched_by(aperture_.area_within(distance)),
-                            all_pixels().touched_by(area_of(is_wanted)));
-        // The tile under the cursor goes first, since a hit there usually rules out the others.
-        for (const bool is_under_cursor : {true, false}) {
-            for (std::uint64_t number = 0; number < tiling.size(); ++number) {
-                if (tiling[number].contains(aperture_.cursor) == is_under_cursor &&
-                    aperture_.distance_to(tiling[number].rect()) <=
-                        nearest_hits.limit() + aperture_.pixel_diagonal()) {
-                    draw(tiling[number]);
-                    search_tile(feature, is_wanted, nearest_hits);
-                }
-            }
-        }
+        each_tile(
+            distance, area_of(is_wanted, sought.feature, distance),
+            [&nearest_hits] { return nearest_hits.limit(); },
+            [&](Tile&) { search_tile(sought, is_wanted, nearest_hits); });
         return nearest_hits.picks();
     }
 
-    void search_tile(Feature feature, const IsWanted& is_wanted, NearestHits<T>& nearest_hits) {
+    void search_tile(const Sought& sought, const IsWanted& is_wanted, NearestHits<T>& nearest_hits) {
         nearest_hits.move_to(tile_);
-        Candidates<T> candidates(context_, aperture_, feature, tile_, occlusion_, nearest_hits);
+        Candidates<T> candidates(context_, aperture_, sought, tile_, occlusion_, nearest_hits);
         for (const TileNode& node : tile_.nodes) {
             if (const ObjectView& object = tile_.objects[node.object];
                 object.is_pickable && is_wanted(object.index)) {
@@ -137,14 +175,15 @@ private:
         }
         std::vector<std::uint32_t> batch;
         std::vector<TestPoint> points;
-        std::optional<glm::dvec3> visible;  // This is the last screen-space point that proved visible.
+        std::optional<TestPoint> visible;  // This is the last point that proved visible.
         for (std::size_t size = first_batch; size == first_batch || !batch.empty();
              size = lesser(2 * size, PointTree::capacity)) {
             batch.clear();
             points.clear();
             for (std::uint32_t number = 0; batch.size() < size && (number = candidates.next()) != no_index;) {
                 // Each of a fan's thousands of edges offers a point at its hub, and one test serves them all.
-                if (!visible || !is_same_place(*visible, candidates[number].point.screen)) {
+                if (!candidates[number].is_visible &&
+                    (!visible || !is_same_place(*visible, candidates[number].point))) {
                     batch.push_back(number);
                     points.push_back(candidates[number].point);
                 } else if (!offer(candidates[number], nearest_hits)) {
@@ -153,7 +192,7 @@ private:
             }
             occlusion_.run(tile_, points);
             for (std::size_t i = 0; i < batch.size(); ++i) {
-                visible = points[i].is_hidden ? visible : points[i].screen;
+                visible = points[i].is_hidden ? visible : points[i];
                 if (points[i].is_hidden || !offer(candidates[batch[i]], nearest_hits)) {
                     candidates.add_steps(batch[i]);
                 }
@@ -161,36 +200,32 @@ private:
         }
     }
 
-    /// Returns whether two screen-space points coincide, across the screen and in depth, where depth is
-    /// measured in pixel widths. The limit is the most that two points within `distance_tolerance` of the
+    /// Returns whether two points are drawn alike and coincide, across the screen and in depth, where depth
+    /// is measured in pixel widths. The limit is the most that two points within `distance_tolerance` of the
     /// cursor can differ.
-    [[nodiscard]] bool is_same_place(const glm::dvec3& a, const glm::dvec3& b) const {
+    [[nodiscard]] bool is_same_place(const TestPoint& a, const TestPoint& b) const {
         const Projection& projection = context_.projection;
-        const double z_per_pixel = projection.pixel_size * projection.inverse_w_at(a.z);
-        return largest_magnitude((a - b) / glm::dvec3(1, 1, z_per_pixel)) <= 2 * distance_tolerance;
+        const double z_per_pixel = projection.pixel_size * projection.inverse_w_at(a.screen.z);
+        return a.object->order == b.object->order && a.object->is_overlay == b.object->is_overlay &&
+               largest_magnitude((a.screen - b.screen) / glm::dvec3(1, 1, z_per_pixel)) <=
+                   2 * distance_tolerance;
     }
 
-    /// Records a candidate that is visible. Returns false if the filter refuses it.
+    /// Records a candidate that is visible. Returns false if the mask or the filter refuses it.
     bool offer(const typename Candidates<T>::Candidate& candidate, NearestHits<T>& nearest_hits) {
         const ObjectView& object = tile_.objects[candidate.object];
         const glm::dvec2 at(candidate.point.screen);
         if (aperture_.distance_to(at) > nearest_hits.limit_for(candidate.object)) {
             return true;
         }
-        ScreenHit<T> pick{{}, context_.lens.map().upright_to_window(at), aperture_.distance_to(at)};
-        if (candidate.hit) {
-            static_cast<SceneHit<T>&>(pick) = *candidate.hit;
-        } else {
-            const ViewLeaf leaf = context_.leaf_of(object, candidate.leaf);
-            ElementHits<T> hits(context_, leaf, candidate.part.element,
-                                side_of(context_.projection, leaf, candidate.part.element, clipper_));
-            static_cast<SceneHit<T>&>(pick) = hits.at(candidate.part.in_element(candidate.barycentric));
-            if (!is_finite(pick.position) || !is_finite(pick.normal) || !accepts(context_.filter, pick)) {
-                return false;
-            }
+        const auto hit = candidate.hit ? candidate.hit
+                                       : accepted_hit(context_, context_.leaf_of(object, candidate.leaf),
+                                                      candidate.element, candidate.barycentric, clipper_);
+        if (hit) {
+            nearest_hits.add(candidate.object,
+                             {*hit, context_.lens.map().upright_to_window(at), aperture_.distance_to(at)});
         }
-        nearest_hits.add(candidate.object, pick);
-        return true;
+        return hit.has_value();
     }
 
     const RenderContext<T>& context_;

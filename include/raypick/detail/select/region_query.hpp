@@ -2,42 +2,31 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <functional>
+#include <optional>
+#include <span>
 #include <vector>
 
+#include <raypick/detail/screen/draw.hpp>
 #include <raypick/detail/select/cached_tiles.hpp>
 #include <raypick/detail/select/containment.hpp>
 #include <raypick/detail/select/tile_selector.hpp>
 
 namespace raypick::detail {
 
-/// The selected parts of one leaf. A leaf that is on several tiles may have one of these for each.
-struct LeafParts {
-    std::uint32_t object;  ///< The object's index in the scene.
-    std::uint32_t leaf;
-    PartMask parts;  ///< The mask may have bits for lanes that the leaf does not use.
-};
-
-template <Scalar Real, class Visit>
-void each_leaf_below(const MeshTree<Real>& tree, Child top, const Visit& visit) {
-    if (top.is_leaf()) {
-        visit(top.index());
-        return;
-    }
-    const Node<Real>& node = tree.nodes[top.index()];
-    for (const unsigned slot : SetBits{node.used}) {
-        each_leaf_below(tree, node.children[slot], visit);
-    }
-}
-
 template <Scalar T>
 class RegionQuery {
 public:
-    RegionQuery(const Lens& lens, const RegionTest& region, const RegionTarget<T>& target)
+    /// `containment` replaces that of the options.
+    RegionQuery(const Lens& lens, const RegionTest& region, const RegionTarget<T>& target,
+                std::optional<Containment> containment = {})
         : context_(lens, target.scene, target.options.filter,
                    target.options.visibility == Visibility::through ? 0 : blockers_of(target.options.filter),
                    target.options.depth_tolerance),
           region_(region),
           options_(target.options),
+          containment_(containment.value_or(options_.containment)),
           // With no occluders there is nothing to cache.
           cache_(context_.blockers != 0 && target.cache != nullptr ? &CachedTiles::in(*target.cache)
                                                                    : nullptr),
@@ -47,28 +36,21 @@ public:
         }
     }
 
+    [[nodiscard]] const RenderContext<T>& context() const { return context_; }
+
     /// Returns the scene indices of the selected objects, in ascending order.
     [[nodiscard]] std::vector<std::uint32_t> objects() const {
         IndexSet seen(context_.scene.object_index_count());
         if (area_.empty()) {
             return {};
         }
-        if (options_.containment == Containment::center && !TileRenderer<T>::needs_depth_buffer(context_) &&
-            options_.filter.cull == Cull::none) {
-            // With nothing to hide or remove any of an object, its centre alone decides.
-            context_.walk_objects(area_, [&](std::uint32_t index, const ScreenBox&) {
-                if (context_.is_pickable(index)) {
-                    seen.insert(index);
-                }
-                return true;
-            });
-        } else {
+        if (containment_ != Containment::center || context_.blockers != 0 || !add_whole_objects(seen)) {
             const Tiling tiling =
                 tiles_over(cache_ != nullptr || context_.blockers == 0 ? area_ : probe_objects(seen));
             Deferred<std::vector<IndexSet>, T> seen_by_task(tiling.task_count(options_.executor), seen);
             const NodeGranularity granularity =
                 context_.blockers == 0 ? NodeGranularity::objects : NodeGranularity::subtrees;
-            each_drawn_tile(tiling, PartKind::objects, no_index, granularity,
+            each_drawn_tile(tiling, PartKind::objects, no_index, PerFace::all, granularity,
                             [&](std::size_t task, TileSelector<T>& selector, Tile& tile, CachedTile*) {
                                 std::swap(selector.seen.objects, seen_by_task[task]);
                                 selector.run(tile, region_);
@@ -79,17 +61,20 @@ public:
             }
         }
         std::vector<std::uint32_t> objects = seen.in_order();
-        if (options_.containment != Containment::touching) {
-            ContainmentTest<T> containment(context_, region_, options_.containment);
+        if (containment_ != Containment::touching) {
+            ContainmentTest<T> containment(context_, region_, containment_);
             std::erase_if(
                 objects, [&](std::uint32_t index) { return !containment.contains(context_.view_of(index)); });
         }
         return objects;
     }
 
-    /// Returns the selected parts of `only` one object or, with `no_index`, of all. They are in no particular
-    /// order.
-    [[nodiscard]] std::vector<LeafParts> parts(PartKind kind, std::uint32_t only) const {
+    /// Calls `take(task, leaves)` for each tile, with the selected parts of `only` one object or, with
+    /// `no_index`, of all. `task` is below `Tiling::max_tasks`, and calls with different tasks may be on
+    /// different threads.
+    void each_part(PartKind kind, std::uint32_t only,
+                   const std::function<void(std::size_t, std::span<const LeafParts>)>& take,
+                   PerFace per_face = PerFace::all) const {
         Rect area = area_;
         if (only != no_index && !area.empty()) {
             const auto screen_box = context_.is_pickable(only)
@@ -98,31 +83,46 @@ public:
             area = screen_box ? area.within(screen_box->rect) : Rect{};
         }
         const Tiling tiling = tiles_over(area);
-        Deferred<std::vector<std::vector<LeafParts>>, T> by_task(tiling.task_count(options_.executor));
         each_drawn_tile(
-            tiling, kind, only, context_.blockers == 0 ? NodeGranularity::objects : NodeGranularity::leaves,
+            tiling, kind, only, per_face,
+            context_.blockers == 0 ? NodeGranularity::objects : NodeGranularity::leaves,
             [&](std::size_t task, TileSelector<T>& selector, Tile& tile, CachedTile* cached) {
+                Deferred<std::vector<LeafParts>, T> leaves;
                 if (context_.blockers == 0) {
-                    open_objects(tile, kind, by_task[task]);
+                    open_objects(tile, kind, leaves);
                 }
-                selector.run(tile, region_,
-                             cached != nullptr ? seen_anywhere(*cached, selector, kind, only)
-                                               : std::span<const PartMask>());
-                ContainmentTest<T> containment(context_, region_, options_.containment);
-                tile.each_node_in(area_, [&](std::uint32_t node_index) {
-                    if (const PartMask seen = selector.seen.parts[node_index]; seen != 0) {
-                        const TileNode& node = tile.nodes[node_index];
-                        const ObjectView& object = tile.objects[node.object];
-                        by_task[task].push_back({object.index, node.screen_box.child.index(),
-                                                 containment.contained(object, node.screen_box, kind, seen)});
+                selector.run(
+                    tile, region_,
+                    cached != nullptr ? seen_anywhere(*cached, kind, only) : std::span<const PartMask>());
+                ContainmentTest<T> containment(context_, region_, containment_);
+                const auto add = [&](const TileNode& node, PartMask seen) {
+                    if (const ObjectView& object = tile.objects[node.object]; seen != 0) {
+                        leaves.push_back({object.index, node.screen_box.child.index(),
+                                          containment.contained(object, node.screen_box, kind, seen)});
                     }
                     return true;
-                });
+                };
+                const VisibleSet& seen = selector.seen;
+                tile.each_node_in(
+                    area_, [&](std::uint32_t index) { return add(tile.nodes[index], seen.parts[index]); });
+                for (std::size_t i = 0; i < seen.opened.size(); ++i) {
+                    add(seen.opened[i], seen.parts[tile.nodes.size() + i]);
+                }
+                take(task, leaves);
+                take(task, seen.whole_leaves);
             });
+    }
+
+    /// Returns all that `each_part` gives, in no particular order.
+    [[nodiscard]] std::vector<LeafParts> parts(PartKind kind, std::uint32_t only) const {
+        Deferred<std::array<std::vector<LeafParts>, Tiling::max_tasks>, T> by_task;
+        each_part(kind, only, [&by_task](std::size_t task, std::span<const LeafParts> leaves) {
+            by_task[task].insert(by_task[task].end(), leaves.begin(), leaves.end());
+        });
         for (std::size_t task = 1; task < by_task.size(); ++task) {
             by_task[0].insert(by_task[0].end(), by_task[task].begin(), by_task[task].end());
         }
-        return by_task.empty() ? std::vector<LeafParts>() : std::move(by_task[0]);
+        return std::move(by_task[0]);
     }
 
 private:
@@ -141,6 +141,23 @@ private:
     static constexpr double r2_step_x = 0.7548776662;
     static constexpr double r2_step_y = 0.5698402910;
 
+    /// With nothing to hide or remove any of an object, its centre alone decides. This adds each such object
+    /// near the region to `seen`, and returns whether there are no others.
+    bool add_whole_objects(IndexSet& seen) const {
+        bool are_all_whole = true;
+        context_.walk_objects(area_, [&](std::uint32_t index, const ScreenBox&) {
+            const FragmentRules rules = fragment_rules(options_.filter, context_.scene, index);
+            if (options_.filter.accept || rules.mask != nullptr || rules.cull != Cull::none ||
+                !is_fixed_in_space(context_.scene, index)) {
+                are_all_whole = false;
+            } else if (context_.is_pickable(index)) {
+                seen.insert(index);
+            }
+            return true;
+        });
+        return are_all_whole;
+    }
+
     [[nodiscard]] Tiling tiles_over(const Rect& area) const {
         const PixelBox pixels = area.empty() ? PixelBox{} : all_pixels().touched_by(area);
         if (cache_ != nullptr) {
@@ -155,15 +172,15 @@ private:
 
     /// Calls `visit(task, selector, tile, cached)` for each tile that the region touches, once it is drawn.
     template <class Visit>
-    void each_drawn_tile(const Tiling& tiling, PartKind kind, std::uint32_t only, NodeGranularity granularity,
-                         const Visit& visit) const {
+    void each_drawn_tile(const Tiling& tiling, PartKind kind, std::uint32_t only, PerFace per_face,
+                         NodeGranularity granularity, const Visit& visit) const {
         const std::vector<CachedTile*> cache_slots =
             cache_ != nullptr ? cache_->slots_for(tiling) : std::vector<CachedTile*>();
         const std::size_t tasks = tiling.task_count(options_.executor);
         run_tasks(options_.executor,
                   {tasks, [&](std::size_t task) {
                        Deferred<Tile, T> scratch;
-                       TileSelector<T> selector(context_, kind, only);
+                       TileSelector<T> selector(context_, kind, only, per_face);
                        for (std::uint64_t number = task; number < tiling.size(); number += tasks) {
                            const PixelBox pixels = tiling[number];
                            CachedTile* cached = number < cache_slots.size()
@@ -195,11 +212,12 @@ private:
             const auto visit = [&](const ScreenBox& screen_box) {
                 const Overlap overlap = region_.overlap(screen_box.rect);
                 if (overlap == Overlap::inside && screen_box.is_unclipped &&
-                    area.within(area_).contains(screen_box.rect) && object.cull == Cull::none &&
-                    !context_.filter.accept) {
+                    area.within(area_).contains(screen_box.rect) && object.rules.cull == Cull::none &&
+                    !object.has_predicate) {
                     object.shape().template with_tree<T>([&](const auto& tree) {
                         each_leaf_below(tree, screen_box.child, [&](std::uint32_t leaf) {
                             selected.push_back({object.index, leaf, parts_of(kind, all_elements)});
+                            return true;
                         });
                     });
                     return Step::skip;
@@ -218,13 +236,13 @@ private:
     }
 
     /// Returns the parts that are visible anywhere on a cached tile. They are found on first use.
-    static std::span<const PartMask> seen_anywhere(CachedTile& cached, TileSelector<T>& selector,
-                                                   PartKind kind, std::uint32_t only) {
+    std::span<const PartMask> seen_anywhere(CachedTile& cached, PartKind kind, std::uint32_t only) const {
         Deferred<CachedTile::Seen, T>& seen = cached.seen[static_cast<std::size_t>(kind)];
         if (std::none_of(seen.objects.begin(), seen.objects.end(),
                          [only](std::uint32_t known) { return known == only || known == no_index; })) {
+            TileSelector<T> selector(context_, kind, only);
             selector.run(cached.tile, RegionTest::everywhere());
-            seen.parts.resize(selector.seen.parts.size());
+            seen.parts.resize(cached.tile.nodes.size());
             for (std::size_t i = 0; i < seen.parts.size(); ++i) {
                 seen.parts[i] |= selector.seen.parts[i];
             }
@@ -282,6 +300,7 @@ private:
     RenderContext<T> context_;
     const RegionTest& region_;
     const SelectOptions<T>& options_;
+    Containment containment_;
     CachedTiles* cache_;
     Rect area_;  ///< The region's bounds within the viewport.
 };

@@ -35,17 +35,18 @@ public:
     }
 
 private:
-    /// A ring that is foreshortened to this fraction of its width or less counts as edge-on. That is about
-    /// twelve degrees. A lower value follows the ring at flatter views, where small motions make large turns.
-    static constexpr double edge_on_foreshortening = 0.2;
+    /// A ring whose radius is fewer cursor units than this is judged as if it had this many. However small it
+    /// is, the cursor can go round it at a distance.
+    static constexpr double min_screen_radius = 10 * cursor_resolution;
 
     RingRotation(const DragConstraint& constraint, const glm::dvec2& cursor, double radius,
                  const glm::dvec3& forward)
         : constraint_(constraint), last_(cursor) {
-        // Seen nearly edge-on, a ring is a line, and angles around it mean nothing. Its near side then rolls
-        // with the cursor.
-        if (constraint.is_grazing(edge_on_foreshortening)) {
-            const auto& [wide, narrow] = constraint.axes;
+        // Where its two sides cannot be told from its centre, a ring is a line, and angles around it mean
+        // nothing. Its near side then rolls with the cursor.
+        const auto& [wide, narrow] = constraint.axes;
+        const double screen_radius = greater(min_screen_radius, radius * wide.rate / constraint.local.w);
+        if (constraint.is_ambiguous() || screen_radius * narrow.rate < cursor_resolution * wide.rate) {
             const double side = glm::dot(narrow.direction, forward) > 0 ? 1 : -1;
             is_rolling_ = true;
             roll_rate_ = wide.on_screen * (side * constraint.local.w / (radius * wide.rate));

@@ -1,12 +1,16 @@
-// The definitions of `select_elements`, `select_all_elements`, `select_vertices` and `select_edges`.
+// The definitions of `select_elements`, `select_faces`, `select_all_elements`, `select_vertices` and
+// `select_edges`.
 #pragma once
 
 #include <algorithm>
 #include <array>
+#include <functional>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include <raypick/detail/select/element_indices.hpp>
+#include <raypick/detail/select/face_containment.hpp>
 #include <raypick/select/select_elements.hpp>
 
 namespace raypick::detail {
@@ -27,6 +31,35 @@ Result<RegionTest> region_for_object(const Lens& lens, const RegionShape& region
     return test;
 }
 
+/// Returns `index_of(primitive)` for each of one object's elements that a query selects, in ascending order
+/// and with no duplicates. Each must be below `limit`.
+template <Scalar T, class IndexOf>
+std::vector<std::uint32_t> selected_indices(const RegionQuery<T>& query, std::uint32_t object,
+                                            std::size_t limit, PerFace per_face, IndexOf index_of) {
+    // Each tile's leaves are read while they are still in the cache.
+    Deferred<std::array<std::optional<IndexSet>, Tiling::max_tasks>, T> by_task;
+    query.each_part(
+        PartKind::elements, object,
+        [&](std::size_t task, std::span<const LeafParts> leaves) {
+            if (!leaves.empty()) {
+                IndexSet& indices = by_task[task] ? *by_task[task] : by_task[task].emplace(limit);
+                each_selected<T>(
+                    query.context().scene.shape_of(object), leaves,
+                    [&](std::uint32_t primitive, PartMask) { indices.insert(index_of(primitive)); });
+            }
+        },
+        per_face);
+    std::optional<IndexSet> all;
+    for (std::optional<IndexSet>& part : by_task) {
+        if (part && all) {
+            all->insert_all(*part);
+        } else if (part) {
+            all = std::move(part);
+        }
+    }
+    return all ? all->in_order() : std::vector<std::uint32_t>();
+}
+
 template <Scalar T>
 Result<Selection<std::uint32_t>> ScreenQueries<T>::select_elements(const Lens& lens,
                                                                    const RegionShape& region,
@@ -36,9 +69,36 @@ Result<Selection<std::uint32_t>> ScreenQueries<T>::select_elements(const Lens& l
     if (!test) {
         return test.error();
     }
-    const std::vector<LeafParts> leaves =
-        RegionQuery<T>(lens, *test, target).parts(PartKind::elements, object.index);
-    return Selection<std::uint32_t>(element_indices<T>(target.scene.shape_of(object.index), leaves));
+    return Selection<std::uint32_t>(selected_indices(RegionQuery<T>(lens, *test, target), object.index,
+                                                     element_count<T>(target.scene.shape_of(object.index)),
+                                                     PerFace::all, std::identity()));
+}
+
+template <Scalar T>
+Result<Selection<std::uint32_t>> ScreenQueries<T>::select_faces(const Lens& lens, const RegionShape& region,
+                                                                const RegionTarget<T>& target,
+                                                                ObjectId object) {
+    const ShapeFaces* faces =
+        target.scene.contains(object) ? target.scene.shape_of(object.index).faces.get() : nullptr;
+    if (faces == nullptr) {
+        return select_elements(lens, region, target, object);
+    }
+    const auto test = RegionTest::create(region, lens.map());
+    if (!test) {
+        return test.error();
+    }
+    const RegionQuery<T> query(lens, *test, target, Containment::touching);
+    Deferred<std::vector<std::uint32_t>, T> selected =
+        selected_indices(query, object.index, faces->numbers.size(), PerFace::at_least_one,
+                         [faces](std::uint32_t primitive) { return faces->face_index[primitive]; });
+    if (target.options.containment != Containment::touching && !selected.empty()) {
+        FaceContainment<T> containment(query.context(), *test, target.options.containment, object.index);
+        std::erase_if(selected, [&containment](std::uint32_t face) { return !containment.contains(face); });
+    }
+    for (std::uint32_t& face : selected) {
+        face = faces->numbers[face];
+    }
+    return Selection<std::uint32_t>(std::move(selected));
 }
 
 template <Scalar T>
@@ -80,7 +140,7 @@ Result<void> each_corner_in(const Lens& lens, const RegionShape& region, const R
                           {"the mesh is not the one that the object's shape was built from"});
     }
     const std::vector<LeafParts> leaves = RegionQuery<T>(lens, *test, target).parts(kind, object.index);
-    return each_selected_corner<T>(shape, leaves, mesh, visit) ? Result<void>() : mesh.validate();
+    return each_selected_corner<T>(shape, leaves, kind, mesh, visit) ? Result<void>() : mesh.validate();
 }
 
 template <Scalar T, Scalar Real>

@@ -3,55 +3,69 @@
 
 #include <optional>
 
-#include <raypick/detail/select/radius_search.hpp>
+#include <raypick/detail/select/center_snap.hpp>
+#include <raypick/detail/select/crossing_snap.hpp>
+#include <raypick/detail/select/grid_snap.hpp>
 #include <raypick/select/snap.hpp>
 
 namespace raypick::detail {
 
-/// Tries the three by three grid points around the one that is closest to where the cursor's ray lands.
-template <Scalar T>
-std::optional<Snap<T>> snap_to_grid(const RenderContext<T>& context, const glm::dvec2& cursor,
-                                    RadiusSearch<T>& search, const SnapGrid<T>& grid) {
-    const glm::dmat3 axes{glm::dvec3(grid.u), glm::dvec3(grid.v),
-                          glm::cross(glm::dvec3(grid.u), glm::dvec3(grid.v))};
-    const auto landing = intersect(*context.ray_at(cursor), Plane<double>{glm::dvec3(grid.origin), axes[2]});
-    if (!landing || is_singular(axes)) {
-        return std::nullopt;
+/// Returns whether shapes of a kind can have a feature that a snap looks for.
+constexpr bool can_have(ShapeKind kind, Feature feature) {
+    if (feature == Feature::anywhere || feature == Feature::centers || feature == Feature::cut_corners) {
+        return feature == Feature::anywhere ? is_surface(kind) : kind == ShapeKind::mesh;
     }
-    const glm::dvec2 closest(glm::round(glm::inverse(axes) * (landing->position - glm::dvec3(grid.origin))));
-    std::optional<Snap<T>> best;
-    for (int nth = 0; nth < 9; ++nth) {
-        const glm::dvec3 point = glm::dvec3(grid.origin) +
-                                 axes * glm::dvec3(closest + glm::dvec2(glm::ivec2(nth % 3, nth / 3) - 1), 0);
-        const double distance = search.aperture().distance_to(glm::dvec2(context.to_screen(point)));
-        if ((!best || distance <= best->distance) && search.is_in_view(point)) {
-            best = Snap<T>{SnapTo::grid, Vec3<T>(point), distance};
-        }
-    }
-    return best;
+    return kind != ShapeKind::implicit && (feature == Feature::corners || kind != ShapeKind::points);
 }
 
+/// Returns the nearest visible target of one kind.
 template <Scalar T>
-std::optional<ScreenHit<T>> snap_to_scene(const RenderContext<T>& context, const glm::dvec2& cursor,
-                                          RadiusSearch<T>& search, SnapTo kind) {
-    if (kind == SnapTo::face) {
-        if (const auto hit = context.first_pickable(cursor)) {
-            return ScreenHit<T>{*hit};
-        }
-    }
-    const auto has_feature = [&](std::uint32_t index) {
-        const ShapeKind shape = context.scene.shape_of(index).kind;
-        if (kind == SnapTo::face) {
-            return is_surface(shape);
-        }
-        return shape != ShapeKind::implicit && (kind == SnapTo::vertex || shape != ShapeKind::points);
+std::optional<Snap<T>> snap_to(SnapTo kind, const RenderContext<T>& context, RadiusSearch<T>& search,
+                               const SnapOptions<T>& options) {
+    const auto on_element = [&](const Sought& sought) {
+        const auto found = search.nearest(sought, [&](std::uint32_t index) {
+            return can_have(context.scene.shape_of(index).kind, sought.feature);
+        });
+        return found ? std::optional(Snap<T>{kind, found->position, found->distance, SceneHit<T>(*found)})
+                     : std::nullopt;
     };
-    const Feature feature =
-        kind == SnapTo::vertex
-            ? Feature::corners
-            : (kind == SnapTo::midpoint ? Feature::midpoints
-                                        : (kind == SnapTo::edge ? Feature::edges : Feature::anywhere));
-    return search.nearest(feature, has_feature);
+    const auto distance_to_beat = [&search](const std::optional<Snap<T>>& found) {
+        return found ? found->distance : search.aperture().radius;
+    };
+    switch (kind) {
+        case SnapTo::vertex:
+            return on_element(Feature::corners);
+        case SnapTo::midpoint:
+            return on_element(Feature::midpoints);
+        case SnapTo::edge:
+            return on_element(Feature::edges);
+        case SnapTo::grid:
+            return options.grid ? GridSnap<T>(context, search, *options.grid).find() : std::nullopt;
+        case SnapTo::face: {
+            const auto hit = first_pickable(context, search.aperture().cursor);
+            return hit && is_surface(context.scene.shape_of(hit->object.index).kind)
+                       ? Snap<T>{kind, hit->position, 0, hit}
+                       : on_element(Feature::anywhere);
+        }
+        case SnapTo::intersection: {
+            const auto on_cut =
+                context.filter.sections.empty() ? std::nullopt : on_element(Feature::cut_corners);
+            const auto of_two = CrossingSnap<T>(context, search, distance_to_beat(on_cut)).find();
+            return of_two ? of_two : on_cut;
+        }
+        case SnapTo::perpendicular:
+            return options.perpendicular_from && is_finite(*options.perpendicular_from)
+                       ? on_element({Feature::feet, glm::dvec3(*options.perpendicular_from)})
+                       : std::nullopt;
+        case SnapTo::face_center: {
+            const auto on_face = on_element(Feature::centers);
+            const auto loose = CenterSnap<T>(context, search, kind, distance_to_beat(on_face)).find();
+            return loose ? loose : on_face;
+        }
+        case SnapTo::circle_center:
+            return CenterSnap<T>(context, search, kind, search.aperture().radius).find();
+    }
+    return std::nullopt;
 }
 
 template <Scalar T>
@@ -65,13 +79,8 @@ std::optional<Snap<T>> ScreenQueries<T>::snap(const Lens& lens, WindowPoint curs
     }
     RadiusSearch<T> search(context, at, usable_radius(options.radius));
     for (const SnapTo kind : options.priority) {
-        if (kind == SnapTo::grid) {
-            if (auto on_grid =
-                    options.grid ? snap_to_grid(context, at, search, *options.grid) : std::nullopt) {
-                return on_grid;
-            }
-        } else if (const auto found = snap_to_scene(context, at, search, kind)) {
-            return Snap<T>{kind, found->position, found->distance, SceneHit<T>(*found)};
+        if (auto found = snap_to(kind, context, search, options)) {
+            return found;
         }
     }
     return std::nullopt;

@@ -4,7 +4,8 @@
 
 #include <vector>
 
-#include <raypick/detail/screen/draw.hpp>
+#include <raypick/detail/select/cell_selection.hpp>
+#include <raypick/detail/select/face_sieve.hpp>
 #include <raypick/detail/select/point_queue.hpp>
 #include <raypick/detail/select/winners.hpp>
 
@@ -17,13 +18,16 @@ public:
     VisibleSet seen;
 
     /// Unless `only` is `no_index`, no other object is tested.
-    TileSelector(const RenderContext<T>& context, PartKind kind, std::uint32_t only)
+    TileSelector(const RenderContext<T>& context, PartKind kind, std::uint32_t only,
+                 PerFace per_face = PerFace::all)
         : seen(kind, only),
           context_(context),
           kind_(kind),
           viewport_(viewport_rect(context.lens.map())),
           drawn_(drawn_pixels(context.lens.map())),
           queue_(context, seen),
+          cells_(context),
+          sieve_(kind, per_face),
           clipper_(context.projection) {}
 
     /// `anywhere` may be the `seen.parts` of this tile for a region that holds everything. It then answers
@@ -39,6 +43,7 @@ public:
         if (seen.is_complete()) {
             return;
         }
+        cells_.forget();
         queue_.start(tile, region, area_, kind_);
         if (context_.blockers != 0 && (kind_ == PartKind::objects || kind_ == PartKind::elements)) {
             mark_winners();
@@ -86,6 +91,13 @@ private:
                 }
                 return !seen.is_complete();
             });
+        for (std::size_t i = 0; sieve_.counts_faces() && i < unseen_.size(); ++i) {
+            const TileNode& node = tile.records[i].node;
+            if (const ObjectView& object = tile.objects[node.object];
+                unseen_[i] != all_elements && object.kind == ShapeKind::mesh && seen.is_wanted(object)) {
+                sieve_.add(object.shape(), node.screen_box.child.index(), ~unseen_[i]);
+            }
+        }
     }
 
     void test_node(std::uint32_t index) {
@@ -100,8 +112,11 @@ private:
         if (kind_ == PartKind::elements && node.record != no_index) {
             seen.mark({index, all_elements & ~unseen_[node.record]});
         }
+        if (object.is_sprite() && test_sprites(index, node.screen_box) != Step::descend) {
+            return;
+        }
         if (node.screen_box.child.is_leaf()) {
-            test_leaf(index, node.screen_box);
+            test_leaf(index, object, node.screen_box);
             return;
         }
         const auto may_show = [&](const ScreenBox& screen_box) {
@@ -109,10 +124,63 @@ private:
                    (context_.blockers == 0 || !samples_hide(context_.projection, tile_->depth_buffer,
                                                             screen_box.rect, screen_box.nearest));
         };
-        context_.walk_leaves(object, tile_area_, node.screen_box, may_show, [&](const ScreenBox& leaf) {
-            test_leaf(index, leaf);
-            return seen.is_wanted(object);
+        context_.walk_tree(object, tile_area_, node.screen_box, may_show, [&](const ScreenBox& screen_box) {
+            Step step = Step::descend;
+            if (object.is_sprite()) {
+                step = test_sprites(index, screen_box);
+            } else if (screen_box.child.is_leaf()) {
+                test_leaf(index, object, screen_box);
+            }
+            return seen.is_wanted(object) ? step : Step::stop;
         });
+    }
+
+    /// Returns whether all that is in a box is drawn, and is in the region.
+    [[nodiscard]] bool is_whole(const ScreenBox& screen_box, Overlap overlap) const {
+        return overlap == Overlap::inside && screen_box.is_unclipped && area_.contains(screen_box.rect);
+    }
+
+    /// Tests a leaf of sprites, or a patch that is wholly in the region, at or below one of the tile's nodes.
+    /// For any other subtree it returns `Step::descend`.
+    Step test_sprites(std::uint32_t node, const ScreenBox& screen_box) {
+        const ObjectView& object = object_of(node);
+        const RegionOnTile on{*tile_, *region_, area_, samples_};
+        const bool is_all_in_region = is_whole(screen_box, region_->overlap(screen_box.rect));
+        const auto test_each = [&](ScreenBox leaf_box) {
+            SpriteLeaf<T> leaf(context_, object, leaf_box, clipper_);
+            const SpriteVerdicts verdicts = sprites_in_region(context_, on, leaf, is_all_in_region);
+            const std::uint32_t target =
+                (verdicts.seen | verdicts.undecided) != 0 ? seen.open(node, leaf_box) : node;
+            seen.mark({target, verdicts.seen});
+            // The region may be too small to hold a sample or the geometry.
+            for (const unsigned element : SetBits{verdicts.undecided}) {
+                const Sprite sprite = *leaf.sprite(element);
+                if (const auto middle = on.middle_of(sprite);
+                    middle && !on.area.contains(sprite.rect()) && is_on_tile(*middle)) {
+                    queue_.add({{*middle, sprite.z_at(*middle)}, &object}, {target, PartMask{1} << element},
+                               [&] { return leaf.is_accepted(element, sprite, *middle); });
+                }
+            }
+            leaf_box.elements = static_cast<std::uint16_t>(verdicts.undecided);
+            if (verdicts.undecided != 0) {
+                test_leaf(target, object, leaf_box);
+            }
+        };
+        if (is_all_in_region && kind_ == PartKind::elements && object.is_blocker &&
+            cell_square_side(object) > 0) {
+            cells_.run(on, object, screen_box.child, [&](std::uint32_t leaf, const SpriteVerdicts& verdicts) {
+                seen.whole_leaves.push_back({object.index, leaf, verdicts.seen});
+                if (verdicts.undecided != 0) {
+                    test_each({screen_box.rect, screen_box.nearest, Child::leaf(leaf), true,
+                               static_cast<std::uint16_t>(verdicts.undecided)});
+                }
+            });
+        } else if (screen_box.child.is_leaf()) {
+            test_each(screen_box);
+        } else {
+            return Step::descend;
+        }
+        return Step::skip;
     }
 
     /// An implicit shape is seen where it wins a sample. In case it or the region is thinner than a pixel, it
@@ -123,7 +191,7 @@ private:
         const PartRef target{index, 1};
         const auto try_at = [&](const glm::dvec2& point) {
             if (const auto hit = is_on_tile(point) && region_->contains(point)
-                                     ? context_.hit_at(point, object.index)
+                                     ? hit_at(context_, point, object)
                                      : std::nullopt) {
                 queue_.add({{point, context_.to_screen(glm::dvec3(hit->position)).z}, &object}, target);
             }
@@ -141,42 +209,47 @@ private:
         }
     }
 
+    /// Returns whether `anywhere_` answers for an object. It has no entries for the leaves of a patch of
+    /// sprites.
+    [[nodiscard]] bool is_cached(const ObjectView& object) const {
+        return !anywhere_.empty() && !object.is_sprite();
+    }
+
     /// A point is tested on the tile that holds it. With no occluders, any tile will do.
     [[nodiscard]] RAYPICK_INLINE bool is_on_tile(const glm::dvec2& point) const {
         return context_.blockers == 0 || tile_->pixels.contains(point);
     }
 
-    RAYPICK_NOINLINE void test_leaf(std::uint32_t node, const ScreenBox& screen_box) {
-        const Overlap overlap = region_->overlap(screen_box.rect);
-        const ObjectView& object = object_of(node);
-        const bool is_whole =
-            overlap == Overlap::inside && screen_box.is_unclipped && area_.contains(screen_box.rect);
+    RAYPICK_NOINLINE void test_leaf(std::uint32_t node, const ObjectView& object,
+                                    const ScreenBox& screen_box) {
+        const PartMask wanted = sieve_.wanted(object.shape(), screen_box.child.index());
+        const Overlap overlap = wanted != 0 ? region_->overlap(screen_box.rect) : Overlap::outside;
         if (overlap == Overlap::outside) {
             return;
         }
-        if (overlap == Overlap::inside && !anywhere_.empty()) {
+        if (overlap == Overlap::inside && is_cached(object)) {
             seen.mark({node, anywhere_[node]});
             return;
         }
 
         const ViewLeaf leaf = context_.leaf_of(object, screen_box);
-        LeafState state{leaf, screen_box, node, is_whole, test_point_on(context_, leaf)};
+        LeafState state{leaf, screen_box, node, is_whole(screen_box, overlap), test_point_on(context_, leaf)};
         const bool has_faces =
             object.kind == ShapeKind::mesh && kind_ != PartKind::vertices && kind_ != PartKind::edges;
         unsigned elements =
-            leaf.used & ~static_cast<unsigned>(kind_ == PartKind::elements ? seen.parts[node] : 0);
+            leaf.used & ~static_cast<unsigned>(kind_ == PartKind::elements ? seen.parts[node] | ~wanted : 0);
         for (const unsigned element :
-             SetBits{has_faces || object.cull != Cull::none || context_.filter.accept ? elements : 0}) {
+             SetBits{has_faces || object.rules.cull != Cull::none || object.has_predicate ? elements : 0}) {
             const Side side = state.sides[element] = side_of(context_.projection, leaf, element, clipper_);
             // An edge-on face is never visible, but a query with no occluders still selects it.
             const bool is_left_out =
                 has_faces && side == Side::none &&
                 (context_.blockers != 0 ||
                  (kind_ == PartKind::objects && !leaf.simplex(leaf.local, element).has_area()));
-            elements &= ~(unsigned{is_left_out || is_culled(object.cull, side)} << element);
+            elements &= ~(unsigned{is_left_out || is_culled(object.rules.cull, side)} << element);
         }
         if (kind_ == PartKind::vertices || kind_ == PartKind::edges) {
-            test_shared_parts(state, parts_of(kind_, elements));
+            test_shared_parts(state, parts_of(kind_, elements) & wanted);
             return;
         }
         for (const unsigned element : SetBits{elements}) {
@@ -208,7 +281,7 @@ private:
         std::array<std::uint8_t, 3 * leaf_capacity> keys;  // uninitialised: written before read
         std::size_t count = 0;
         for (const unsigned bit : SetBits{parts}) {
-            if (context_.filter.accept) {
+            if (state.leaf.object->has_predicate) {
                 test_part(state, bit, PartMask{1} << bit);
                 continue;
             }
@@ -228,9 +301,9 @@ private:
         const Part part = Part::of(kind_, state.leaf, bit);
         const PartRef target{state.node, parts};
         const bool needs_samples = part.corners == 3 && !state.leaf.object->is_blocker &&
-                                   TileRenderer<T>::needs_depth_buffer(context_);
+                                   (context_.blockers != 0 || state.leaf.object->has_predicate);
         state.point.side = part.corners == 3 ? state.sides[part.element] : Side::none;
-        if (!state.is_whole || context_.filter.accept || needs_samples) {
+        if (!state.is_whole || state.leaf.object->has_predicate || needs_samples) {
             test_clipped_part(state, part, target, needs_samples);
             return;
         }
@@ -253,7 +326,7 @@ private:
         if (overlap == Overlap::outside) {
             return;
         }
-        if (overlap == Overlap::inside && !anywhere_.empty()) {
+        if (overlap == Overlap::inside && is_cached(*leaf.object)) {
             seen.mark({target.node, target.parts & anywhere_[target.node]});
             return;
         }
@@ -294,6 +367,8 @@ private:
     Rect viewport_;
     PixelBox drawn_;
     PointQueue<T> queue_;
+    CellSelection<T> cells_;
+    FaceSieve<T> sieve_;
     ScreenClipper clipper_;
 
     // These describe the current run.

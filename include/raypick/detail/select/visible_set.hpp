@@ -21,8 +21,13 @@ public:
     /// For `PartKind::objects`, this holds the scene indices of the objects seen on any tile. They are not
     /// looked for again.
     IndexSet objects;
-    /// For the other kinds, this holds the visible parts of each of the tile's nodes, which are leaves.
+    /// For the other kinds, this holds the visible parts of each of the tile's nodes, and then of each of
+    /// `opened`. Only leaves have any.
     std::vector<PartMask> parts;
+    /// Leaves that the tile lists only as part of a patch of sprites.
+    std::vector<TileNode> opened;
+    /// More visible parts, of such leaves that are wholly in the region.
+    std::vector<LeafParts> whole_leaves;
 
     /// Unless `only` is `no_index`, no other object is wanted.
     VisibleSet(PartKind kind, std::uint32_t only) : kind_(kind), only_(only) {}
@@ -31,8 +36,21 @@ public:
     void start(const Tile& tile) {
         tile_ = &tile;
         parts.assign(kind_ == PartKind::objects ? 0 : tile.nodes.size(), 0);
+        opened.clear();
+        whole_leaves.clear();
         wanted_count_ = std::count_if(tile.objects.begin(), tile.objects.end(),
                                       [this](const ObjectView& object) { return is_wanted(object); });
+    }
+
+    /// Returns the number by which a `PartRef` names a leaf at or below one of the tile's nodes.
+    RAYPICK_LAZY
+    RAYPICK_INLINE std::uint32_t open(std::uint32_t node, const ScreenBox& leaf) {
+        if (kind_ == PartKind::objects || tile_->nodes[node].screen_box.child.is_leaf()) {
+            return node;
+        }
+        deferred<Lazy>(opened).push_back({leaf, tile_->nodes[node].object});
+        parts.push_back(0);
+        return static_cast<std::uint32_t>(parts.size() - 1);
     }
 
     /// Returns whether no object of the tile is still wanted.

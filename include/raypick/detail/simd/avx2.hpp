@@ -35,6 +35,7 @@ namespace raypick::detail::avx2 {
 
 #if defined(__GNUC__) && !defined(__clang__)
 using Floats [[gnu::vector_size(32), gnu::may_alias]] = float;
+using UnalignedFloats [[gnu::vector_size(32), gnu::may_alias, gnu::aligned(4)]] = float;
 using Ints [[gnu::vector_size(32), gnu::may_alias]] = int;
 using Chars [[gnu::vector_size(16), gnu::may_alias]] = char;
 #else
@@ -82,6 +83,10 @@ struct Lanes {
     RAYPICK_AVX2_TARGET static Lanes load(const float* from) {
         return {
             RAYPICK_AVX2(*static_cast<const Floats*>(static_cast<const void*>(from)), _mm256_load_ps(from))};
+    }
+    RAYPICK_AVX2_TARGET static Lanes load_unaligned(const float* from) {
+        return {RAYPICK_AVX2(*static_cast<const UnalignedFloats*>(static_cast<const void*>(from)),
+                             _mm256_loadu_ps(from))};
     }
     RAYPICK_AVX2_TARGET void store(float* to) const {
         RAYPICK_AVX2(*static_cast<Floats*>(static_cast<void*>(to)) = v, _mm256_store_ps(to, v));

@@ -37,6 +37,7 @@ struct Lanes {
 
     static Lanes splat(float value) { return {vdupq_n_f32(value)}; }
     static Lanes load(const float* from) { return {vld1q_f32(from)}; }
+    static Lanes load_unaligned(const float* from) { return load(from); }
     void store(float* to) const { vst1q_f32(to, v); }
 
     friend Lanes operator+(Lanes a, Lanes b) { return {vaddq_f32(a.v, b.v)}; }

@@ -77,6 +77,7 @@ struct Lanes {
         std::memcpy(lanes.v.data(), from, sizeof(v));
         return lanes;
     }
+    static Lanes load_unaligned(const T* from) { return load(from); }
     void store(T* to) const { std::memcpy(to, v.data(), sizeof(v)); }
 
     friend Lanes operator+(const Lanes& a, const Lanes& b) {

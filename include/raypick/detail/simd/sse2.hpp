@@ -52,6 +52,7 @@ struct Lanes {
 
     static Lanes splat(float value) { return {_mm_set1_ps(value)}; }
     static Lanes load(const float* from) { return {_mm_load_ps(from)}; }
+    static Lanes load_unaligned(const float* from) { return {_mm_loadu_ps(from)}; }
     void store(float* to) const { _mm_store_ps(to, v); }
 
     friend Lanes operator+(Lanes a, Lanes b) { return {_mm_add_ps(a.v, b.v)}; }

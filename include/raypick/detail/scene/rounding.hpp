@@ -1,5 +1,5 @@
-// How much rounding the screen queries allow for. Each allowance is a number of rounding steps, where a step
-// is one unit in the last place (ULP) of the coordinates that are compared.
+// How much rounding the queries on a scene allow for. Each allowance is a number of rounding steps, where a
+// step is one unit in the last place (ULP) of the coordinates that are compared.
 #pragma once
 
 #include <raypick/detail/math/arithmetic.hpp>

@@ -1,0 +1,100 @@
+// Where an object may be drawn, from any camera.
+#pragma once
+
+#include <optional>
+
+#include <raypick/detail/scene/records.hpp>
+#include <raypick/detail/scene/style.hpp>
+
+namespace raypick::detail {
+
+/// Returns how far an object that follows the camera extends from its origin, before `pixels_per_unit` scales
+/// it. Its shape must have bounds.
+inline double radius_about_origin(const ObjectRecord& object) {
+    const Aabb<double>& local = object.shape->bounds;
+    const glm::dvec3 size = greater(glm::abs(local.lo), glm::abs(local.hi));
+    const glm::dmat3& m = object.placement.model.linear;
+    return glm::length(object.style->billboard != Billboard::none
+                           ? size * glm::dvec3(glm::length(m[0]), glm::length(m[1]), glm::length(m[2]))
+                           : glm::abs(m[0]) * size.x + glm::abs(m[1]) * size.y + glm::abs(m[2]) * size.z);
+}
+
+/// Returns how many pixels beyond its `padded_world_box` an object may be drawn.
+inline double pixel_reach_of(const ObjectRecord& object) {
+    if (!object.has_style || !object.visible || object.shape->bounds.empty()) {
+        return 0;
+    }
+    const double scale = object.style->pixels_per_unit;
+    const double radius = scale > 0 ? radius_about_origin(object) : 0;
+    return SpriteSize(*object.style.get(), object.shape->kind).reach_in(SizeUnits::pixels) +
+           (is_finite(radius) ? scale * radius : 0);
+}
+
+inline bool is_huge(const Aabb<double>& box) {
+    return !is_finite(box.lo) || !is_finite(box.hi) ||
+           greater(largest_magnitude(box.lo), largest_magnitude(box.hi)) > max_bounded_coordinate;
+}
+
+/// Returns an object's padded world bounds. They are empty if it is hidden or has nothing to hit, and there
+/// are none if it is too large for a box.
+template <Scalar T>
+std::optional<Aabb<T>> padded_world_box(const ObjectRecord& object) {
+    const Aabb<double>& local = object.shape->bounds;
+    if (!object.visible || local.empty()) {
+        return Aabb<T>{};
+    }
+    if (is_huge(local)) {
+        return std::nullopt;
+    }
+    // A ray can hit a `float` shape a few rounding errors outside its bounds. Those errors are at the size of
+    // the ray's origin, which `make_local_ray` leaves up to `distant_origin_ratio` times as far out as the
+    // shape.
+    constexpr double padding_steps = 4 * distant_origin_ratio;
+    const double rounding =
+        padding_steps * epsilon<float> * greater(largest_magnitude(local.lo), largest_magnitude(local.hi));
+    const Affine& model = object.placement.model;
+    Aabb<double> world;
+    for (const Aabb<double>& sub_box : object.shape->sub_boxes) {
+        world.grow(model.apply(Aabb<double>{sub_box.lo - rounding, sub_box.hi + rounding}));
+    }
+    if (const DrawStyle* style = object.has_style ? object.style.get() : nullptr) {
+        double reach = SpriteSize(*style, object.shape->kind).reach_in(SizeUnits::world);
+        if (follows_camera(*style)) {
+            world = {model.translation, model.translation};
+            reach += style->pixels_per_unit > 0
+                         ? 0
+                         : radius_about_origin(object) * (1 + padding_steps * epsilon<float>);
+        }
+        world = {world.lo - reach, world.hi + reach};
+    }
+    if (is_huge(world)) {
+        return std::nullopt;
+    }
+    return with_margin(convert_box<T>(world));
+}
+
+/// Returns the local box round the centres of a shape's faces and circles that are not on the shape.
+inline Aabb<double> loose_center_bounds(const AnyShape& shape) {
+    Aabb<double> local;
+    if (const ShapeFaces* faces = shape.faces.get()) {
+        for (const LoosePoints* loose : {&faces->face_centers, &faces->circle_centers}) {
+            local.grow(loose->points.empty() ? Aabb<double>{} : convert_box<double>(loose->tree.bounds()));
+        }
+    }
+    return local;
+}
+
+/// Returns the world box round those centres. There is none if it is too large, or depends on the camera.
+template <Scalar T>
+std::optional<Aabb<T>> loose_center_box(const ObjectRecord& object) {
+    const Aabb<double> local = loose_center_bounds(*object.shape);
+    if (!object.visible || local.empty()) {
+        return Aabb<T>{};
+    }
+    const Aabb<double> world = object.placement.model.apply(local);
+    return is_huge(world) || (object.has_style && follows_camera(*object.style.get()))
+               ? std::nullopt
+               : std::optional(with_margin(convert_box<T>(world)));
+}
+
+}  // namespace raypick::detail
