@@ -4,6 +4,8 @@ function(raypick_example name)
 endfunction()
 
 raypick_example(demo)
+raypick_example(faces)
+target_link_libraries(faces PRIVATE raypick::compiled)
 raypick_example(lasso)
 raypick_example(sculpt)
 

@@ -9,8 +9,8 @@ if(NOT RAYPICK_EDITOR_FOUND)
 endif()
 
 add_executable(editor
-  cpu_picker.cpp editor.cpp gizmo.cpp gpu_picker.cpp log.cpp main.cpp meshes.cpp renderer.cpp terrain.cpp ui.cpp
-  window.cpp world.cpp)
+  cards.cpp cpu_picker.cpp editor.cpp gizmo.cpp gpu_picker.cpp log.cpp main.cpp meshes.cpp parts.cpp renderer.cpp
+  terrain.cpp ui.cpp window.cpp world.cpp)
 set_target_properties(editor PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(editor PRIVATE raypick::compiled raypick_files raypick_deps::CLI11 PkgConfig::RAYPICK_EDITOR ${CMAKE_DL_LIBS})
 

@@ -26,6 +26,7 @@ Editor::Editor(World& world, Renderer& renderer, const WindowSize& size)
 bool Editor::update(const WindowSize& size, const std::vector<Event>& events, bool is_over_ui) {
     size_ = size;
     lay_out();
+    keep_in_step();
     for (const Event& event : events) {
         const std::size_t view = view_at(event.cursor);
         const bool is_free = !gesture_ && !is_over_ui;
@@ -46,6 +47,7 @@ bool Editor::update(const WindowSize& size, const std::vector<Event>& events, bo
             orbits_[view].zoom(event.notches);
             lay_out();
         }
+        keep_in_step();
     }
     const bool has_new_meshes = world_.rebuild_meshes();
     const bool has_changed =
@@ -53,13 +55,13 @@ bool Editor::update(const WindowSize& size, const std::vector<Event>& events, bo
     is_hover_stale_ = is_hover_stale_ || has_changed;
     // Once for each frame, however many times the cursor moved.
     if (has_changed && gesture_ && gesture_->kind == Gesture::Kind::sweep) {
-        gesture_->outcome = sweep_outcome();
+        sweep();
     }
     return update_hover(is_over_ui) || has_changed;
 }
 
 std::optional<glm::vec3> Editor::pivot() const {
-    if (selection_.empty() || settings.tool == Tool::sculpt) {
+    if (selection_.empty() || settings.tool == Tool::sculpt || settings.mode != Mode::object) {
         return std::nullopt;
     }
     glm::vec3 sum(0);
@@ -76,6 +78,19 @@ void Editor::lay_out() {
               orbits_[1].view(size_, {split, 0, width - split, height})};
 }
 
+/// It runs after each event, because the next may be a press on what that one changed.
+void Editor::keep_in_step() {
+    if (const float scale = views_[0].pixels(1); std::exchange(scale_, scale) != scale) {
+        gizmo_.set_scale(scale);
+        world_.set_scale(scale);
+    }
+    world_.set_section(settings.section ? std::optional(settings.section_z) : std::nullopt);
+    gizmo_.move(pivot());
+    if (std::exchange(parts_mode_, settings.mode) != settings.mode) {
+        parts_ = {};
+    }
+}
+
 void Editor::on_key(int key) {
     if (key == GLFW_KEY_ESCAPE) {
         if (gesture_ && gesture_->move) {
@@ -86,8 +101,15 @@ void Editor::on_key(int key) {
         settings.visible_only = !settings.visible_only;
     } else if (key == GLFW_KEY_N) {
         settings.snap = !settings.snap;
+    } else if (key == GLFW_KEY_C) {
+        settings.section = !settings.section;
+    } else if (settings.section && (key == GLFW_KEY_UP || key == GLFW_KEY_DOWN)) {
+        settings.section_z = glm::clamp(settings.section_z + (key == GLFW_KEY_UP ? -0.25F : 0.25F),
+                                        -Settings::max_section_z, Settings::max_section_z);
     } else if (key == GLFW_KEY_G) {
         settings.device = settings.device == Device::cpu ? Device::gpu : Device::cpu;
+    } else if (!gesture_ && key >= GLFW_KEY_1 && key <= GLFW_KEY_4) {
+        settings.mode = static_cast<Mode>(key - GLFW_KEY_1);
     } else if (!gesture_ && (key == GLFW_KEY_B || key == GLFW_KEY_L || key == GLFW_KEY_S)) {
         settings.tool = key == GLFW_KEY_B ? Tool::box : key == GLFW_KEY_L ? Tool::lasso : Tool::sculpt;
     }
@@ -101,14 +123,14 @@ void Editor::on_press(const Event& press) {
         gesture.kind = Gesture::Kind::orbit;
     } else if (press.code != GLFW_MOUSE_BUTTON_LEFT) {
         gesture.kind = Gesture::Kind::pan;
-        gesture.pan = or_throw(
-            rp::Drag<float>::in(view.camera, press.cursor, {gesture.orbit_at_press.target, view.toward_eye}));
+        gesture.pan = or_throw(rp::Drag<float>::in(view.camera, press.cursor,
+                                                   {gesture.orbit_at_press.target, view.toward_eye()}));
     } else if (settings.tool == Tool::sculpt) {
         gesture.kind = Gesture::Kind::sculpt;
         dab(press.cursor);
     } else {
         hot_handle_ =
-            combine_for(press) == rp::Combine::replace ? handle_at(view, press.cursor) : std::nullopt;
+            combine_for(press) == rp::Combine::replace ? gizmo_.pick(view, press.cursor) : std::nullopt;
         if (hot_handle_) {
             gesture.move.emplace(view, press.cursor, *hot_handle_, *pivot(), world_, selection_);
         }
@@ -149,26 +171,36 @@ void Editor::on_release() {
     const Gesture& gesture = *gesture_;
     const View& view = views_[gesture.view];
     const rp::Combine combine = combine_for(gesture.press);
-    if (gesture.kind == Gesture::Kind::click) {
+    if (gesture.kind == Gesture::Kind::click && settings.mode != Mode::object) {
+        parts_.apply(combine, part_at(world_, view, gesture.press.cursor, settings.mode));
+    } else if (gesture.kind == Gesture::Kind::click) {
         // Only plain clicks cycle.
         const auto prop = picker().pick_next(
             view, gesture.press.cursor, combine == rp::Combine::replace ? last_clicked_ : rp::ObjectId{});
         selection_.apply(combine, prop ? Selection{*prop} : Selection{});
         last_clicked_ = combine == rp::Combine::replace && prop ? *prop : rp::ObjectId{};
     } else if (gesture.kind == Gesture::Kind::sweep) {
-        selection_ = sweep_outcome();
+        sweep();
+        selection_ = shown_selection();
+        parts_ = shown_parts();
         last_clicked_ = {};
     }
 }
 
-Selection Editor::sweep_outcome() const {
+/// Works out what the sweep would leave selected.
+void Editor::sweep() {
     const std::vector<rp::WindowPoint>& path = gesture_->path;
     const rp::Region region = settings.tool == Tool::box ? rp::Region::rectangle(path.front(), path.back())
                                                          : rp::Region::lasso(path);
     const auto visibility = settings.visible_only ? rp::Visibility::visible_only : rp::Visibility::through;
-    Selection outcome = selection_;
-    outcome.apply(combine_for(gesture_->press), picker().select(views_[gesture_->view], region, visibility));
-    return outcome;
+    const View& view = views_[gesture_->view];
+    const rp::Combine combine = combine_for(gesture_->press);
+    if (settings.mode == Mode::object) {
+        gesture_->outcome.emplace(selection_).apply(combine, picker().select(view, region, visibility));
+    } else {
+        gesture_->parts_outcome.emplace(parts_).apply(
+            combine, parts_in(world_, view, region, visibility, settings.mode));
+    }
 }
 
 void Editor::dab(rp::WindowPoint cursor) {
@@ -183,8 +215,10 @@ bool Editor::update_hover(bool is_over_ui) {
     const bool is_dragging = gesture_ && gesture_->kind != Gesture::Kind::sculpt;
     const View* view = cursor_ && !is_over_ui && !is_dragging ? &views_[view_at(*cursor_)] : nullptr;
     if (!gesture_) {
-        hot_handle_ = view != nullptr ? handle_at(*view, *cursor_) : std::nullopt;
+        hot_handle_ = view != nullptr ? gizmo_.pick(*view, *cursor_) : std::nullopt;
     }
+    const bool wants_part = view != nullptr && settings.mode != Mode::object && settings.tool != Tool::sculpt;
+    hovered_part_ = wants_part ? part_at(world_, *view, *cursor_, settings.mode) : Parts{};
     const rp::LayerMask layer = settings.tool == Tool::sculpt ? ground_layer : prop_layer;
     if (view != nullptr && is_hover_stale_ && !picker().is_hover_pending()) {
         picker().start_hover(*view, *cursor_, layer);
@@ -200,10 +234,6 @@ bool Editor::update_hover(bool is_over_ui) {
 
 std::size_t Editor::view_at(rp::WindowPoint cursor) const {
     return views_[1].camera.pixel(cursor) ? 1 : 0;
-}
-
-std::optional<Handle> Editor::handle_at(const View& view, rp::WindowPoint cursor) const {
-    return pivot() ? Gizmo(view, *pivot()).pick(cursor) : std::nullopt;
 }
 
 }  // namespace editor

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "editor/gizmo.hpp"
+#include "editor/parts.hpp"
 #include "editor/picker.hpp"
 #include "editor/window.hpp"
 
@@ -15,11 +16,16 @@ enum class Tool { box, lasso, sculpt };
 enum class Device { cpu, gpu };
 
 struct Settings {
+    static constexpr float max_section_z = 8;
+
     Tool tool = Tool::box;
+    Mode mode = Mode::object;
     Device device = Device::cpu;
     bool visible_only = true;
     bool snap = false;
     float brush_radius = 1;
+    bool section = false;
+    float section_z = 2.5F;
 
     friend bool operator==(const Settings&, const Settings&) = default;
 };
@@ -35,7 +41,8 @@ struct Gesture {
     std::optional<GizmoDrag> move = {};
     std::optional<rp::Drag<float>> pan = {};
     Orbit orbit_at_press = {};
-    std::optional<Selection> outcome = {};  ///< Of a sweep: the selection, if it were let go now.
+    std::optional<Selection> outcome = {};    ///< Of a sweep: the selection, if it were let go now.
+    std::optional<Parts> parts_outcome = {};  ///< The same, in the other modes.
 };
 
 class Editor {
@@ -55,25 +62,31 @@ public:
     [[nodiscard]] const Selection& shown_selection() const {
         return gesture_ && gesture_->outcome ? *gesture_->outcome : selection_;
     }
+    /// What the face, edge and vertex modes highlight, and what they have under the cursor.
+    [[nodiscard]] const Parts& shown_parts() const {
+        return gesture_ && gesture_->parts_outcome ? *gesture_->parts_outcome : parts_;
+    }
+    [[nodiscard]] const Parts& hovered_part() const { return hovered_part_; }
     [[nodiscard]] const std::optional<Gesture>& gesture() const { return gesture_; }
     /// A prop, or for the brush the ground.
     [[nodiscard]] const std::optional<Target>& hovered() const { return hovered_; }
+    [[nodiscard]] const Gizmo& gizmo() const { return gizmo_; }
     [[nodiscard]] const std::optional<Handle>& hot_handle() const { return hot_handle_; }
     /// Where the gizmo is, if there is one.
     [[nodiscard]] std::optional<glm::vec3> pivot() const;
 
 private:
     void lay_out();
+    void keep_in_step();
     void on_key(int key);
     void on_press(const Event& press);
     void on_move(rp::WindowPoint cursor);
     void on_release();
     void dab(rp::WindowPoint cursor);
-    [[nodiscard]] Selection sweep_outcome() const;
+    void sweep();
     bool update_hover(bool is_over_ui);
 
     [[nodiscard]] std::size_t view_at(rp::WindowPoint cursor) const;
-    [[nodiscard]] std::optional<Handle> handle_at(const View& view, rp::WindowPoint cursor) const;
     [[nodiscard]] Picker& picker() const { return settings.device == Device::cpu ? *cpu_ : *gpu_; }
 
     World& world_;
@@ -83,7 +96,12 @@ private:
     std::array<Orbit, 2> orbits_{{{Projection::perspective, {0, -0.5F, 0}, 20, 30, 22},
                                   {Projection::orthographic, {0, 0, 0}, 0, 90, 24}}};
     std::vector<View> views_;
+    float scale_ = 0;  ///< The pixels in a unit of the interface, as the styles were last told.
+    Gizmo gizmo_;
     Selection selection_;
+    Mode parts_mode_ = Mode::object;  ///< The mode that these two were selected in.
+    Parts parts_;
+    Parts hovered_part_;
     rp::ObjectId last_clicked_;
     std::optional<Gesture> gesture_;
     std::optional<rp::WindowPoint> cursor_;

@@ -3,12 +3,23 @@
 namespace editor {
 namespace {
 
+rp::ShapeId add_shape(rp::Scene<float>& scene, const Handle& handle) {
+    const std::vector<glm::vec3> points = handle.corners();
+    if (handle.kind == Handle::Kind::plane) {
+        const std::array quad{0, 1, 2, 0, 2, 3};
+        return scene.add_shape(or_throw(rp::Bvh<float>::build({points, quad})));
+    }
+    return handle.kind == Handle::Kind::axis
+               ? scene.add_shape(or_throw(rp::Polyline<float>::build(points)))
+               : scene.add_shape(or_throw(rp::PointCloud<float>::build(points)));
+}
+
 rp::Result<rp::Drag<float>> start_drag(const View& view, rp::WindowPoint press, const Handle& handle,
                                        const glm::vec3& pivot) {
     if (handle.kind == Handle::Kind::axis) {
         return rp::Drag<float>::along(view.camera, press, {pivot, handle.direction()});
     }
-    const glm::vec3 normal = handle.kind == Handle::Kind::plane ? handle.direction() : view.toward_eye;
+    const glm::vec3 normal = handle.kind == Handle::Kind::plane ? handle.direction() : view.toward_eye();
     return rp::Drag<float>::in(view.camera, press, {pivot, normal});
 }
 
@@ -26,59 +37,45 @@ std::vector<glm::vec3> Handle::corners() const {
     return {u + v, 2.0F * u + v, 2.0F * (u + v), u + 2.0F * v};
 }
 
-Gizmo::Gizmo(const View& view, const glm::vec3& pivot)
-    : view_(view),
-      pivot_(pivot),
-      size_(90 * view.ui_scale * view.camera.cursor_unit_size(pivot).value_or(0)) {
-    const auto seen = view.camera.project(pivot);
+Gizmo::Gizmo() {
+    for (const Handle& handle : handles) {
+        objects_.push_back(or_throw(
+            scene_.add_object(add_shape(scene_, handle), glm::mat4(1), {.user_data = objects_.size()})));
+    }
+}
+
+void Gizmo::set_scale(float scale) {
+    for (int order = 0; const rp::ObjectId object : objects_) {
+        or_throw(scene_.set_style(object, {.point_size = center_width * scale,
+                                           .line_width = arm_width * scale,
+                                           .order = ++order,
+                                           .depth_test = rp::DepthTest::always,
+                                           .point_shape = rp::PointShape::round,
+                                           .pixels_per_unit = arm_length * scale}));
+    }
+}
+
+void Gizmo::move(const std::optional<glm::vec3>& pivot) {
+    pivot_ = pivot;
+    for (const rp::ObjectId object : objects_) {
+        or_throw(scene_.set_transform(object, glm::translate(glm::mat4(1), pivot.value_or(glm::vec3(0)))));
+    }
+}
+
+bool Gizmo::shows(const View& view, const Handle& handle) const {
+    const auto seen = pivot_ ? view.camera.project(*pivot_) : std::nullopt;
     const auto sight = seen && seen->in_view ? view.camera.ray(seen->window) : std::nullopt;
-    if (!sight) {
-        return;
+    if (!sight || handle.kind == Handle::Kind::center) {
+        return sight.has_value();
     }
-    for (int axis = 0; axis < 3; ++axis) {
-        if (std::abs(sight->direction[axis]) > 0.2F) {
-            handles_.push_back({Handle::Kind::plane, axis});
-        }
-        if (std::abs(sight->direction[axis]) < 0.98F) {
-            handles_.push_back({Handle::Kind::axis, axis});
-        }
-    }
-    handles_.push_back({Handle::Kind::center});
+    const float along = std::abs(sight->direction[handle.axis]);
+    return handle.kind == Handle::Kind::plane ? along > 0.2F : along < 0.98F;
 }
 
-std::vector<glm::vec3> Gizmo::corners(const Handle& handle) const {
-    std::vector<glm::vec3> points = handle.corners();
-    for (glm::vec3& point : points) {
-        point = pivot_ + size_ * point;
-    }
-    return points;
-}
-
-std::optional<Handle> Gizmo::pick(rp::WindowPoint cursor) const {
-    // The handles are drawn over everything, so they get a scene of their own. In it a point wins over a
-    // line, and a line over a face.
-    rp::Scene<float> scene;
-    const std::array quad{0, 1, 2, 0, 2, 3};
-    for (std::size_t nth = 0; nth < handles_.size(); ++nth) {
-        const std::vector<glm::vec3> points = corners(handles_[nth]);
-        const auto add = [&](auto shape) {
-            or_throw(scene.add_object(scene.add_shape(or_throw(std::move(shape))), glm::mat4(1),
-                                      {.user_data = nth}));
-        };
-        switch (handles_[nth].kind) {
-            case Handle::Kind::center:
-                add(rp::PointCloud<float>::build(points));
-                break;
-            case Handle::Kind::axis:
-                add(rp::Polyline<float>::build(points));
-                break;
-            case Handle::Kind::plane:
-                add(rp::Bvh<float>::build({points, quad}));
-                break;
-        }
-    }
-    const auto picked = rp::pick(view_.camera, cursor, scene, {.radius = 7 * view_.ui_scale});
-    return picked ? std::optional(handles_[picked->user_data]) : std::nullopt;
+std::optional<Handle> Gizmo::pick(const View& view, rp::WindowPoint cursor) const {
+    const auto is_shown = [&](const rp::SceneHit<float>& hit) { return shows(view, handles[hit.user_data]); };
+    const auto picked = rp::pick(view.camera, cursor, scene_, {7 * view.ui_scale, {.accept = is_shown}});
+    return picked ? std::optional(handles[picked->user_data]) : std::nullopt;
 }
 
 GizmoDrag::GizmoDrag(const View& view, rp::WindowPoint press, const Handle& handle, const glm::vec3& pivot,
@@ -100,10 +97,15 @@ void GizmoDrag::update(World& world, rp::WindowPoint cursor, Snapping snapping) 
 
 glm::vec3 GizmoDrag::snapped(const World& world, rp::WindowPoint cursor, glm::vec3 pivot) const {
     if (handle_.kind == Handle::Kind::center) {
-        const auto found = rp::snap(view_.camera, cursor, world.scene(),
-                                    {.radius = 10 * view_.ui_scale,
-                                     .priority = {rp::SnapTo::vertex, rp::SnapTo::face},
-                                     .filter = {.ignore = props_}});
+        // An icon's face is somewhere else in each view, so nothing should land on it.
+        const auto is_solid = [&](const rp::SceneHit<float>& hit) {
+            return !world.body(hit.object).is_light();
+        };
+        const auto found =
+            rp::snap(view_.camera, cursor, world.scene(),
+                     {.radius = 10 * view_.ui_scale,
+                      .priority = {rp::SnapTo::vertex, rp::SnapTo::face},
+                      .filter = {.accept = is_solid, .ignore = props_, .sections = world.sections()}});
         return found ? found->position : pivot;
     }
     for (int axis = 0; axis < 3; ++axis) {

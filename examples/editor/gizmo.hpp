@@ -22,22 +22,38 @@ struct Handle {
     friend bool operator==(const Handle&, const Handle&) = default;
 };
 
-/// The gizmo as one view shows it. It has the same size on the screen at any distance.
+/// The handles, as overlays that keep their size on the screen. One scene serves every view. It is not the
+/// world's scene, because a section must not cut it.
 class Gizmo {
 public:
-    Gizmo(const View& view, const glm::vec3& pivot);
+    /// In the order that they are drawn, so a later one covers an earlier one.
+    static constexpr std::array<Handle, 7> handles{{{Handle::Kind::plane, 0},
+                                                    {Handle::Kind::plane, 1},
+                                                    {Handle::Kind::plane, 2},
+                                                    {Handle::Kind::axis, 0},
+                                                    {Handle::Kind::axis, 1},
+                                                    {Handle::Kind::axis, 2},
+                                                    {Handle::Kind::center}}};
+    // These sizes are in units of the interface.
+    static constexpr float arm_length = 90;
+    static constexpr float arm_width = 5;
+    static constexpr float center_width = 14;
 
-    /// Those that are not seen end-on or edge-on.
-    [[nodiscard]] const std::vector<Handle>& handles() const { return handles_; }
-    /// In the world.
-    [[nodiscard]] std::vector<glm::vec3> corners(const Handle& handle) const;
-    [[nodiscard]] std::optional<Handle> pick(rp::WindowPoint cursor) const;
+    Gizmo();
+
+    /// `scale` is the number of pixels in a unit of the interface.
+    void set_scale(float scale);
+    /// With no pivot, the gizmo is hidden.
+    void move(const std::optional<glm::vec3>& pivot);
+
+    /// A view leaves out a handle that it sees end-on or edge-on, which would be hard to drag.
+    [[nodiscard]] bool shows(const View& view, const Handle& handle) const;
+    [[nodiscard]] std::optional<Handle> pick(const View& view, rp::WindowPoint cursor) const;
 
 private:
-    const View& view_;
-    glm::vec3 pivot_;
-    float size_;
-    std::vector<Handle> handles_;
+    rp::Scene<float> scene_;
+    std::vector<rp::ObjectId> objects_;
+    std::optional<glm::vec3> pivot_;
 };
 
 enum class Snapping { off, on };

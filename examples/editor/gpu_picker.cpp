@@ -75,7 +75,7 @@ private:
 
     void request(Ring& ring, const View& view, rp::WindowPoint cursor, rp::LayerMask layer,
                  const Selection& peeled) {
-        const rp::IdPickOptions options{.radius = radius(view, layer)};
+        const rp::IdPickOptions options{.radius = radius(view, layer), .priority = rp::IdPriority::thin};
         const auto ids =
             draw(view, rp::pixels_for(view.camera, cursor, options), layer, ground_layer, peeled);
         or_throw(ring.request(view.camera, cursor, ids, options));

@@ -1,3 +1,4 @@
+#include <numeric>
 #include <utility>
 
 #include "editor/log.hpp"
@@ -29,11 +30,27 @@ void Log::write(std::ostream& out, const Editor& editor, const Renderer& rendere
     out << "inputs=" << inputs_ << " cursor=" << cursor_.x << ',' << cursor_.y << " window=" << window.width
         << ',' << window.height << " device=" << (editor.settings.device == Device::cpu ? "cpu" : "gpu")
         << " id_passes=" << renderer.id_passes();
+    for (const rp::Plane<float>& section : editor.world().sections()) {
+        point("section", section.point);
+    }
     names("selected", editor.selection());
     names("shown", editor.shown_selection());
+    const Mode mode = editor.settings.mode;
+    out << " mode=" << std::array{"object", "face", "edge", "vertex"}[static_cast<std::size_t>(mode)]
+        << " parts=" << editor.shown_parts().size();
+    // The mean of the corners counts each of a face's vertices once for each of its triangles.
+    if (const std::vector<glm::vec3> corners = corners_of(editor.world(), editor.shown_parts(), mode);
+        !corners.empty()) {
+        point("parts_at", std::accumulate(corners.begin(), corners.end(), glm::vec3(0)) /
+                              static_cast<float>(corners.size()));
+    }
     if (const auto& hovered = editor.hovered()) {
         out << " hovered=" << editor.world().body(hovered->object).name;
         point("hovered_at", hovered->position);
+    }
+    if (const auto& handle = editor.hot_handle()) {
+        out << " handle=" << std::array{"center", "axis_", "plane_"}[static_cast<std::size_t>(handle->kind)]
+            << (handle->kind == Handle::Kind::center ? "" : std::string(1, "xyz"[handle->axis]));
     }
     for (const Body& body : editor.world().bodies()) {
         if (body.layer == prop_layer) {

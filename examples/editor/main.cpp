@@ -21,10 +21,14 @@ struct Arguments {
 };
 
 Highlights highlights_of(const Editor& editor) {
-    Highlights highlights{editor.shown_selection()};
+    const Mode mode = editor.settings.mode;
+    Highlights highlights{.selected = mode == Mode::object ? editor.shown_selection() : Selection{},
+                          .mode = mode,
+                          .selected_parts = corners_of(editor.world(), editor.shown_parts(), mode),
+                          .hovered_part = corners_of(editor.world(), editor.hovered_part(), mode)};
     if (const auto& hovered = editor.hovered(); hovered && editor.settings.tool == Tool::sculpt) {
         highlights.brush = {hovered->position, editor.settings.brush_radius};
-    } else if (hovered && !editor.hot_handle()) {
+    } else if (hovered && !editor.hot_handle() && mode == Mode::object) {
         highlights.hovered = hovered->object;
     }
     return highlights;
@@ -43,8 +47,9 @@ void run(const Arguments& arguments) {
         const WindowSize size = window.size();
         draw_toolbar(editor.settings, size.ui_scale);
         const bool is_busy = editor.update(size, events, ImGui::GetIO().WantCaptureMouse);
+        const Highlights highlights = highlights_of(editor);
         for (const View& view : editor.views()) {
-            renderer.draw(view, highlights_of(editor));
+            renderer.draw(view, highlights);
         }
         draw_overlay(editor);
         window.end_frame();

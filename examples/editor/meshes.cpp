@@ -1,4 +1,8 @@
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <stdexcept>
+#include <tuple>
 
 #include <glm/ext/scalar_constants.hpp>
 
@@ -7,12 +11,25 @@
 namespace editor {
 namespace {
 
+/// A position as its bits, which can be sorted even if one is a NaN.
+using Bits = std::array<std::uint32_t, 3>;
+
+/// The two ends of the edge that starts at one corner of a triangle. Adding zero turns -0 to 0.
+std::pair<Bits, Bits> edge_from(const support::Model& model, std::size_t corner) {
+    const auto at = [&model](std::size_t nth) {
+        return std::bit_cast<Bits>(model.positions[model.indices[nth]] + 0.0F);
+    };
+    return {at(corner), at(corner / 3 * 3 + (corner + 1) % 3)};
+}
+
 /// An arc of (radius, y) that starts at its lowest point, on y = 0.
 std::vector<glm::vec2> arc(float center, float radius, int half_turns) {
     std::vector<glm::vec2> profile;
     for (int step = 0; step <= 12 * half_turns; ++step) {
         const float angle = glm::pi<float>() * static_cast<float>(step) / 12;
-        profile.emplace_back(center + radius * std::sin(angle), radius - radius * std::cos(angle));
+        // The sine of a rounded pi is not zero, and would leave a hole.
+        const float sine = step % 12 == 0 ? 0 : std::sin(angle);
+        profile.emplace_back(center + radius * sine, radius - radius * std::cos(angle));
     }
     return profile;
 }
@@ -33,6 +50,36 @@ support::Model tube(std::size_t rings, PointAt point_at) {
 }
 
 }  // namespace
+
+bool is_closed(const support::Model& model) {
+    // Each edge must be walked as often one way as the other.
+    std::vector<std::pair<Bits, Bits>> forwards;
+    std::vector<std::pair<Bits, Bits>> backwards;
+    for (std::size_t corner = 0; corner < model.indices.size(); ++corner) {
+        const auto [from, to] = forwards.emplace_back(edge_from(model, corner));
+        backwards.emplace_back(to, from);
+    }
+    std::sort(forwards.begin(), forwards.end());
+    std::sort(backwards.begin(), backwards.end());
+    return forwards == backwards;
+}
+
+std::vector<glm::vec3> wires_of(const support::Model& model, const std::vector<std::uint32_t>& faces) {
+    std::vector<std::tuple<Bits, Bits, std::uint32_t>> sides;
+    for (std::size_t corner = 0; corner < model.indices.size(); ++corner) {
+        const auto [from, to] = edge_from(model, corner);
+        sides.emplace_back(std::min(from, to), std::max(from, to), faces[corner / 3]);
+    }
+    std::sort(sides.begin(), sides.end());
+    std::vector<glm::vec3> ends;
+    for (std::size_t i = 0; i < sides.size(); ++i) {
+        if ((i == 0 || sides[i] != sides[i - 1]) && (i + 1 == sides.size() || sides[i] != sides[i + 1])) {
+            ends.insert(ends.end(), {std::bit_cast<glm::vec3>(std::get<0>(sides[i])),
+                                     std::bit_cast<glm::vec3>(std::get<1>(sides[i]))});
+        }
+    }
+    return ends;
+}
 
 Mesh with_normals(const support::Model& model) {
     const auto area_normal = [&model](std::size_t corner) {

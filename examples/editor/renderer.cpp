@@ -11,6 +11,7 @@ namespace editor {
 namespace {
 
 constexpr int shadow_side = 1024;
+const glm::vec3 orange(1, 0.62F, 0.15F);
 const glm::vec3 toward_sun = glm::normalize(glm::vec3(-0.6F, 0.85F, 0.5F));
 const glm::mat4 world_to_shadow = glm::ortho(-10.0F, 10.0F, -10.0F, 10.0F, -20.0F, 20.0F) *
                                   glm::lookAt(toward_sun, glm::vec3(0), glm::vec3(0, 1, 0));
@@ -19,10 +20,10 @@ GLuint link_program(const std::string& fragment) {
     const GLuint program = glCreateProgram();
     std::string log(2048, '\0');
     for (const GLenum stage : std::array<GLenum, 2>{GL_VERTEX_SHADER, GL_FRAGMENT_SHADER}) {
-        const std::array sources{"#version 330 core\n",
+        const std::array sources{"#version 330 core\n", stage == GL_VERTEX_SHADER ? "" : shaders::cut_out,
                                  stage == GL_VERTEX_SHADER ? shaders::vertex : fragment.c_str()};
         const GLuint shader = glCreateShader(stage);
-        glShaderSource(shader, 2, sources.data(), nullptr);
+        glShaderSource(shader, 3, sources.data(), nullptr);
         glCompileShader(shader);
         glGetShaderInfoLog(shader, static_cast<GLsizei>(log.size()), nullptr, log.data());
         glAttachShader(program, shader);
@@ -44,18 +45,41 @@ void fill_buffer(GLenum target, GLuint buffer, const std::vector<Value>& values)
                  GL_STATIC_DRAW);
 }
 
+template <class Vector>
+void fill_attribute(GLuint slot, GLuint buffer, const std::vector<Vector>& values) {
+    if (!values.empty()) {
+        fill_buffer(GL_ARRAY_BUFFER, buffer, values);
+        glVertexAttribPointer(slot, Vector::length(), GL_FLOAT, GL_FALSE, sizeof(Vector), nullptr);
+        glEnableVertexAttribArray(slot);
+    }
+}
+
+glm::mat4 moved_to(const glm::vec3& position) {
+    return glm::translate(glm::mat4(1), position);
+}
+
+/// An icon is turned and scaled as its `Billboard::screen` and `pixels_per_unit` say.
+glm::mat4 placement(const View& view, const Body& body) {
+    if (!body.is_light()) {
+        return moved_to(body.position);
+    }
+    const float pixel = view.camera.pixel_size(body.position).value_or(0);
+    return moved_to(body.position) *
+           glm::mat4(view.axes * pixel * static_cast<float>(body.style.pixels_per_unit));
+}
+
 rp::PixelRect viewport_of(const View& view) {
     const rp::Viewport& port = *view.camera.screen().viewport;
     const glm::ivec4 whole(port.x, port.y, port.width, port.height);
     return {{whole.x, whole.y}, whole.z, whole.w};
 }
 
-/// Clears depth in `scissor`, and draws nowhere else.
+/// Clears depth and stencil in `scissor`, and draws nowhere else.
 void begin_pass(GLuint framebuffer, const rp::PixelRect& viewport, const rp::PixelRect& scissor) {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glViewport(viewport.first.x, viewport.first.y, viewport.width, viewport.height);
     glScissor(scissor.first.x, scissor.first.y, scissor.width, scissor.height);
-    glClear(GL_DEPTH_BUFFER_BIT);
+    glClear(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
 }
 
 }  // namespace
@@ -72,9 +96,11 @@ Renderer::Renderer(const World& world)
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     glGenFramebuffers(1, &id_framebuffer_);
     glGenRenderbuffers(2, id_attachments_.data());
+    upload_mesh(with_normals(support::quad({-500, -500, 0}, {1000, 0, 0}, {0, 1000, 0})), section_square_);
 
     GLuint shadows = 0;
     glGenTextures(1, &shadows);
+    glActiveTexture(GL_TEXTURE1);
     glBindTexture(GL_TEXTURE_2D, shadows);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, shadow_side, shadow_side, 0, GL_DEPTH_COMPONENT,
                  GL_FLOAT, nullptr);
@@ -82,6 +108,7 @@ Renderer::Renderer(const World& world)
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    glActiveTexture(GL_TEXTURE0);
     glGenFramebuffers(1, &shadow_framebuffer_);
     glBindFramebuffer(GL_FRAMEBUFFER, shadow_framebuffer_);
     glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, shadows, 0);
@@ -102,7 +129,7 @@ void Renderer::draw(const View& view, const Highlights& highlights) {
     glUniform4f(uniform("brush"), center.x, center.y, center.z, radius);
     for (const Body& body : world_.bodies()) {
         if (body.layer == ground_layer) {
-            draw_body(body);
+            draw_body(view, body);
         }
     }
     for (const Body& body : world_.bodies()) {
@@ -112,7 +139,6 @@ void Renderer::draw(const View& view, const Highlights& highlights) {
     }
 
     // What is selected goes over its own outline, and shows faintly through whatever else hides it.
-    const glm::vec3 orange(1, 0.62F, 0.15F);
     for (const rp::ObjectId prop : highlights.selected) {
         draw_silhouette(view, world_.body(prop), {orange, 1}, view.pixels(2.5F));
         glDisable(GL_DEPTH_TEST);
@@ -120,6 +146,11 @@ void Renderer::draw(const View& view, const Highlights& highlights) {
         glEnable(GL_DEPTH_TEST);
         draw_prop(view, world_.body(prop), highlights);
     }
+    if (highlights.mode != Mode::object) {
+        draw_parts(view, highlights);
+    }
+    // Dear ImGui's shader writes no clip distance.
+    glDisable(GL_CLIP_DISTANCE0);
 }
 
 GLuint Renderer::draw_ids(const View& view, const rp::PixelRect& rect, const IdOf& id_of) {
@@ -134,7 +165,7 @@ GLuint Renderer::draw_ids(const View& view, const rp::PixelRect& rect, const IdO
         };
         glBindFramebuffer(GL_FRAMEBUFFER, id_framebuffer_);
         attach(id_attachments_[0], GL_RGBA32UI, GL_COLOR_ATTACHMENT0);
-        attach(id_attachments_[1], GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);
+        attach(id_attachments_[1], GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL_ATTACHMENT);
     }
     begin_pass(id_framebuffer_, viewport_of(view), rect);
     const std::array<GLuint, 4> background{};
@@ -143,7 +174,7 @@ GLuint Renderer::draw_ids(const View& view, const rp::PixelRect& rect, const IdO
     for (const Body& body : world_.bodies()) {
         if (const auto id = id_of(body)) {
             glUniform1ui(uniform("id"), *id);
-            draw_body(body);
+            draw_body(view, body);
         }
     }
     ++id_passes_;
@@ -157,7 +188,9 @@ void Renderer::draw_shadows() {
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(2.5F, 0);
     for (const Body& body : world_.bodies()) {
-        draw_body(body);
+        if (!body.is_light()) {
+            draw_mesh(upload_of(body), moved_to(body.position));
+        }
     }
     glDisable(GL_POLYGON_OFFSET_FILL);
 }
@@ -168,48 +201,165 @@ void Renderer::use(GLuint program, const glm::mat4& world_to_clip) {
     glUniformMatrix4fv(uniform("world_to_shadow"), 1, GL_FALSE, &world_to_shadow[0].x);
     glUniform3fv(uniform("toward_sun"), 1, &toward_sun.x);
     glUniform2f(uniform("spread"), 0, 0);
+    glUniform1i(uniform("shadows"), 1);
+    set_lights();
+    set_clipping(world_.sections());
+    glEnable(GL_CLIP_DISTANCE0);
 }
 
-void Renderer::draw_body(const Body& body, int instances) {
-    Upload& upload = uploads_[body.object.index];
+/// With no section it keeps everything, because llvmpipe clips by a distance even while that is disabled.
+void Renderer::set_clipping(const std::vector<rp::Plane<float>>& sections) {
+    const glm::vec4 plane =
+        sections.empty() ? glm::vec4(0, 0, 0, 1)
+                         : glm::vec4(sections[0].normal, -glm::dot(sections[0].normal, sections[0].point));
+    glUniform4fv(uniform("section"), 1, &plane.x);
+}
+
+void Renderer::set_lights() {
+    std::vector<glm::vec3> positions;
+    std::vector<glm::vec3> colors;
+    for (const Body& body : world_.bodies()) {
+        if (body.is_light()) {
+            positions.push_back(body.position);
+            colors.push_back(body.color);
+        }
+    }
+    glUniform3fv(uniform("light_positions"), static_cast<GLsizei>(positions.size()), &positions.at(0).x);
+    glUniform3fv(uniform("light_colors"), static_cast<GLsizei>(colors.size()), &colors.at(0).x);
+}
+
+void Renderer::upload_mesh(const Mesh& mesh, Upload& upload) {
     if (upload.vertex_array == 0) {
         glGenVertexArrays(1, &upload.vertex_array);
-        glGenBuffers(3, upload.buffers.data());
+        glGenBuffers(4, upload.buffers.data());
     }
     glBindVertexArray(upload.vertex_array);
-    if (std::exchange(upload.revision, body.mesh_revision) != body.mesh_revision) {
-        for (const GLuint slot : {0U, 1U}) {
-            fill_buffer(GL_ARRAY_BUFFER, upload.buffers[slot],
-                        slot == 0 ? body.mesh.positions : body.mesh.normals);
-            glVertexAttribPointer(slot, 3, GL_FLOAT, GL_FALSE, sizeof(glm::vec3), nullptr);
-            glEnableVertexAttribArray(slot);
-        }
-        fill_buffer(GL_ELEMENT_ARRAY_BUFFER, upload.buffers[2], body.mesh.indices);
+    fill_attribute(0, upload.buffers[0], mesh.positions);
+    fill_attribute(1, upload.buffers[1], mesh.normals);
+    fill_attribute(2, upload.buffers[2], mesh.uvs);
+    fill_buffer(GL_ELEMENT_ARRAY_BUFFER, upload.buffers[3], mesh.indices);
+    upload.index_count = static_cast<GLsizei>(mesh.indices.size());
+    upload.bounds = mesh.bounds();
+    if (mesh.texture && upload.texture == 0) {
+        glGenTextures(1, &upload.texture);
+        glBindTexture(GL_TEXTURE_2D, upload.texture);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, Texture::side, Texture::side, 0, GL_RGBA, GL_FLOAT,
+                     mesh.texture->texels.data());
+        // The mask reads the nearest texel, so any other filter would draw a different outline.
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     }
-    // The ground is closed. A model from a file may not be.
-    body.layer == ground_layer ? glEnable(GL_CULL_FACE) : glDisable(GL_CULL_FACE);
-    glUniform3fv(uniform("offset"), 1, &body.position.x);
-    glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(body.mesh.indices.size()), GL_UNSIGNED_INT,
-                            nullptr, instances);
+}
+
+const Renderer::Upload& Renderer::upload_of(const Body& body) {
+    Upload& upload = uploads_[body.object.index];
+    if (std::exchange(upload.revision, body.mesh_revision) != body.mesh_revision) {
+        upload_mesh(body.mesh, upload);
+    }
+    return upload;
+}
+
+void Renderer::draw_mesh(const Upload& upload, const glm::mat4& local_to_world, int instances) {
+    glBindVertexArray(upload.vertex_array);
+    glBindTexture(GL_TEXTURE_2D, upload.texture);
+    glUniform1i(uniform("has_picture"), upload.texture != 0 ? 1 : 0);
+    glUniformMatrix4fv(uniform("local_to_world"), 1, GL_FALSE, &local_to_world[0].x);
+    glDrawElementsInstanced(GL_TRIANGLES, upload.index_count, GL_UNSIGNED_INT, nullptr, instances);
+}
+
+void Renderer::draw_body(const View& view, const Body& body, int instances) {
+    const Upload& upload = upload_of(body);
+    // The ground is closed until a section opens it. Cards and a model from a file may show either side.
+    if (body.layer == ground_layer && world_.sections().empty()) {
+        glEnable(GL_CULL_FACE);
+    }
+    draw_mesh(upload, placement(view, body), instances);
+    glDisable(GL_CULL_FACE);
+    for (const rp::Plane<float>& section : world_.sections()) {
+        const float z = section.point.z - body.position.z;
+        if (body.style.capped && upload.bounds.lo.z < z && z < upload.bounds.hi.z) {
+            draw_cap(body, section, instances);
+        }
+    }
+}
+
+/// It uses the program that the body was drawn with, so a cap has the body's colour, outline and ID.
+void Renderer::draw_cap(const Body& body, const rp::Plane<float>& section, int instances) {
+    // The plane is inside the body wherever the clipped mesh has unequal numbers of back and front faces.
+    glEnable(GL_STENCIL_TEST);
+    glStencilFunc(GL_NEVER, 0, 0xFF);
+    glStencilOpSeparate(GL_BACK, GL_INCR_WRAP, GL_KEEP, GL_KEEP);
+    glStencilOpSeparate(GL_FRONT, GL_DECR_WRAP, GL_KEEP, GL_KEEP);
+    draw_mesh(upload_of(body), moved_to(body.position), instances);
+
+    // Every cap is part of the same square, so their depths tie exactly until the order offsets them.
+    glStencilFunc(GL_NOTEQUAL, 0, 0xFF);
+    glStencilOp(GL_ZERO, GL_ZERO, GL_ZERO);
+    set_clipping({});
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(0, -2 * static_cast<float>(body.style.order));
+    glUniform2f(uniform("spread"), 0, 0);
+    draw_mesh(section_square_, moved_to(section.point));
+    glDisable(GL_POLYGON_OFFSET_FILL);
+    set_clipping({section});
+    glDisable(GL_STENCIL_TEST);
 }
 
 void Renderer::draw_prop(const View& view, const Body& body, const Highlights& highlights) {
     use(prop_program_, view.world_to_clip);
     glUniform3fv(uniform("color"), 1, &body.color.x);
-    glUniform3fv(uniform("toward_eye"), 1, &view.toward_eye.x);
+    glUniform3fv(uniform("toward_eye"), 1, &view.toward_eye().x);
     glUniform1f(uniform("glow"), body.object == highlights.hovered ? 0.3F : 0);
-    draw_body(body);
+    glUniform1i(uniform("is_light"), body.is_light() ? 1 : 0);
+    draw_body(view, body);
 }
 
-/// `spread` is how many pixels it reaches past the body.
-void Renderer::draw_silhouette(const View& view, const Body& body, const glm::vec4& color, float spread) {
+/// `spread` is how many pixels six instances reach past what is drawn.
+void Renderer::use_blending(const View& view, const glm::vec4& color, float spread) {
     const glm::vec2 in_ndc = 2 * spread / glm::vec2(viewport_of(view).width, viewport_of(view).height);
     use(plain_program_, view.world_to_clip);
     glUniform4fv(uniform("color"), 1, &color.x);
     glUniform2fv(uniform("spread"), 1, &in_ndc.x);
     glEnable(GL_BLEND);
     glDepthMask(GL_FALSE);
-    draw_body(body, spread > 0 ? 6 : 1);
+}
+
+void Renderer::draw_silhouette(const View& view, const Body& body, const glm::vec4& color, float spread) {
+    use_blending(view, color, spread);
+    draw_body(view, body, spread > 0 ? 6 : 1);
+    glDepthMask(GL_TRUE);
+    glDisable(GL_BLEND);
+}
+
+void Renderer::draw_parts(const View& view, const Highlights& highlights) {
+    const auto draw = [&](GLenum primitive, const std::vector<glm::vec3>& corners, const glm::vec3& position,
+                          const glm::vec4& color, float spread) {
+        use_blending(view, color, spread);
+        upload_mesh({{corners, {}}, {}}, marks_);
+        // They are lifted towards the eye, or the surface that they lie on would hide half of them.
+        const glm::mat4 lifted =
+            moved_to(position + 3 * view.camera.pixel_size(position).value_or(0) * view.toward_eye());
+        glUniformMatrix4fv(uniform("local_to_world"), 1, GL_FALSE, &lifted[0].x);
+        glUniform1i(uniform("has_picture"), 0);
+        glDrawArraysInstanced(primitive, 0, static_cast<GLsizei>(corners.size()), spread > 0 ? 6 : 1);
+    };
+    const glm::vec4 ink(0.05F, 0.05F, 0.1F, 0.3F);
+    glPointSize(view.pixels(2));
+    for (const Body& body : world_.bodies()) {
+        draw(GL_LINES, body.wires, body.position, ink, 0);
+        if (highlights.mode == Mode::vertex) {
+            draw(GL_POINTS, body.model.positions, body.position, {glm::vec3(ink), 0.7F}, 0);
+        }
+    }
+    const bool are_faces = highlights.mode == Mode::face;
+    const GLenum primitive =
+        are_faces ? GL_TRIANGLES : (highlights.mode == Mode::edge ? GL_LINES : GL_POINTS);
+    const float spread = are_faces ? 0 : view.pixels(1);
+    glPointSize(view.pixels(4));
+    draw(primitive, highlights.selected_parts, glm::vec3(0), {orange, 0.85F}, spread);
+    draw(primitive, highlights.hovered_part, glm::vec3(0), {1, 1, 1, 0.45F}, spread);
     glDepthMask(GL_TRUE);
     glDisable(GL_BLEND);
 }

@@ -8,7 +8,7 @@
 
 #include <epoxy/gl.h>
 
-#include "editor/world.hpp"
+#include "editor/parts.hpp"
 
 namespace editor {
 
@@ -16,6 +16,9 @@ struct Highlights {
     Selection selected;
     rp::ObjectId hovered = {};
     rp::Sphere<float> brush{glm::vec3(0), 0};
+    Mode mode = Mode::object;
+    std::vector<glm::vec3> selected_parts = {};  ///< These two are as `corners_of` gives them.
+    std::vector<glm::vec3> hovered_part = {};
 };
 
 /// Its OpenGL objects last as long as the context.
@@ -35,19 +38,33 @@ public:
 private:
     struct Upload {
         GLuint vertex_array = 0;
-        std::array<GLuint, 3> buffers = {};
+        std::array<GLuint, 4> buffers = {};
+        GLuint texture = 0;
+        GLsizei index_count = 0;
+        rp::Aabb<float> bounds = {};
         int revision = -1;
     };
+
+    static void upload_mesh(const Mesh& mesh, Upload& upload);
 
     void draw_shadows();
     void use(GLuint program, const glm::mat4& world_to_clip);
     [[nodiscard]] GLint uniform(const char* name) const { return glGetUniformLocation(program_, name); }
-    void draw_body(const Body& body, int instances = 1);
+    void set_clipping(const std::vector<rp::Plane<float>>& sections);
+    void set_lights();
+    const Upload& upload_of(const Body& body);
+    void draw_mesh(const Upload& upload, const glm::mat4& local_to_world, int instances = 1);
+    void draw_body(const View& view, const Body& body, int instances = 1);
+    void draw_cap(const Body& body, const rp::Plane<float>& section, int instances);
     void draw_prop(const View& view, const Body& body, const Highlights& highlights);
     void draw_silhouette(const View& view, const Body& body, const glm::vec4& color, float spread);
+    void use_blending(const View& view, const glm::vec4& color, float spread);
+    void draw_parts(const View& view, const Highlights& highlights);
 
     const World& world_;
     std::vector<Upload> uploads_;  ///< By `ObjectId::index`.
+    Upload section_square_;
+    Upload marks_;  ///< It is filled again for each draw of parts.
     GLuint prop_program_;
     GLuint ground_program_;
     GLuint plain_program_;

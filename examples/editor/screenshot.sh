@@ -37,15 +37,11 @@ loop() {
 
 await inputs=0
 key s
-# In the orthographic view: two peaks, a mound, and a winding trench that lays the gem bare.
+# In the orthographic view: two peaks.
 for _ in 1 2 3 4; do drag 1035,225 1055,215 1075,228 1055,232 1050,222 1058,222; done
 for _ in 1 2; do drag 1095,235 1110,240 1100,250 1100,238; done
-drag 915,440 905,425 895,410 890,395 900,415 893,402
-xdotool keydown ctrl
-drag 950,490 962,499 976,505 990,507 1004,505 1018,500 1032,497 1046,498 1060,502 1074,505 1088,504 1100,498 \
-    1110,488 1098,485 1112,500 1100,495
-xdotool keyup ctrl
 
+key c
 key l
 drag 480,245
 xdotool keydown shift

@@ -41,10 +41,12 @@ void choice(const char* label, Value& setting, Value value, float width) {
     ImGui::PopStyleColor();
 }
 
-void draw_handle(ImDrawList& list, const View& view, const Gizmo& gizmo, const Handle& handle, bool is_hot) {
+void draw_handle(ImDrawList& list, const View& view, const glm::vec3& pivot, const Handle& handle,
+                 bool is_hot) {
+    const float size = view.pixels(Gizmo::arm_length) * view.camera.pixel_size(pivot).value_or(0);
     std::vector<ImVec2> points;
-    for (const glm::vec3& corner : gizmo.corners(handle)) {
-        const auto seen = view.camera.project(corner);
+    for (const glm::vec3& corner : handle.corners()) {
+        const auto seen = view.camera.project(pivot + size * corner);
         if (!seen) {
             return;
         }
@@ -57,7 +59,7 @@ void draw_handle(ImDrawList& list, const View& view, const Gizmo& gizmo, const H
     const ImU32 color = is_hot ? IM_COL32(255, 232, 90, 255) : own;
     const float scale = view.ui_scale;
     if (handle.kind == Handle::Kind::center) {
-        list.AddCircleFilled(points[0], 7 * scale, panel_color);
+        list.AddCircleFilled(points[0], Gizmo::center_width / 2 * scale, panel_color);
         list.AddCircleFilled(points[0], 5.5F * scale, color);
     } else if (handle.kind == Handle::Kind::plane) {
         list.AddConvexPolyFilled(points.data(), 4, color & IM_COL32(255, 255, 255, 120));
@@ -68,7 +70,7 @@ void draw_handle(ImDrawList& list, const View& view, const Gizmo& gizmo, const H
         const glm::vec2 across(back.y, -back.x);
         const std::array head{to_imgui(tip - 2.0F * back), to_imgui(tip + 15.0F * back + 7.0F * across),
                               to_imgui(tip + 15.0F * back - 7.0F * across)};
-        list.AddLine(points[0], to_imgui(tip + 12.0F * back), panel_color, 5 * scale);
+        list.AddLine(points[0], to_imgui(tip + 12.0F * back), panel_color, Gizmo::arm_width * scale);
         list.AddPolyline(head.data(), 3, panel_color, ImDrawFlags_Closed, 2 * scale);
         list.AddLine(points[0], to_imgui(tip + 12.0F * back), color, 3 * scale);
         list.AddConvexPolyFilled(head.data(), 3, color);
@@ -97,8 +99,9 @@ void draw_help(const Editor& editor, float scale) {
                                 : "Click: select, and again for what is behind     Drag: sweep, or move by a "
                                   "handle     Shift: add     Ctrl: subtract     Esc: cancel";
     const char* view_help =
-        "Right drag: orbit     Middle drag: pan     Wheel: zoom     B, L, S: tools     V: visible only     "
-        "N: snap     G: CPU or GPU";
+        "Right drag: orbit     Middle drag: pan     Wheel: zoom     B, L, S: tools     1 to 4: modes     V: "
+        "visible only     "
+        "N: snap     G: CPU or GPU     C, Up, Down: section";
     const ImVec2 size = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowPos({0, size.y}, ImGuiCond_Always, {0, 1});
     ImGui::SetNextWindowSize({size.x, 50 * scale});
@@ -110,7 +113,9 @@ void draw_help(const Editor& editor, float scale) {
         ImGui::SameLine(glm::max(start, ImGui::GetItemRectMax().x + 24 * scale));
         ImGui::TextColored(ImColor(color), "%s", status.c_str());
     };
-    row(tool_help, std::to_string(editor.shown_selection().size()) + " selected", text_color);
+    const std::size_t count =
+        editor.settings.mode == Mode::object ? editor.shown_selection().size() : editor.shown_parts().size();
+    row(tool_help, std::to_string(count) + " selected", text_color);
     row(view_help, editor.hovered() ? editor.world().body(editor.hovered()->object).name : "", faint_color);
     ImGui::End();
     ImGui::PopStyleVar();
@@ -123,8 +128,9 @@ void draw_toolbar(Settings& settings, float ui_scale) {
     const float width = 60 * ui_scale;
     const float gap = 18 * ui_scale;
     ImGui::SetNextWindowPos({12 * ui_scale, 12 * ui_scale});
-    ImGui::Begin("Tools", nullptr,
-                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove);
+    const ImGuiWindowFlags floating =
+        ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove;
+    ImGui::Begin("Tools", nullptr, floating);
     choice("Box", settings.tool, Tool::box, width);
     ImGui::SameLine();
     choice("Lasso", settings.tool, Tool::lasso, width);
@@ -144,6 +150,23 @@ void draw_toolbar(Settings& settings, float ui_scale) {
         ImGui::SameLine(0, gap);
         ImGui::Checkbox("Snap", &settings.snap);
     }
+    ImGui::SameLine(0, gap);
+    ImGui::Checkbox("Section", &settings.section);
+    if (settings.section) {
+        ImGui::SameLine();
+        ImGui::SetNextItemWidth(2 * width);
+        ImGui::SliderFloat("##section", &settings.section_z, -Settings::max_section_z,
+                           Settings::max_section_z, "z = %.2f", ImGuiSliderFlags_NoInput);
+    }
+    ImGui::End();
+
+    ImGui::SetNextWindowPos({ImGui::GetIO().DisplaySize.x - 12 * ui_scale, 60 * ui_scale}, ImGuiCond_Always,
+                            {1, 0});
+    ImGui::Begin("Modes", nullptr, floating);
+    choice("Object", settings.mode, Mode::object, width);
+    choice("Face", settings.mode, Mode::face, width);
+    choice("Edge", settings.mode, Mode::edge, width);
+    choice("Vertex", settings.mode, Mode::vertex, width);
     ImGui::End();
 }
 
@@ -161,10 +184,9 @@ void draw_overlay(const Editor& editor) {
         }
         list.AddText({top_left.x + 14 * scale, bottom_right.y - 74 * scale}, faint_color,
                      nth == 0 ? "Perspective" : "Orthographic");
-        if (const auto pivot = editor.pivot()) {
-            const Gizmo gizmo(view, *pivot);
-            for (const Handle& handle : gizmo.handles()) {
-                draw_handle(list, view, gizmo, handle, handle == editor.hot_handle());
+        for (const Handle& handle : Gizmo::handles) {
+            if (editor.gizmo().shows(view, handle)) {
+                draw_handle(list, view, *editor.pivot(), handle, handle == editor.hot_handle());
             }
         }
         if (gesture && gesture->view == nth && gesture->kind == Gesture::Kind::sweep) {

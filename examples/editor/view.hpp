@@ -23,8 +23,10 @@ struct WindowSize {
 struct View {
     rp::Camera<float> camera;
     glm::mat4 world_to_clip;
-    glm::vec3 toward_eye;
+    glm::mat3 axes;  ///< Right, up and toward the eye, in the world.
     float ui_scale;
+
+    [[nodiscard]] const glm::vec3& toward_eye() const { return axes[2]; }
 
     /// A length of the interface, such as a handle's, in pixels.
     [[nodiscard]] float pixels(float length) const {
@@ -70,7 +72,7 @@ struct Orbit {
                                 .framebuffer = size.framebuffer,
                                 .viewport = viewport};
         return {or_throw(rp::Camera<float>::create(to_eye, to_clip, screen)), to_clip * to_eye,
-                glm::vec3(glm::transpose(to_eye)[2]), size.ui_scale};
+                glm::transpose(glm::mat3(to_eye)), size.ui_scale};
     }
 };
 

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <utility>
 
+#include "editor/cards.hpp"
 #include "editor/world.hpp"
 
 namespace editor {
@@ -11,15 +13,12 @@ World::World(const support::Model& model) {
             scene_.add_shape(rp::SampledGrid<float>(terrain_.field(chunk))));
     }
 
-    add_prop("model", fitted(model, 2.6F), {0.72F, 0.62F, 0.92F}, {1.5F, 0, 0});
+    add_prop("model", fitted(model, 2.6F), {0.72F, 0.62F, 0.92F}, {1.5F, 0, 0}, {});
     add_prop("crate", support::box({-0.7F, 0, -0.7F}, {0.7F, 1.4F, 0.7F}), {0.3F, 0.55F, 0.92F},
              {-3, 0, 2.5F});
     add_prop("ball", sphere(0.7F), {0.92F, 0.3F, 0.32F}, {0, 0, 3});
     add_prop("ring", torus(0.65F, 0.3F), {0.98F, 0.8F, 0.3F}, {3.5F, 0, 2.5F});
     add_prop("cone", lathe({{0, 0}, {0.7F, 0}, {0, 1.7F}}), {0.93F, 0.92F, 0.88F}, {-1.5F, 0, 0});
-    // One is shut in the crate, and one is buried.
-    add_prop("pearl", sphere(0.35F), {1, 0.95F, 0.95F}, {-3, 0.35F, 2.5F});
-    add_prop("gem", lathe({{0, 0}, {0.35F, 0.3F}, {0, 0.6F}}), {0.2F, 0.9F, 0.85F}, {2, -0.9F, 4.5F});
 
     const support::Model tree = lathe({{0, -0.2F},
                                        {0.1F, -0.2F},
@@ -35,12 +34,41 @@ World::World(const support::Model& model) {
         const auto ground = rp::closest_hit(rp::Ray<float>{{at.x, 10, at.y}, {0, -1, 0}}, scene_);
         add_prop("tree" + std::to_string(++trees), tree, {0.2F, 0.52F, 0.4F}, ground.value().position);
     }
+
+    // One is shut in the crate, and one is buried. They follow the larger props, so that their caps win.
+    add_prop("pearl", sphere(0.35F), {1, 0.95F, 0.95F}, {-3, 0.35F, 2.5F});
+    add_prop("gem", lathe({{0, 0}, {0.35F, 0.3F}, {0, 0.6F}}), {0.2F, 0.9F, 0.85F}, {2, -0.9F, 4.5F});
+
+    add_cards("palm", palm(), glm::vec3(1), {5.4F, 0, 0.2F}, rp::Billboard::none);
+    const Mesh icon = light_icon();
+    add_cards("warm_light", icon, {1, 0.8F, 0.35F}, {-5.2F, 1.2F, 1.6F}, rp::Billboard::screen);
+    add_cards("cool_light", icon, {0.55F, 0.8F, 1}, {-0.2F, 2.4F, -2.2F}, rp::Billboard::screen);
+}
+
+std::vector<rp::Plane<float>> World::sections() const {
+    if (!section_z_) {
+        return {};
+    }
+    return {{.point = {0, 0, *section_z_}, .normal = {0, 0, -1}}};
 }
 
 void World::move(rp::ObjectId prop, const glm::vec3& position) {
     or_throw(scene_.set_transform(prop, glm::translate(glm::mat4(1), position)));
     bodies_[index_of(prop)].position = position;
     ++revision_;
+}
+
+void World::set_section(std::optional<float> z) {
+    revision_ += std::exchange(section_z_, z) != z ? 1 : 0;
+}
+
+void World::set_scale(float scale) {
+    for (Body& body : bodies_) {
+        if (body.is_light()) {
+            body.style.pixels_per_unit = 32 * scale;
+            or_throw(scene_.set_style(body.object, body.style));
+        }
+    }
 }
 
 void World::sculpt(const rp::Sphere<float>& brush, float amount) {
@@ -72,15 +100,39 @@ bool World::rebuild_meshes() {
 }
 
 void World::add(Body body, rp::ShapeId shape) {
-    body.object = or_throw(scene_.add_object(shape, glm::translate(glm::mat4(1), body.position),
-                                             {.layers = body.layer, .user_data = bodies_.size()}));
+    body.object =
+        or_throw(scene_.add_object(shape, glm::translate(glm::mat4(1), body.position),
+                                   {.layers = body.layer, .user_data = bodies_.size(), .style = body.style}));
     bodies_.push_back(std::move(body));
 }
 
 void World::add_prop(std::string name, const support::Model& model, const glm::vec3& color,
-                     const glm::vec3& position) {
-    add({std::move(name), prop_layer, with_normals(model), color, position},
-        scene_.add_shape(or_throw(rp::Bvh<float>::build(model.view()))));
+                     const glm::vec3& position, const rp::FindFacesOptions& creases) {
+    const rp::ShapeId shape = scene_.add_shape(or_throw(rp::Bvh<float>::build(model.view())));
+    const std::vector<std::uint32_t> faces = or_throw(rp::find_faces(model.view(), creases));
+    or_throw(scene_.set_faces(shape, faces));
+    // Caps all lie in one plane, so depth cannot choose between two that overlap. The later prop wins.
+    const rp::DrawStyle style{.order = static_cast<int>(bodies_.size()), .capped = is_closed(model)};
+    add({std::move(name),
+         prop_layer,
+         with_normals(model),
+         color,
+         position,
+         style,
+         {},
+         0,
+         model,
+         faces,
+         wires_of(model, faces)},
+        shape);
+}
+
+void World::add_cards(std::string name, const Mesh& cards, const glm::vec3& color, const glm::vec3& position,
+                      rp::Billboard billboard) {
+    rp::DrawStyle style = cut_out_style(cards);
+    style.billboard = billboard;
+    add({std::move(name), prop_layer, cards, color, position, style},
+        scene_.add_shape(or_throw(rp::Bvh<float>::build(cards.view()))));
 }
 
 }  // namespace editor

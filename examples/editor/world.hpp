@@ -17,15 +17,23 @@ using Selection = rp::Selection<rp::ObjectId>;
 inline constexpr rp::LayerMask prop_layer = 1;
 inline constexpr rp::LayerMask ground_layer = 2;
 
-/// A prop, or a chunk of the terrain.
+/// A prop, a light, or a chunk of the terrain.
 struct Body {
     std::string name;
     rp::LayerMask layer = prop_layer;
     Mesh mesh = {};
     glm::vec3 color{1};  ///< In sRGB.
     glm::vec3 position{0};
+    rp::DrawStyle style = {};  ///< The renderer draws by it, and the scene picks by it.
     rp::ObjectId object = {};
     int mesh_revision = 0;
+    /// The rest is only for a solid prop: the mesh that is picked, the face of each of its triangles, and the
+    /// two ends of each edge between faces.
+    support::Model model = {};
+    std::vector<std::uint32_t> faces = {};
+    std::vector<glm::vec3> wires = {};
+
+    [[nodiscard]] bool is_light() const { return style.billboard != rp::Billboard::none; }
 };
 
 class World {
@@ -36,10 +44,22 @@ public:
     [[nodiscard]] const rp::Scene<float>& scene() const { return scene_; }
     [[nodiscard]] const std::vector<Body>& bodies() const { return bodies_; }
     [[nodiscard]] const Body& body(rp::ObjectId object) const { return bodies_[index_of(object)]; }
-    /// Rises whenever a body moves or gets a new mesh.
+    /// The plane that cuts the whole world, if there is one, as a `SceneFilter` takes it.
+    [[nodiscard]] std::vector<rp::Plane<float>> sections() const;
+    /// Picks what is on `layer`, as the ground and the section leave it.
+    [[nodiscard]] rp::SceneFilter<float> filter(rp::LayerMask layer) const {
+        return {.layers = layer, .blockers = layer | ground_layer, .sections = sections()};
+    }
+    /// Rises whenever the section changes, or a body moves or gets a new mesh.
     [[nodiscard]] int revision() const { return revision_; }
 
     void move(rp::ObjectId prop, const glm::vec3& position);
+
+    /// Cuts away whatever has a greater z.
+    void set_section(std::optional<float> z);
+
+    /// Sizes the icons. `scale` is the number of pixels in a unit of the interface.
+    void set_scale(float scale);
 
     /// The field can be picked at once. The meshes follow, through `rebuild_meshes`.
     void sculpt(const rp::Sphere<float>& brush, float amount);
@@ -48,16 +68,22 @@ public:
     bool rebuild_meshes();
 
 private:
+    /// The props that are made here have a face for each flat quad, as a modeller's would.
+    static constexpr rp::FindFacesOptions flat_faces{.crease_angle = 0.01};
+
     [[nodiscard]] std::size_t index_of(rp::ObjectId object) const { return scene_.info(object)->user_data; }
     void add(Body body, rp::ShapeId shape);
     void add_prop(std::string name, const support::Model& model, const glm::vec3& color,
-                  const glm::vec3& position);
+                  const glm::vec3& position, const rp::FindFacesOptions& creases = flat_faces);
+    void add_cards(std::string name, const Mesh& cards, const glm::vec3& color, const glm::vec3& position,
+                   rp::Billboard billboard);
 
     Terrain terrain_;
     std::vector<glm::ivec3> chunks_ = Terrain::chunks();  ///< Their bodies come first, in this order.
     std::deque<std::size_t> stale_chunks_;
     std::vector<Body> bodies_;
     rp::Scene<float> scene_;
+    std::optional<float> section_z_;
     int revision_ = 0;
 };
 

@@ -29,7 +29,7 @@ public:
     void point(const glm::ivec2& at) { act(move_to(at), 0); }
     void click(const glm::ivec2& at, const std::string& modifier = "") { drag({at}, modifier); }
     void key(const std::string& name) { act("key " + name, 1); }
-    void zoom_in() { act("click 4", 1); }
+    void zoom_in(int notches) { act("click --delay 1 --repeat " + std::to_string(notches) + " 4", notches); }
 
     void drag(const std::vector<glm::ivec2>& path, const std::string& modifier = "", int button = 1) {
         hold(path, modifier, button);
@@ -76,12 +76,6 @@ public:
         return is_wanted(color_at(at));
     }
 
-private:
-    static std::string folder() {
-        std::filesystem::create_directories("editor_screen");
-        return "editor_screen";
-    }
-
     /// Xvfb keeps the screen as an XWD file: big-endian words, a colour table, and rows of BGRX.
     static glm::ivec3 color_at(const glm::ivec2& at) {
         std::ifstream file(folder() + "/Xvfb_screen0", std::ios::binary);
@@ -89,6 +83,12 @@ private:
         const auto word = [&byte](int nth) { return byte(4 * nth + 2) * 256 + byte(4 * nth + 3); };
         const int offset = word(0) + 12 * word(19) + at.y * word(12) + 4 * at.x;
         return {byte(offset + 2), byte(offset + 1), byte(offset)};
+    }
+
+private:
+    static std::string folder() {
+        std::filesystem::create_directories("editor_screen");
+        return "editor_screen";
     }
 
     static std::vector<std::string> editor_command(const std::string& display, const glm::ivec2& size,

@@ -12,6 +12,14 @@ inline const glm::dvec3 ring{3.5, 0.3, 2.5};
 inline const glm::dvec3 gem{2, -0.6, 4.5};
 inline constexpr double ball_radius = 0.7;
 inline const glm::dvec3 tip_of_cone{-1.5, 1.7, 0};
+inline const glm::dvec3 warm_light{-5.2, 1.2, 1.6};
+inline const glm::dvec3 foot_of_palm{5.4, 0, 0.2};
+
+/// A point of the palm's frond that grows toward +z, from the palm's foot. `along` runs from 0 at the crown
+/// to 1 at the tip. The cards reach half a unit to each side.
+inline glm::dvec3 on_frond(double along, double aside) {
+    return {aside, 2.6 + along - 1.3 * along * along, 1.7 * along};
+}
 
 enum class Side { left, right };
 

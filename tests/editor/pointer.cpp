@@ -1,6 +1,5 @@
 // The editor, worked as a user would work it, in each view and with each picker.
-#include "editor/desktop.hpp"
-#include "editor/known_scene.hpp"
+#include "editor/bench.hpp"
 #include "support/catch.hpp"
 
 namespace {
@@ -10,26 +9,8 @@ using test::crate;
 using test::gem;
 using test::ring;
 
-const glm::ivec2 first_size{800, 560};
-
-struct Run {
-    test::Desktop desktop;
-    test::KnownView view;
-
-    Run(test::Side side, const std::vector<std::string>& options)
-        : desktop(first_size, options), view{side, first_size} {}
-
-    /// Above the island, and below the toolbar.
-    [[nodiscard]] glm::ivec2 sky() const { return {view(view.target).x, 80}; }
-
-    void box(const glm::dvec3& round, const std::string& modifier = "") {
-        desktop.drag({view(round) + 6, view(round) - 6}, modifier);
-    }
-
-    /// In pixels, at the place where the prop should be.
-    double miss(const std::string& prop, const glm::dvec3& expected) {
-        return glm::distance(desktop.position(prop), expected) * view.scale(expected);
-    }
+struct Run : test::Bench {
+    using Bench::Bench;
 
     void hover();
     void click();
@@ -133,7 +114,7 @@ void Run::move() {
     desktop.click(view(ball));
     glm::dvec3 foot{0, 0, 3};
     const auto pull = [&](const glm::dvec3& handle, const glm::dvec3& by) {
-        const glm::dvec3 grip = foot + handle * 90.0 / view.scale(foot);
+        const glm::dvec3 grip = on_gizmo(foot, handle);
         desktop.hold({view(grip), view(grip + by / 2.0) + 9, view(grip + by)});
     };
     pull({0.8, 0, 0}, {-1.3, 0, 0});
@@ -201,14 +182,9 @@ void Run::sculpt() {
 }
 
 void Run::navigate() {
-    const glm::ivec2 from = sky();
-    desktop.drag({from, from + glm::ivec2(-100, 40)}, "", 3);
-    view.yaw += 25;
-    view.pitch = glm::min(view.pitch + 10, 90.0);
-    desktop.zoom_in();
-    view.distance *= 0.9;
-    desktop.drag({from, from + glm::ivec2(-30, 20)}, "", 2);
-    view.target += view.axes() * glm::dvec3(30, 20, 0) / view.scale(view.target);
+    orbit({25, 10});
+    zoom_in(1);
+    pan({-30, 20});
     desktop.resize({960, 640});
     view.window = {960, 640};
 
@@ -221,21 +197,9 @@ void Run::navigate() {
 }  // namespace
 
 TEST_CASE("The editor answers the pointer") {
-    const std::string device = GENERATE("cpu", "gpu");
     const test::Side side = GENERATE(test::Side::left, test::Side::right);
-    INFO(device << (side == test::Side::left ? ", in perspective" : ", orthographic"));
-    Run run(side, {});
-    run.desktop.point(run.sky());
-    if (device == "gpu") {
-        run.desktop.key("g");
-    }
-    REQUIRE(run.desktop["device"] == device);
-    for (const auto step :
-         {&Run::hover, &Run::click, &Run::sweep, &Run::move, &Run::sculpt, &Run::navigate}) {
-        const std::string passes = run.desktop["id_passes"];
-        (run.*step)();
-        CHECK((run.desktop["id_passes"] != passes) == (device == "gpu"));
-    }
+    test::run_with_each_picker(
+        side, {&Run::hover, &Run::click, &Run::sweep, &Run::move, &Run::sculpt, &Run::navigate});
 }
 
 TEST_CASE("A model is scaled to fit, and stood in the scene") {

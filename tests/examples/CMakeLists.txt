@@ -23,6 +23,7 @@ raypick_example_test(demo_miss "nothing is under the cursor" demo ${small} --cur
 raypick_example_test(demo_bad_index "error: bad_index.obj: .*out of" demo bad_index.obj)
 raypick_example_test(demo_no_faces "error: no_faces.obj: no faces" demo no_faces.obj)
 raypick_example_test(demo_bad_cursor "error: --cursor is outside" demo --cursor 900 1)
+raypick_example_test(faces "12 triangles, 6 faces.*wrote f.png" faces -o f.png)
 raypick_example_test(lasso "faces through.*wrote l-front.png.*wrote l-side.png" lasso --prefix l)
 raypick_example_test(lasso_no_faces "error: no_faces.obj: no faces" lasso no_faces.obj)
 raypick_example_test(sculpt "raised.*dug.*wrote s-before.png.*wrote s-after.png" sculpt --prefix s)
