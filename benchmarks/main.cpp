@@ -26,6 +26,7 @@ int main(int argc, char** argv) try {
     bench::add_field_benchmarks();
     bench::add_selection_benchmarks();
     bench::add_screen_benchmarks();
+    bench::add_scan_benchmarks();
     bench::add_id_image_benchmark();
     bench::add_gpu_benchmarks();
     bench::add_compile_benchmarks();

@@ -86,7 +86,14 @@ const ScreenScene::Object& largest_object(const ScreenScene& scene, const PixelR
         .objects[static_cast<std::size_t>(std::max_element(pixels.begin(), pixels.end()) - pixels.begin())];
 }
 
-enum class Kind { objects, faces, vertices, edges };
+/// `faces` are the triangles of every object. The last three are for one object that has faces.
+enum class Kind { objects, faces, vertices, edges, modelled_faces, enclosed_faces, modelled_edges };
+
+rp::SelectOptions<float> options_for(const ScreenScene& scene, Kind kind) {
+    return {
+        .containment = kind == Kind::enclosed_faces ? rp::Containment::enclosed : rp::Containment::touching,
+        .filter = scene.filter};
+}
 
 /// One kind of selection, from the scene itself or from a kept view of it.
 class Selector {
@@ -97,14 +104,12 @@ public:
           object_(largest_object(scene, rays)),
           model_(scene.models[object_.model]) {}
 
-    void select(const rp::Region& region) {
-        select_from(region, scene_.scene, rp::SelectOptions<float>{.filter = scene_.filter});
-    }
+    void select(const rp::Region& region) { select_from(region, scene_.scene, options_for(scene_, kind_)); }
     void select(const rp::Region& region, rp::SceneView<float>& view) { select_from(region, view); }
 
     /// Each face, vertex or edge that is selected counts as one more pixel.
     [[nodiscard]] std::size_t extra_pixels() const {
-        return faces_.size() + vertices_.size() + edges_.size();
+        return faces_.size() + modelled_faces_.size() + vertices_.size() + edges_.size();
     }
 
     /// Whatever one of the rays hit must be selected, and so must the corners and edges of such a face that
@@ -116,6 +121,8 @@ public:
         for (const rp::ObjectElement& face : rays.faces()) {
             if (kind_ == Kind::faces) {
                 tally.expect(faces_.contains(face));
+            } else if (kind_ == Kind::modelled_faces && face.object == object_.id) {
+                tally.expect(modelled_faces_.contains(scene_.faces[object_.model][face.primitive]));
             } else if (kind_ == Kind::objects && std::exchange(last, face.object) != face.object) {
                 tally.expect(objects_.contains(face.object) || !rays.clearly_hit(face.object));
             }
@@ -147,6 +154,8 @@ private:
             objects_ = *rp::select_objects(camera, region, target, options...);
         } else if (kind_ == Kind::faces) {
             faces_ = *rp::select_all_elements(camera, region, target, options...);
+        } else if (kind_ == Kind::modelled_faces || kind_ == Kind::enclosed_faces) {
+            modelled_faces_ = *rp::select_faces(camera, region, target, object_.id, options...);
         } else if (kind_ == Kind::vertices) {
             vertices_ = *rp::select_vertices(camera, region, target, object_.id, model_.view(), options...);
         } else {
@@ -160,6 +169,7 @@ private:
     const support::Model& model_;
     rp::Selection<rp::ObjectId> objects_;
     rp::Selection<rp::ObjectElement> faces_;
+    rp::Selection<std::uint32_t> modelled_faces_;
     rp::Selection<std::uint32_t> vertices_;
     rp::Selection<rp::Edge> edges_;
 };
@@ -324,6 +334,36 @@ std::optional<glm::vec3> snapped(const ScreenScene& scene, rp::WindowPoint curso
     return found ? std::optional(found->position) : std::nullopt;
 }
 
+/// The rarest kinds come first, so that most cursors pay for all of them.
+std::optional<glm::vec3> snapped_to_any_kind(const ScreenScene& scene, rp::WindowPoint cursor) {
+    using To = rp::SnapTo;
+    const auto found =
+        rp::snap(*scene.camera, cursor, scene.scene,
+                 {.radius = click_radius,
+                  .priority = {To::intersection, To::circle_center, To::face_center, To::perpendicular,
+                               To::vertex, To::midpoint, To::edge, To::face},
+                  .filter = scene.filter,
+                  .perpendicular_from = glm::vec3(1, 2, 3)});
+    return found ? std::optional(found->position) : std::nullopt;
+}
+
+void add_face_benchmarks(const ScreenSubject& subject) {
+    add("by_face_snap", subject.name, 1, [&subject](auto& state) { hover(state, subject, snapped); });
+    add("by_face_snap_any_kind", subject.name, 1,
+        [&subject](auto& state) { hover(state, subject, snapped_to_any_kind); });
+    for (const auto& [name, what] : {std::pair("faces", Kind::modelled_faces),
+                                     {"enclosed", Kind::enclosed_faces},
+                                     {"edges", Kind::modelled_edges}}) {
+        add(std::string("by_face_") + name, subject.name, 5, [&subject, kind = what](auto& state) {
+            select_once(state, subject.scene(), kind, whole_window(subject.scene()));
+        });
+        if (what != Kind::enclosed_faces) {
+            add(std::string("by_face_dab_") + name, subject.name, 5,
+                [&subject, kind = what](auto& state) { brush(state, subject.scene(), kind); });
+        }
+    }
+}
+
 }  // namespace
 
 void add_screen_benchmarks() {
@@ -344,6 +384,9 @@ void add_screen_benchmarks() {
             add(std::string("screen_dab_") + name, subject.name, 5,
                 [&subject, kind = what](auto& state) { brush(state, subject.scene(), kind); });
         }
+    }
+    for (const ScreenSubject& subject : faced_subjects()) {
+        add_face_benchmarks(subject);
     }
 }
 

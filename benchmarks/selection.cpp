@@ -1,7 +1,11 @@
-// A lasso of 200 points round half of the dense mesh, at 1920 x 1080.
+// A lasso of 200 points round half of the dense mesh, at 1920 x 1080, and the upkeep of selections and faces.
 #include <map>
 #include <numbers>
+#include <numeric>
+#include <random>
+#include <set>
 
+#include <raypick/mesh/find_faces.hpp>
 #include <raypick/select/select_elements.hpp>
 #include <raypick/select/select_objects.hpp>
 
@@ -175,10 +179,77 @@ private:
     EmbreeScene peer_;
 };
 
+/// A stroke of a thousand dabs, each of which toggles a thousand of ten million points. The peer is
+/// `std::set`.
+void dabs_on_a_large_selection(benchmark::State& state) {
+    constexpr std::uint32_t points = 10'000'000;
+    constexpr std::uint32_t count = 1000;
+    std::vector<std::uint32_t> all(points);
+    std::iota(all.begin(), all.end(), 0U);
+    std::vector<rp::Selection<std::uint32_t>> dabs;
+    std::mt19937 random(16);
+    while (dabs.size() < count) {
+        // A scanner numbers its points by rows, so a dab is a short run from each of several.
+        const auto first = static_cast<std::uint32_t>(random() % (points - 200'000));
+        std::vector<std::uint32_t> ids(count);
+        for (std::uint32_t i = 0; i < count; ++i) {
+            ids[i] = first + i / 32 * 4000 + i % 32;
+        }
+        dabs.emplace_back(std::move(ids));
+    }
+    rp::Selection<std::uint32_t> ours(all);
+    std::set<std::uint32_t> theirs(all.begin(), all.end());
+    double slowest = 0;
+    compare(
+        state, count,
+        [&] {
+            double sum = 0;
+            for (const auto& dab : dabs) {
+                const double taken = seconds([&] { ours.apply(rp::Combine::toggle, dab); });
+                slowest = std::max(slowest, taken);
+                sum += taken;
+            }
+            return sum;
+        },
+        [&] {
+            return seconds([&] {
+                for (const auto& dab : dabs) {
+                    for (const std::uint32_t id : dab) {
+                        if (theirs.erase(id) == 0) {
+                            theirs.insert(id);
+                        }
+                    }
+                }
+            });
+        });
+    state.counters["slowest_ns"] = slowest * 1e9;
+    if (!std::equal(ours.begin(), ours.end(), theirs.begin(), theirs.end())) {
+        state.SkipWithError("the selections differ");
+    }
+}
+
+/// The peer is the build of the same mesh's tree.
+void find_and_set_faces(benchmark::State& state) {
+    const rp::MeshView<float> mesh = dense_subject().model().view();
+    rp::Scene<float> scene;
+    const rp::ShapeId shape = scene.add_shape(*rp::Bvh<float>::build(mesh));
+    std::vector<std::uint32_t> faces;
+    compare(
+        state, static_cast<double>(mesh.triangle_count()),
+        [&] {
+            const double finding = seconds([&] { faces = *rp::find_faces(mesh); });
+            state.counters["find_ns"] = finding * 1e9 / static_cast<double>(faces.size());
+            return finding + seconds([&] { scene.set_faces(shape, faces); });
+        },
+        [&] { return seconds([&] { benchmark::DoNotOptimize(rp::Bvh<float>::build(mesh)); }); });
+}
+
 }  // namespace
 
 void add_selection_benchmarks() {
     const std::string& name = dense_subject().name;
+    add("selection_apply", "10M", 3, dabs_on_a_large_selection);
+    add("find_and_set_faces", name, 3, find_and_set_faces);
     add("lasso_faces_through", name, 5, [](benchmark::State& state) { Lassoed(1).through(state); });
     add("lasso_visible_faces", name, 7, [](benchmark::State& state) { Lassoed(1).visible_faces(state); });
     add("lasso_visible_objects", name + "-whole", 5,

@@ -14,6 +14,7 @@ void add_field_benchmarks();
 void add_gpu_benchmarks();
 void add_id_image_benchmark();
 void add_refit_benchmarks();
+void add_scan_benchmarks();
 void add_scene_benchmarks();
 void add_screen_benchmarks();
 void add_selection_benchmarks();

@@ -46,6 +46,8 @@ const std::map<std::string, Target> targets{
     {"lasso_faces_through ratio", {0.1}},
     {"lasso_visible_faces ratio", {0.5}},
     {"lasso_visible_objects ratio", {1, 1}},
+    {"scan_lasso ratio", {0.5, 0.5}},
+    {"scan_click ratio", {0.001, 0.001}},
     {"screen_objects ratio", {0.1, 0.25}},
     {"screen_box_objects ratio", {0.6, 0.6}},
     {"screen_faces ratio", {0.6, 0.6}},
@@ -60,6 +62,13 @@ const std::map<std::string, Target> targets{
     {"screen_dab_faces ratio", {0.1, 0.1}},
     {"screen_dab_vertices ratio", {0.1, 0.1}},
     {"screen_dab_edges ratio", {0.1, 0.1}},
+    {"by_face_faces ratio", {0.6, 0.6}},
+    {"by_face_enclosed ratio", {0.6, 0.6}},
+    {"by_face_edges ratio", {0.6, 0.6}},
+    {"by_face_snap p95_ratio", {4, 4}},
+    {"by_face_snap worst_ratio", {20, 20}},
+    {"by_face_dab_faces ratio", {0.1, 0.1}},
+    {"by_face_dab_edges ratio", {0.1, 0.1}},
 };
 
 const std::vector<std::pair<const char*, const char*>> charted{

@@ -2,6 +2,7 @@
 #include <numbers>
 #include <random>
 
+#include <raypick/mesh/find_faces.hpp>
 #include <raypick/shapes/sphere.hpp>
 
 #include "support/framing.hpp"
@@ -226,6 +227,31 @@ void scribbled_cube(ScreenScene& to) {
     }
 }
 
+/// Of the four triangles that `subdivided` makes of one, the last two share an edge, and so make a quad. The
+/// first two only share a corner, which gives more edges than any real mesh of quads has.
+std::vector<std::uint32_t> in_pairs(const Model& model) {
+    std::vector<std::uint32_t> faces(model.triangle_count());
+    for (std::uint32_t triangle = 0; triangle < faces.size(); ++triangle) {
+        faces[triangle] = triangle / 2;
+    }
+    return faces;
+}
+
+ScreenSubject with_faces(const ScreenSubject& plain, const std::string& suffix,
+                         std::vector<std::uint32_t> (*faces_of)(const Model&)) {
+    return {plain.name + suffix, [&plain, faces_of](ScreenScene& to) {
+                plain.fill(to);
+                to.faces.resize(to.models.size());
+                for (const ScreenScene::Object& object : to.objects) {
+                    if (to.faces[object.model].empty()) {
+                        to.faces[object.model] = faces_of(to.models[object.model]);
+                        // This fails for the analytic spheres, which can have no faces.
+                        to.scene.set_faces(to.scene.info(object.id)->shape, to.faces[object.model]);
+                    }
+                }
+            }};
+}
+
 }  // namespace
 
 const ScreenScene& ScreenSubject::scene() const {
@@ -263,6 +289,21 @@ const std::vector<ScreenSubject>& screen_subjects() {
         {"forest", forest},
         {"scribble", scribbled_cube},
     };
+    return all;
+}
+
+const std::vector<ScreenSubject>& faced_subjects() {
+    static const std::vector<ScreenSubject> all = [] {
+        std::vector<ScreenSubject> subjects;
+        for (const ScreenSubject& plain : screen_subjects()) {
+            subjects.push_back(with_faces(plain, "-creases",
+                                          [](const Model& model) { return *rp::find_faces(model.view()); }));
+            if (plain.name.starts_with("dense")) {
+                subjects.push_back(with_faces(plain, "-quads", in_pairs));
+            }
+        }
+        return subjects;
+    }();
     return all;
 }
 

@@ -32,6 +32,8 @@ struct ScreenScene {
     };
     std::vector<Object> objects;
     std::vector<support::Model> models;
+    /// For each model, the face of each triangle. It is empty unless the subject is one of those with faces.
+    std::vector<std::vector<std::uint32_t>> faces;
 
     support::Model flattened;  ///< Every object, in world space.
     std::vector<std::uint32_t> object_of_triangle;
@@ -54,5 +56,9 @@ struct ScreenSubject {
 
 /// The first is the dense mesh, seen from near.
 const std::vector<ScreenSubject>& screen_subjects();
+
+/// The same scenes with the faces that `find_faces` gives, and the dense mesh with a face for every two
+/// triangles.
+const std::vector<ScreenSubject>& faced_subjects();
 
 }  // namespace bench
