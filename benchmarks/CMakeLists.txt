@@ -1,4 +1,5 @@
 find_package(benchmark REQUIRED)
+find_package(nanoflann REQUIRED)
 find_package(embree 4 QUIET)
 if(NOT embree_FOUND)
   find_package(embree 3 REQUIRED)
@@ -9,7 +10,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
 add_executable(benchmarks ${sources})
 target_include_directories(benchmarks PRIVATE .)
 find_package(Threads REQUIRED)
-target_link_libraries(benchmarks PRIVATE raypick_files raypick_deps::CLI11 benchmark::benchmark embree Threads::Threads)
+target_link_libraries(benchmarks PRIVATE raypick_files raypick_deps::CLI11 benchmark::benchmark embree
+  nanoflann::nanoflann Threads::Threads)
 
 set(includes "$<JOIN:$<TARGET_PROPERTY:raypick,INTERFACE_INCLUDE_DIRECTORIES>,' -I'>")
 target_compile_definitions(benchmarks PRIVATE

@@ -9,6 +9,7 @@ void add_batch_benchmarks(const Subject& subject);
 void add_build_benchmarks(const Subject& subject);
 void add_ray_benchmarks(const Subject& subject);
 
+void add_asset_benchmarks();
 void add_compile_benchmarks();
 void add_field_benchmarks();
 void add_gpu_benchmarks();

@@ -2,6 +2,7 @@
 // link it.
 #include <atomic>
 #include <cstdlib>
+#include <memory>
 #include <new>
 
 #include "support/allocations.hpp"
@@ -9,11 +10,16 @@
 namespace {
 
 std::atomic<std::size_t> allocation_count = 0;
+std::atomic<std::size_t> deletion_count = 0;
 
 }  // namespace
 
 std::size_t test::allocations() {
     return allocation_count;
+}
+
+std::size_t test::live_allocations() {
+    return allocation_count - deletion_count;
 }
 
 // NOLINTBEGIN(*-no-malloc)
@@ -28,10 +34,29 @@ void* operator new(std::size_t bytes) {
 }
 
 void operator delete(void* memory) noexcept {
+    deletion_count += memory != nullptr ? 1 : 0;
     std::free(memory);
 }
 
 void operator delete(void* memory, std::size_t /*bytes*/) noexcept {
-    std::free(memory);
+    operator delete(memory);
+}
+
+// The address that `operator new` gave is kept just before the aligned one.
+void* operator new(std::size_t bytes, std::align_val_t alignment) {
+    std::size_t space = bytes + static_cast<std::size_t>(alignment);
+    void* const block = operator new(sizeof(void*) + space);
+    void* memory = static_cast<void**>(block) + 1;
+    std::align(static_cast<std::size_t>(alignment), bytes, memory, space);
+    static_cast<void**>(memory)[-1] = block;
+    return memory;
+}
+
+void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept {
+    operator delete(memory != nullptr ? static_cast<void**>(memory)[-1] : nullptr);
+}
+
+void operator delete(void* memory, std::size_t /*bytes*/, std::align_val_t alignment) noexcept {
+    operator delete(memory, alignment);
 }
 // NOLINTEND(*-no-malloc)

@@ -5,6 +5,8 @@
 
 #include <raypick/bvh/bvh.hpp>
 
+#include "support/catch.hpp"
+
 namespace test {
 
 /// Levels of nodes from `index` down.
@@ -16,6 +18,27 @@ unsigned depth_of(const Nodes& nodes, std::uint32_t index = 0) {
         below = std::max(below, child.is_leaf() ? 0 : depth_of(nodes, child.index()));
     }
     return below + 1;
+}
+
+/// Returns how many elements the leaves below node `index` hold. It fails the test unless each box encloses
+/// all that is below it, and each child names its parent. It adds the areas of the boxes to `area`.
+template <class Tree>
+std::size_t checked_count(const Tree& tree, double& area, std::uint32_t index = 0) {
+    std::size_t count = 0;
+    for (unsigned slot = 0; !tree.nodes.empty() && slot < tree.nodes[index].count(); ++slot) {
+        const raypick::detail::Child child = tree.nodes[index].children[slot];
+        const auto box = tree.nodes[index].box(slot);
+        auto grown = box;
+        grown.grow(child.is_leaf() ? tree.leaves[child.index()].bounds()
+                                   : tree.nodes[child.index()].bounds());
+        if (grown != box || (!child.is_leaf() && tree.nodes[child.index()].parent.node != index)) {
+            FAIL("slot " << slot << " of node " << index << " is unsound");
+        }
+        area += raypick::detail::half_area(box);
+        count += child.is_leaf() ? tree.leaves[child.index()].elements().count()
+                                 : checked_count(tree, area, child.index());
+    }
+    return count;
 }
 
 /// Node for node and leaf for leaf.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <raypick/bvh/batch.hpp>
+#include <raypick/core/allocator.hpp>
 #include <raypick/core/executor.hpp>
 #include <raypick/core/query.hpp>
 #include <raypick/detail/mesh_tree/entry_points.hpp>
@@ -22,6 +23,7 @@ enum class BuildQuality {
 struct BuildOptions {
     BuildQuality quality = BuildQuality::standard;
     Executor executor = {};  ///< Shares the build among threads. The tree is the same with or without one.
+    AllocatorView allocator = {};  ///< The tree takes its memory from this, then and whenever it is changed.
 };
 
 /// The quality of a tree after a refit. The tree's answers are right however poor that is.
@@ -49,7 +51,7 @@ public:
     /// never hit.
     [[nodiscard]] static Result<Bvh> build(const MeshView<T>& mesh) {
         // The options are not a default argument, so that a program without them compiles only one builder.
-        return from(detail::MeshTreeEdits<T>::build(mesh));
+        return from(detail::MeshTreeEdits<T>::build(mesh, AllocatorView()));
     }
     [[nodiscard]] static Result<Bvh> build(const MeshView<T>& mesh, const BuildOptions& options) {
         return from(detail::MeshTreeEdits<T>::build(mesh, options));
@@ -64,6 +66,15 @@ public:
     /// in proportion to their number, except on the first call, which adds five bytes a triangle to the tree.
     Result<Refit> refit(const MeshView<T>& mesh, std::span<const std::uint32_t> triangles) {
         return detail::MeshTreeEdits<T>::refit(tree_, mesh, triangles);
+    }
+
+    /// Does what the partial `refit` does, but `triangles` may have new indices, and the mesh may have grown
+    /// or shrunk. Triangles that it has gained or lost at the end need not be listed, but list one that
+    /// has taken the number of another. The time is in
+    /// proportion to the number that have changed, apart from the first call and from now and then growing an
+    /// array.
+    Result<Refit> update(const MeshView<T>& mesh, std::span<const std::uint32_t> triangles) {
+        return detail::MeshTreeEdits<T>::update(tree_, mesh, triangles);
     }
 
     [[nodiscard]] std::size_t triangle_count() const { return tree_.size(); }

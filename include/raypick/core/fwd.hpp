@@ -34,6 +34,10 @@ template <Scalar T, VectorPolicy Policy>
 class Scene;
 struct ObjectOptions;
 struct PolylineOptions;
+template <Scalar T>
+struct SkinOptions;
+template <Scalar T>
+struct PoseView;
 struct ObjectElement;
 
 template <Scalar T>

@@ -11,10 +11,13 @@
 #include <raypick/detail/mesh_tree/find_faces_impl.hpp>
 #include <raypick/detail/mesh_tree/linear_search_impl.hpp>
 #include <raypick/detail/mesh_tree/proximity_impl.hpp>
-#include <raypick/detail/scene/elements_impl.hpp>
+#include <raypick/detail/scene/cloud_impl.hpp>
+#include <raypick/detail/scene/polyline_impl.hpp>
+#include <raypick/detail/scene/pose_impl.hpp>
 #include <raypick/detail/scene/proximity_impl.hpp>
 #include <raypick/detail/scene/scene_search_impl.hpp>
 #include <raypick/detail/scene/scene_store_impl.hpp>
+#include <raypick/detail/scene/skin_build_impl.hpp>
 #include <raypick/detail/select/draw_ids_impl.hpp>
 #include <raypick/detail/select/id_queries_impl.hpp>
 #include <raypick/detail/select/pick_impl.hpp>
@@ -67,8 +70,16 @@ template Result<void> SceneStore<double>::set_transforms<ColumnVectors>(std::spa
                                                                         std::span<const Mat4<double>>);
 template Result<void> SceneStore<double>::set_transforms<RowVectors>(std::span<const ObjectId>,
                                                                      std::span<const Mat4<double>>);
-template struct ElementTrees<float>;
-template struct ElementTrees<double>;
+template struct PolylineEdits<float>;
+template struct PolylineEdits<double>;
+template struct CloudEdits<float>;
+template struct CloudEdits<double>;
+template struct SkinEdits<float>;
+template struct SkinEdits<double>;
+template struct PoseEdits<float, ColumnVectors>;
+template struct PoseEdits<float, RowVectors>;
+template struct PoseEdits<double, ColumnVectors>;
+template struct PoseEdits<double, RowVectors>;
 template struct SceneQueries<float>;
 template struct SceneQueries<double>;
 template struct BatchQuery<Scene<float, ColumnVectors>>;

@@ -21,6 +21,7 @@ struct HeightfieldOptions {
     glm::vec2 origin{0};   ///< The x and z of sample (0, 0).
     glm::vec2 spacing{1};  ///< The distance between neighbouring samples, along x and along z.
     Diagonal diagonal = Diagonal::through_origin;
+    AllocatorView allocator = {};  ///< It serves all but the heights, which stay in the vector that is given.
 };
 
 /// A target for the ray queries, and a shape for a `Scene`. Heights are y, and the front faces up; for

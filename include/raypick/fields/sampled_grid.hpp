@@ -14,12 +14,12 @@ template <Scalar T, class Sample = T>
 class SampledGrid {
 public:
     /// Copies the view's samples and options.
-    explicit SampledGrid(const SampledGridView<T, Sample>& view)
+    explicit SampledGrid(const SampledGridView<T, Sample>& view, AllocatorView allocator = {})
         : size_(view.size()),
           options_(view.options()),
-          samples_(index_of(size_ - 1) + 1),
-          tree_((size_ - 2) / block_side + 1),
-          surface_cells_(tree_.block_count()) {
+          samples_(index_of(size_ - 1) + 1, allocator),
+          tree_((size_ - 2) / block_side + 1, allocator),
+          surface_cells_(tree_.block_count(), allocator) {
         options_.strides = {};
         copy_and_summarise(view, glm::ivec3(0), size_ - 1);
     }

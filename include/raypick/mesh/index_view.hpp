@@ -21,6 +21,13 @@ public:
           size_(std::ranges::size(indices) * Count),
           width_(sizeof(detail::ElementOf<Range>) / Count) {}
 
+    /// Views raw bytes. The view holds every index that lies wholly inside them.
+    IndexView(std::span<const std::byte> bytes, IndexFormat format)
+        : bytes_(bytes.data()),
+          width_(format == IndexFormat::uint8 ? 1 : (format == IndexFormat::uint16 ? 2 : 4)) {
+        size_ = bytes.size() / width_;
+    }
+
     [[nodiscard]] std::size_t size() const { return size_; }
 
     /// Returns one index. `position` must be less than `size()`.

@@ -136,10 +136,10 @@ private:
         }
     }
 
-    [[nodiscard]] bool is_strip() const { return options_.topology == Topology::triangle_strip; }
+    [[nodiscard]] bool is_list() const { return options_.topology == Topology::triangle_list; }
 
     [[nodiscard]] std::size_t triangles_in(std::size_t corners) const {
-        return is_strip() ? corners - detail::lesser<std::size_t>(corners, 2) : corners / 3;
+        return is_list() ? corners / 3 : corners - detail::lesser<std::size_t>(corners, 2);
     }
 
     void find_runs() {
@@ -168,16 +168,20 @@ private:
         std::size_t primitive) const {
         const Run run = runs_.empty() ? Run{} : run_of(primitive);
         const std::size_t nth = primitive - run.first_primitive;
-        const std::size_t first = run.first_index + (is_strip() ? nth : 3 * nth);
+        const std::size_t first = run.first_index + (is_list() ? 3 * nth : nth);
         const auto [a, b, c] = indices_.size() > 0
                                    ? detail_triple(indices_, first)
                                    : std::array<std::uint64_t, 3>{first, first + 1, first + 2};
         const auto base = static_cast<std::uint64_t>(std::int64_t{options_.base_vertex});
-        // Every other triangle of a strip runs backwards. Swapping two corners makes them all face one way.
-        if (is_strip() && nth % 2 == 1) {
-            return {a + base, c + base, b + base};
+        if (is_list()) {
+            return {a + base, b + base, c + base};
         }
-        return {a + base, b + base, c + base};
+        // The corners of fans and strips are in the order of glTF and Vulkan.
+        if (options_.topology == Topology::triangle_fan) {
+            return {b + base, c + base, (indices_.size() > 0 ? indices_[run.first_index] : 0) + base};
+        }
+        // Every other triangle of a strip runs backwards. Swapping two corners makes them all face one way.
+        return {a + base, (nth % 2 == 1 ? c : b) + base, (nth % 2 == 1 ? b : c) + base};
     }
 
     [[nodiscard]] RAYPICK_COLD Error out_of_range(std::size_t primitive) const {

@@ -16,6 +16,7 @@
 #include <raypick/scene/ids.hpp>
 #include <raypick/scene/scene_hit.hpp>
 #include <raypick/scene/shape.hpp>
+#include <raypick/scene/skinned_mesh.hpp>
 
 namespace raypick {
 
@@ -43,19 +44,26 @@ struct ObjectInfo : ObjectOptions {
 template <Scalar T, VectorPolicy Policy = ColumnVectors>
 class Scene {
 public:
+    Scene() = default;
+    /// Makes a scene that takes its own memory from `allocator`. A shape keeps the memory that it was built
+    /// with.
+    explicit Scene(AllocatorView allocator) : store_(allocator) {}
+
     // Shapes
 
-    /// Takes a `Bvh`, a `Polyline`, a `PointCloud`, an analytic primitive, a field, or a `Shape` of your own.
-    /// A `Scene<double>` takes `float` shapes too. Nothing can be hit until an object places the shape.
+    /// Takes a `Bvh`, a `SkinnedMesh`, a `Polyline`, a `PointCloud`, an analytic primitive, a field, or a
+    /// `Shape` of your own. A `Scene<double>` takes `float` shapes too. Nothing can be hit until an object
+    /// places the shape.
     template <detail::SceneShape S>
     ShapeId add_shape(S shape) {
-        return store_.add_shape(detail::make_any_shape<T>(std::move(shape)));
+        return store_.add_shape(detail::make_any_shape<T>(std::move(shape), store_.allocator()));
     }
 
-    /// Gives every object of a shape new geometry, of any kind. The old geometry's faces go with it.
+    /// Gives every object of a shape new geometry, of any kind. The old geometry's faces and poses go with
+    /// it.
     template <detail::SceneShape S>
     Result<void> replace_shape(ShapeId id, S shape) {
-        return store_.replace_shape(id, detail::make_any_shape<T>(std::move(shape)));
+        return store_.replace_shape(id, detail::make_any_shape<T>(std::move(shape), store_.allocator()));
     }
 
     /// Calls `edit(S&)`, then brings the shape's objects up to date. Fails if the shape is not an `S`.
@@ -75,11 +83,20 @@ public:
     /// faces keep their edges and corners, and their midpoints and centres move with them.
     template <Scalar Real = float>
     Result<Refit> refit(ShapeId id, const MeshView<Real>& mesh) {
-        return detail::refit_concrete_shape(store_, id, mesh);
+        return detail::edit_bvh<Real>(store_, id, {true}, [&](Bvh<Real>& bvh) { return bvh.refit(mesh); });
     }
     template <Scalar Real = float>
     Result<Refit> refit(ShapeId id, const MeshView<Real>& mesh, std::span<const std::uint32_t> triangles) {
-        return detail::refit_concrete_shape(store_, id, mesh, triangles);
+        return detail::edit_bvh<Real>(store_, id, {true, triangles},
+                                      [&](Bvh<Real>& bvh) { return bvh.refit(mesh, triangles); });
+    }
+
+    /// Calls `Bvh::update` on a shape that is a `Bvh<Real>`, and brings the shape's objects up to date. Its
+    /// faces are treated as by `edit_shape`.
+    template <Scalar Real = float>
+    Result<Refit> update(ShapeId id, const MeshView<Real>& mesh, std::span<const std::uint32_t> triangles) {
+        return detail::edit_bvh<Real>(store_, id, {},
+                                      [&](Bvh<Real>& bvh) { return bvh.update(mesh, triangles); });
     }
 
     /// Says which face each triangle of a mesh is in, by any numbers of yours. Hits then carry the face, and
@@ -132,6 +149,14 @@ public:
     template <detail::NarrowedTo<T> Matrix>
     detail::UseDoubleOrConvertTheMatrixYourself set_transform(ObjectId, const Matrix&) = delete;
 
+    /// Poses an object of a `SkinnedMesh`, in a time that follows its joints and morph targets. The pose is
+    /// copied, and an empty one puts the object at rest. Fails if an array is too short but not empty, if a
+    /// joint is not a finite affine matrix, or if a weight is not finite.
+    Result<void> set_pose(ObjectId id, const PoseView<T>& pose) {
+        return detail::PoseEdits<T, Policy>::set_pose(store_, id, pose);
+    }
+
+    /// Gives an object another shape, at rest.
     Result<void> set_shape(ObjectId id, ShapeId shape) { return store_.set_shape(id, shape); }
     Result<void> set_visible(ObjectId id, bool visible) { return store_.set_visible(id, visible); }
     Result<void> set_layers(ObjectId id, LayerMask layers) { return store_.set_layers(id, layers); }
@@ -184,6 +209,7 @@ private:
 }  // namespace raypick
 
 #ifndef RAYPICK_SEPARATE_COMPILATION
+#include <raypick/detail/scene/pose_impl.hpp>
 #include <raypick/detail/scene/scene_search_impl.hpp>
 #include <raypick/detail/scene/scene_store_impl.hpp>
 #endif

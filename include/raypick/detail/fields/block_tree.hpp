@@ -15,10 +15,10 @@ public:
 
     /// Makes a tree over `count` blocks, which is positive on each axis. All boxes are empty until `update`.
     RAYPICK_LAZY
-    explicit BlockTree(const glm::ivec3& count) : count_(count) {
+    BlockTree(const glm::ivec3& count, AllocatorView allocator) : count_(count) {
         nodes_.push_back(Node<float>::empty({no_index, 0}));
         build_subtree(0, {glm::ivec3(0), count});
-        nodes_ = Buffer<Node<float>>(nodes_);  // a copy has no spare capacity
+        nodes_ = Buffer<Node<float>>(nodes_, allocator);  // a copy has no spare capacity
     }
 
     [[nodiscard]] const Buffer<Node<float>>& nodes() const { return nodes_; }

@@ -32,10 +32,10 @@ struct HeightGrid {
     unsigned first_corner = 0;
     std::vector<float> heights;
     /// The x of each column and the z of each row, padded so that the last tile can load a whole row.
-    std::vector<float> xs;
-    std::vector<float> zs;
+    Array<float> xs;
+    Array<float> zs;
     BlockTree tree;
-    std::vector<std::uint64_t> filled_cells;  ///< For each tile, a bit for each cell that is not a hole.
+    Array<std::uint64_t> filled_cells;  ///< For each tile, a bit for each cell that is not a hole.
 
     [[nodiscard]] Aabb<float> bounds() const {
         return tree.nodes().empty() ? Aabb<float>{} : tree.nodes()[0].bounds();

@@ -18,8 +18,9 @@ inline bool is_in_grid(const glm::ivec2& at, const glm::ivec2& size) {
 
 /// Returns the coordinates of `count` samples along one axis, padded as `HeightGrid::xs` is.
 RAYPICK_LAZY
-std::vector<float> sample_positions(int count, float origin, float spacing) {
-    Deferred<std::vector<float>, Lazy> positions(static_cast<std::size_t>(count + HeightGrid::tile_side));
+Array<float> sample_positions(int count, float origin, float spacing, AllocatorView allocator) {
+    Deferred<Array<float>, Lazy> positions(static_cast<std::size_t>(count + HeightGrid::tile_side),
+                                           allocator);
     for (std::size_t i = 0; i < positions.size(); ++i) {
         positions[i] = origin + rounded(static_cast<float>(i) * spacing);
     }
@@ -58,14 +59,15 @@ Result<HeightGrid> HeightGridCalls<Lazy>::build(std::vector<float> heights, cons
         !valid) {
         return valid.error();
     }
-    Deferred<HeightGrid, Lazy> grid{size,
-                                    options.spacing,
-                                    options.diagonal == Diagonal::across ? 3U : 0U,
-                                    std::move(heights),
-                                    sample_positions(size.x, options.origin.x, options.spacing.x),
-                                    sample_positions(size.y, options.origin.y, options.spacing.y),
-                                    BlockTree({(size - 2) / HeightGrid::tile_side + 1, 1}),
-                                    {}};
+    Deferred<HeightGrid, Lazy> grid{
+        size,
+        options.spacing,
+        options.diagonal == Diagonal::across ? 3U : 0U,
+        std::move(heights),
+        sample_positions(size.x, options.origin.x, options.spacing.x, options.allocator),
+        sample_positions(size.y, options.origin.y, options.spacing.y, options.allocator),
+        BlockTree({(size - 2) / HeightGrid::tile_side + 1, 1}, options.allocator),
+        Array<std::uint64_t>(options.allocator)};
     grid.filled_cells.resize(grid.tree.block_count());
     for (std::uint32_t tile = 0; tile < grid.filled_cells.size(); ++tile) {
         constexpr std::uint64_t first_column = 0x0101010101010101U;  // the lowest bit of each row of the mask

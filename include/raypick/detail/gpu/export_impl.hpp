@@ -20,7 +20,7 @@ inline constexpr std::size_t word_bytes = sizeof(std::uint32_t);
 static_assert(sizeof(GpuRay) == 48 && sizeof(GpuHit) == 48 && max_tree_depth == 80);
 static_assert(sizeof(Node<float>) == word_bytes * 128 && offsetof(Node<float>, used) == word_bytes * 112);
 static_assert(sizeof(TriangleLeaf<float>) == word_bytes * 80 &&
-              offsetof(TriangleLeaf<float>, used) == word_bytes * 60);
+              sizeof(LeafVertices<float>) + sizeof(CornerLanes) == word_bytes * 60);
 
 inline constexpr std::size_t node_words = sizeof(Node<float>) / word_bytes;
 
@@ -69,7 +69,7 @@ template <Scalar T>
 ExportedObject export_object(const SceneStore<T>& scene, std::uint32_t index,
                              const ExportedGeometry::Entry& mesh) {
     const InvertibleAffine& model = scene.placement_of(index).model;
-    const bool is_clockwise = (scene.shape_of(index).float_tree->front_face == Winding::clockwise) !=
+    const bool is_clockwise = (scene.shape_of(index).float_tree.front_face() == Winding::clockwise) !=
                               fragment_rules({}, scene, index).swaps_front;
     const DrawStyle* style = scene.style_of(index);
     const std::uint32_t cull =
@@ -98,7 +98,7 @@ Result<ExportedGeometry> SceneExport<T>::geometry(const SceneStore<T>& scene) {
         if (shape == nullptr || shape->kind != ShapeKind::mesh) {
             continue;
         }
-        const MeshTree<T>& tree = *shape->float_tree;
+        const MeshTree<T>& tree = shape->float_tree.stored_mesh();
         if (exported.words.size() + (bytes_held(tree.nodes) + bytes_held(tree.leaves)) / word_bytes >
             max_gpu_words) {
             return make_error(ErrorCode::too_large, {"the scene's meshes take more than 4 GiB"});
@@ -129,6 +129,11 @@ Result<std::vector<std::uint32_t>> SceneExport<T>::objects(const SceneStore<T>& 
             return make_error(
                 ErrorCode::invalid_argument,
                 {"object ", index, " is not a mesh, or is flattened or boundless: leave its layer out"});
+        }
+        if (scene.shape_of(index).is_posed()) {
+            return make_error(
+                ErrorCode::invalid_argument,
+                {"object ", index, " has a pose, which the trace shader cannot honour: leave its layer out"});
         }
         const DrawStyle* style = scene.style_of(index);
         if (const char* member = style != nullptr ? unsupported_member(*style) : nullptr) {

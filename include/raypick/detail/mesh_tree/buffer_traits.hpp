@@ -24,12 +24,34 @@ inline constexpr std::size_t packed_size = sizeof(Value);
 template <glm::length_t N, class T, glm::qualifier Q>
 inline constexpr std::size_t packed_size<glm::vec<N, T, Q>> = static_cast<std::size_t>(N) * sizeof(T);
 
+#define RAYPICK_HAS_COMPONENT(name, index)                                   \
+    (requires {                                                              \
+        requires std::is_member_object_pointer_v<decltype(&Stored::name)> && \
+            std::is_same_v<decltype(Stored::name), T>;                       \
+        requires offsetof(Stored, name)                                      \
+        == (index) * sizeof(T);                                              \
+    })
+
+/// An engine's own vector, or a vertex that starts with one: its first `N` members are the components, in
+/// order, and are named in either case.
+template <class Stored, glm::length_t N, class T>
+concept StartsWithVector = std::is_class_v<Stored> && std::is_standard_layout_v<Stored> &&
+                           (RAYPICK_HAS_COMPONENT(x, 0) || RAYPICK_HAS_COMPONENT(X, 0)) &&
+                           (RAYPICK_HAS_COMPONENT(y, 1) || RAYPICK_HAS_COMPONENT(Y, 1)) &&
+                           (N < 3 || RAYPICK_HAS_COMPONENT(z, 2) || RAYPICK_HAS_COMPONENT(Z, 2)) &&
+                           (N < 4 || RAYPICK_HAS_COMPONENT(w, 3) || RAYPICK_HAS_COMPONENT(W, 3));
+
+#undef RAYPICK_HAS_COMPONENT
+
 /// Whether a `Stored` can be read as a `Value`. It can if it is the same type, a GLM vector that differs only
-/// in alignment, or an array of the vector's components.
+/// in alignment, an array of the vector's components, or a struct that starts with them.
 template <class Stored, class Value>
 inline constexpr bool is_stored_as = std::is_same_v<std::remove_cv_t<Stored>, Value>;
-template <glm::length_t N, class T, glm::qualifier P, glm::qualifier Q>
-inline constexpr bool is_stored_as<glm::vec<N, T, P>, glm::vec<N, T, Q>> = true;
+template <class Stored, glm::length_t N, class T, glm::qualifier Q>
+inline constexpr bool is_stored_as<Stored, glm::vec<N, T, Q>> =
+    std::is_same_v<std::remove_cv_t<Stored>, glm::vec<N, T, Q>> || StartsWithVector<Stored, N, T>;
+template <glm::length_t M, class U, glm::qualifier P, glm::length_t N, class T, glm::qualifier Q>
+inline constexpr bool is_stored_as<glm::vec<M, U, P>, glm::vec<N, T, Q>> = (M == N) && std::is_same_v<U, T>;
 template <std::size_t Count, class T, glm::length_t N, glm::qualifier Q>
 inline constexpr bool is_stored_as<T[Count], glm::vec<N, T, Q>> = Count == static_cast<std::size_t>(N);
 template <std::size_t Count, class T, glm::length_t N, glm::qualifier Q>

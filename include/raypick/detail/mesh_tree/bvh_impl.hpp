@@ -8,6 +8,7 @@
 #include <raypick/bvh/bvh.hpp>
 #include <raypick/detail/mesh_tree/mesh_build.hpp>
 #include <raypick/detail/mesh_tree/mesh_search.hpp>
+#include <raypick/detail/mesh_tree/mesh_update.hpp>
 #include <raypick/detail/mesh_tree/packet_search.hpp>
 #include <raypick/detail/mesh_tree/refit.hpp>
 #include <raypick/detail/tree/mean_splitter.hpp>
@@ -15,22 +16,27 @@
 namespace raypick::detail {
 
 template <Scalar T>
-Result<MeshTree<T>> MeshTreeEdits<T>::build(const MeshView<T>& mesh) {
-    return MeshBuilder<T>(mesh, {}).build();
+Result<MeshTree<T>> MeshTreeEdits<T>::build(const MeshView<T>& mesh, AllocatorView allocator) {
+    return MeshBuilder<T>(mesh, {}, allocator).build();
 }
 
 template <Scalar T>
 Result<MeshTree<T>> MeshTreeEdits<T>::build(const MeshView<T>& mesh, const BuildOptions& options) {
     return options.quality == BuildQuality::fast
-               ? MeshBuilder<T, MeanSplitter>(mesh, options.executor).build()
-               : MeshBuilder<T>(mesh, options.executor).build();
+               ? MeshBuilder<T, MeanSplitter>(mesh, options.executor, options.allocator).build()
+               : MeshBuilder<T>(mesh, options.executor, options.allocator).build();
 }
 
 template <Scalar T>
 Error wrong_triangle_count(const MeshTree<T>& tree, const MeshView<T>& mesh) {
     return make_error(ErrorCode::invalid_argument,
                       {"the mesh has ", mesh.triangle_count(), " triangles but the tree has ", tree.size(),
-                       ": build a new one"});
+                       ": update it, or build a new one"});
+}
+
+inline Error no_such_triangle(std::uint32_t primitive, std::size_t count) {
+    return make_error(ErrorCode::out_of_range,
+                      {"triangle ", primitive, " is out of range for a mesh of ", count});
 }
 
 /// Finishes a refit that kept the tree's topology.
@@ -44,7 +50,7 @@ Refit finish_refit(MeshTree<T>& tree, const MeshView<T>& mesh) {
 /// is if that fails.
 template <Scalar T>
 Result<Refit> rebuild(MeshTree<T>& tree, const MeshView<T>& mesh) {
-    auto built = MeshTreeEdits<T>::build(mesh);
+    auto built = MeshTreeEdits<T>::build(mesh, tree.allocator());
     if (!built) {
         return built.error();
     }
@@ -70,8 +76,7 @@ Result<Refit> MeshTreeEdits<T>::refit(MeshTree<T>& tree, const MeshView<T>& mesh
     }
     for (const std::uint32_t primitive : triangles) {
         if (primitive >= tree.size()) {
-            return make_error(ErrorCode::out_of_range,
-                              {"triangle ", primitive, " is out of range for a mesh of ", tree.size()});
+            return no_such_triangle(primitive, mesh.triangle_count());
         }
     }
     Refitter<T> refitter(tree, mesh);
@@ -83,6 +88,36 @@ Result<Refit> MeshTreeEdits<T>::refit(MeshTree<T>& tree, const MeshView<T>& mesh
         return rebuild(tree, mesh);
     }
     refitter.commit_refill(leaves);
+    return finish_refit(tree, mesh);
+}
+
+template <Scalar T>
+Result<Refit> MeshTreeEdits<T>::update(MeshTree<T>& tree, const MeshView<T>& mesh,
+                                       std::span<const std::uint32_t> triangles) {
+    const std::size_t in_both = lesser(tree.size(), mesh.triangle_count());
+    const std::size_t in_either = greater(tree.size(), mesh.triangle_count());
+    Deferred<std::vector<std::uint32_t>, T> changed;
+    for (const std::uint32_t primitive : triangles) {
+        if (primitive >= in_either) {
+            return no_such_triangle(primitive, mesh.triangle_count());
+        }
+        if (primitive < in_both) {
+            changed.push_back(primitive);
+        }
+    }
+    make_distinct(changed);
+    if (in_either > max_triangles || is_better_rebuilt(tree, changed.size() + in_either - in_both)) {
+        return rebuild(tree, mesh);
+    }
+    for (std::size_t primitive = in_both; primitive < in_either; ++primitive) {
+        changed.push_back(static_cast<std::uint32_t>(primitive));
+    }
+    const double slowdown = tree.cost() / tree.cost_when_built;
+    if (!update_mesh_tree<T>(tree, mesh, changed)) {
+        return mesh.validate().error();
+    }
+    // What an update changes is as good as new, so only refits count towards the slowdown.
+    tree.cost_when_built = tree.cost() / slowdown;
     return finish_refit(tree, mesh);
 }
 

@@ -2,31 +2,35 @@
 #pragma once
 
 #include <raypick/detail/math/polygon.hpp>
-#include <raypick/detail/mesh_tree/mesh_tree.hpp>
+#include <raypick/detail/mesh_tree/tree_view.hpp>
 #include <raypick/detail/tree/volume_traversal.hpp>
 
 namespace raypick::detail {
 
-/// Returns one element of a leaf. Segments and points are stored as triangles with a repeated corner, and
-/// have a `corners` of 2 and 1.
+/// Returns one element of a leaf. `corners` is 3 for a triangle, 2 for a segment and 1 for a point.
 template <Scalar T>
-RAYPICK_INLINE Simplex simplex_of(const TriangleLeaf<T>& leaf, unsigned lane, unsigned corners) {
-    const Triangle<T> triangle = leaf.triangle(lane);
-    return {{glm::dvec3(triangle.a), glm::dvec3(triangle.b), glm::dvec3(triangle.c)}, corners};
+RAYPICK_INLINE Simplex simplex_of(const LeafVertices<T>& vertices, const LeafElements& elements,
+                                  unsigned lane, unsigned corners) {
+    const auto at = [&](std::size_t corner) {
+        return glm::dvec3(vertices.vertex((*elements.corners)[corner][lane]));
+    };
+    return {{at(0), at(1), at(2)}, corners};
 }
 
 /// Calls `visit(simplex, primitive)` for each element in the leaves that `traverse_volume` reaches.
 template <Scalar T, class Distance, class Visit>
-void walk_elements(const MeshTree<T>& tree, unsigned corners, Distance distance_to, Visit visit,
+void walk_elements(const TreeView<T>& tree, unsigned corners, Distance distance_to, Visit visit,
                    const double& limit) {
     const auto visit_leaf = [&](std::uint32_t index) {
-        const TriangleLeaf<T>& leaf = tree.leaves[index];
-        for (unsigned lane = 0; lane < leaf.count(); ++lane) {
-            visit(simplex_of(leaf, lane, corners), leaf.primitives[lane]);
+        LeafVertices<T> scratch;  // uninitialised: scratch space
+        const LeafVertices<T>& vertices = tree.vertices(index, scratch);
+        const LeafElements elements = tree.elements(index);
+        for (unsigned lane = 0; lane < elements.count(); ++lane) {
+            visit(simplex_of(vertices, elements, lane, corners), elements.primitives[lane]);
         }
     };
-    if (!tree.nodes.empty()) {
-        traverse_volume(tree.nodes.data(), distance_to, visit_leaf, limit);
+    if (Node<T> scratch; !tree.stored_nodes().empty()) {  // uninitialised: scratch space
+        traverse_volume(NodeReader<T>{tree, scratch}, distance_to, visit_leaf, limit);
     }
 }
 

@@ -65,11 +65,13 @@ struct BatchQuery {
 /// The members of `Bvh` that make or change its tree, with the same contracts.
 template <Scalar T>
 struct MeshTreeEdits {
-    static Result<MeshTree<T>> build(const MeshView<T>& mesh);
+    static Result<MeshTree<T>> build(const MeshView<T>& mesh, AllocatorView allocator);
     static Result<MeshTree<T>> build(const MeshView<T>& mesh, const BuildOptions& options);
     static Result<Refit> refit(MeshTree<T>& tree, const MeshView<T>& mesh);
     static Result<Refit> refit(MeshTree<T>& tree, const MeshView<T>& mesh,
                                std::span<const std::uint32_t> triangles);
+    static Result<Refit> update(MeshTree<T>& tree, const MeshView<T>& mesh,
+                                std::span<const std::uint32_t> triangles);
 };
 
 /// Implements the public call of the same name.

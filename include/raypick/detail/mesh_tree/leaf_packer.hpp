@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include <raypick/detail/mesh_tree/triangle_leaf.hpp>
+#include <raypick/detail/mesh_tree/leaves.hpp>
 #include <raypick/mesh/mesh_view.hpp>
 
 namespace raypick::detail {
@@ -70,11 +70,19 @@ private:
     std::uint64_t last_start_ = 0;
 };
 
-/// Vertices are shared by index, and if that leaves too many, by position. So a soup or a flat-shaded mesh
-/// packs as tightly as an indexed one.
+/// Which vertices of a leaf may be stored as one.
+enum class Sharing {
+    by_index,
+    /// By index, and if that leaves too many, by position. So a soup or a flat-shaded mesh packs as tightly
+    /// as an indexed one.
+    by_index_or_position,
+};
+
 template <Scalar T>
 class LeafPacker {
 public:
+    explicit LeafPacker(Sharing sharing = Sharing::by_index_or_position) : sharing_(sharing) {}
+
     /// Fills the rest of a leaf whose first `count` primitives are set, where `count` is from 1 to
     /// `leaf_capacity`. Their indices must be in range. Returns false if they have too many vertices.
     RAYPICK_NOINLINE bool pack(TriangleLeaf<T>& leaf, unsigned count, const MeshView<T>& mesh) {
@@ -94,7 +102,7 @@ public:
             }
         }
         const VertexView<Vec3<T>> positions = mesh.positions();
-        const unsigned distinct = generation.count() <= leaf_capacity
+        const unsigned distinct = generation.count() <= leaf_capacity || sharing_ == Sharing::by_index
                                       ? generation.count()
                                       : weld(leaf, vertices, generation.count(), positions);
         if (distinct > leaf_capacity) {
@@ -135,6 +143,7 @@ private:
         return generation.count();
     }
 
+    Sharing sharing_;
     KeyIndexer<std::size_t, 1> by_index_;
     KeyIndexer<Bits, 3> by_position_;
 };

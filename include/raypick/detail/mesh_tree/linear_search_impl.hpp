@@ -56,10 +56,13 @@ void RaySearch<MeshView<T>>::each(const Ray<T>& ray, const MeshView<T>& mesh, co
     const Shear<T> shear(ray);
     const auto count = static_cast<std::uint32_t>(lesser<std::size_t>(mesh.triangle_count(), UINT32_MAX));
     for (std::uint32_t primitive = 0; !sink.finished; ++primitive) {
-        primitive =
-            find_triangle(mesh, primitive, count, [shear, positions = mesh.positions()](const auto& corners) {
-                return !is_to_one_side(shear, positions, corners);
-            });
+        // The quick test reads the buffer directly, so packed positions go without it.
+        primitive = detail_is_native(mesh.positions())
+                        ? find_triangle(mesh, primitive, count,
+                                        [shear, positions = mesh.positions()](const auto& corners) {
+                                            return !is_to_one_side(shear, positions, corners);
+                                        })
+                        : find_triangle(mesh, primitive, count, [](const auto&) { return true; });
         if (primitive == count) {
             return;
         }

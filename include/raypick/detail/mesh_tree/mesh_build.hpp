@@ -43,15 +43,18 @@ RAYPICK_INLINE bool set_item(Item& item, const VertexView<Vec3<T>>& positions,
 template <Scalar T, class Splitter = SahSplitter>
 class MeshBuilder {
 public:
-    /// `mesh` and `executor` must outlive the builder.
-    MeshBuilder(const MeshView<T>& mesh, const Executor& executor) : mesh_(mesh), executor_(executor) {}
+    /// `mesh` and `executor` must outlive the builder. Only the finished tree comes from `allocator`, and
+    /// only on the calling thread.
+    MeshBuilder(const MeshView<T>& mesh, const Executor& executor, AllocatorView allocator,
+                Sharing sharing = Sharing::by_index_or_position)
+        : mesh_(mesh), executor_(executor), allocator_(allocator), sharing_(sharing) {}
 
     /// Builds the tree. It fails wherever `mesh.validate()` does.
     RAYPICK_NOINLINE Result<MeshTree<T>> build() {
-        MeshTree<T> tree;
-        tree.triangle_count = mesh_.triangle_count();
+        MeshTree<T> tree(allocator_);
+        tree.element_count.value = mesh_.triangle_count();
         tree.front_face = mesh_.options().front_face;
-        if (tree.triangle_count > max_triangles || !make_items(tree.non_finite)) {
+        if (tree.size() > max_triangles || !make_items()) {
             return mesh_.validate().error();
         }
         if (!items_.empty()) {
@@ -105,7 +108,7 @@ private:
     static std::size_t first_scratch(std::size_t first_item) { return first_item / items_per_scratch_leaf; }
 
     /// Makes an item for each finite triangle. Returns false if a triangle has an index out of range.
-    RAYPICK_NOINLINE bool make_items(std::vector<std::uint32_t>& non_finite) {
+    RAYPICK_NOINLINE bool make_items() {
         if constexpr (std::same_as<T, double>) {
             origin_ = typical_point<T>(mesh_.triangle_count(),
                                        [this](std::size_t i) { return finite_corner_from(i); });
@@ -125,19 +128,17 @@ private:
                 }
             }
         });
-        return std::memchr(has_gaps.data(), 1, max_chunks) == nullptr || compact_items(non_finite);
+        return std::memchr(has_gaps.data(), 1, max_chunks) == nullptr || compact_items();
     }
 
     /// Removes the items of triangles that are not finite. Returns false at the first index that is out of
     /// range.
-    RAYPICK_NOINLINE bool compact_items(std::vector<std::uint32_t>& non_finite) {
+    RAYPICK_NOINLINE bool compact_items() {
         std::size_t count = 0;
         for (std::uint32_t primitive = 0; primitive < items_.size(); ++primitive) {
             if (items_[primitive].tagged_index() != 0) {
                 items_[count++] = items_[primitive];
-            } else if (mesh_.vertices(primitive)) {
-                non_finite.push_back(primitive);
-            } else {
+            } else if (!mesh_.vertices(primitive)) {
                 return false;
             }
         }
@@ -190,7 +191,7 @@ private:
         branch.binary_tree.reserve(branch.scratch.size());
         branch.leaf_bounds.reserve(branch.scratch.size());
         Splitter splitter(target_leaf_size);
-        LeafPacker<T> packer;
+        LeafPacker<T> packer(sharing_);
         const auto make_leaf = [&](std::span<const Item> items) -> std::optional<PlannedLeaf> {
             prefetch_if_near_leaves(items);
             if (items.size() > leaf_capacity || !pack(packer, items, branch)) {
@@ -234,9 +235,10 @@ private:
         tree.leaves.resize(leaf_count);
         Buffer<Aabb<T>> boxes(leaf_count);
         // The first task makes the nodes, while the others copy the leaves.
+        Buffer<Node<T>> nodes;
         run_tasks(executor_, {1 + branches_.size(), [&](std::size_t index) {
                                   if (index == 0) {
-                                      tree.nodes = make_nodes(leaf_count);
+                                      nodes = make_nodes(leaf_count);
                                       return;
                                   }
                                   Branch& branch = branches_[index - 1];
@@ -245,6 +247,7 @@ private:
                                       boxes[branch.first_leaf + leaf] = with_margin(branch.leaf_bounds[leaf]);
                                   }
                               }});
+        tree.nodes = allocator_ == AllocatorView() ? std::move(nodes) : Buffer<Node<T>>(nodes, allocator_);
         tree.area = fit_boxes<T>(tree.nodes, boxes);
         tree.cost_when_built = tree.cost();
     }
@@ -266,6 +269,8 @@ private:
 
     const MeshView<T>& mesh_;
     const Executor& executor_;
+    AllocatorView allocator_;
+    Sharing sharing_;
     Vec3<T> origin_{0};  ///< The point that items are relative to, in the mesh's space.
     Buffer<Item> items_;
     Buffer<TriangleLeaf<T>> scratch_;

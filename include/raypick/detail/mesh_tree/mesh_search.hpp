@@ -18,20 +18,34 @@ struct BestLanes {
     }
 };
 
+/// Reads the nodes and leaves of a tree as they are stored. A posed mesh has a reader of its own, whose
+/// results last only until the next, and so do not suit `find_one`.
+struct StoredReader {
+    template <Scalar T>
+    RAYPICK_INLINE static const Node<T>* nodes(const MeshTree<T>& tree) {
+        return tree.nodes.data();
+    }
+    template <Scalar T>
+    RAYPICK_INLINE static const TriangleLeaf<T>& leaf(const MeshTree<T>& tree, std::uint32_t index) {
+        return tree.leaves[index];
+    }
+};
+
 /// One search along a valid ray in the mesh's space. The same kernel serves every kind of query, so it is
 /// compiled once.
-template <Scalar T, class Runner = BestLanes>
+template <Scalar T, class Runner = BestLanes, class Reader = StoredReader>
 class MeshSearch : public ChildPrefetcher<T> {
 public:
     /// `start` is the node that `traverse_ray` starts from, or null for the root.
     RAYPICK_INLINE MeshSearch(const Ray<T>& ray, const MeshTree<T>& tree, Cull cull,
-                              const Node<T>* start = nullptr)
+                              const Node<T>* start = nullptr, Reader reader = {})
         : ChildPrefetcher<T>(tree),
           ray_(ray),
           tree_(tree),
           start_(start != nullptr ? start : tree.nodes.data()),
           cull_(cull),
-          t_max_(ray.t_max) {}
+          t_max_(ray.t_max),
+          reader_(reader) {}
 
     /// Offers `sink` each hit up to its `t_max`.
     void send_to(HitSink<Hit<T>>& sink) {
@@ -53,7 +67,7 @@ public:
         const WideSlabs<Lanes, T> slabs(ray_);
         // The shear is computed here so that the work overlaps the loading of the first boxes.
         shear_ = Shear<T>(ray_);
-        traverse_ray(tree_.nodes.data(), *start_, slabs, *this);
+        traverse_ray(reader_.nodes(tree_), *start_, slabs, *this);
     }
 
     // `t_max` and `visit` make this a visitor for `traverse_ray`.
@@ -63,7 +77,7 @@ public:
     /// those, which is why every instruction set agrees with the search that has no tree.
     template <class Lanes>
     RAYPICK_INLINE bool visit(std::uint32_t index) {
-        const TriangleLeaf<T>& leaf = tree_.leaves[index];
+        const TriangleLeaf<T>& leaf = reader_.leaf(tree_, index);
         detail::prefetch(&leaf.primitives);
         ShearedLeaf<T> vertices;  // uninitialised: an output
         for (unsigned lanes = vertices.template candidates<Lanes>(leaf, shear_); lanes != 0;
@@ -116,6 +130,7 @@ private:
     Shear<T> shear_;  ///< `run` sets it.
     Cull cull_;
     T t_max_;
+    Reader reader_;
     bool stops_at_first_ = false;
     HitSink<Hit<T>>* sink_ = nullptr;
     LeafCrossing<T> best_;

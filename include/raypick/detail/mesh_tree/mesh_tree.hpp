@@ -1,68 +1,68 @@
-// The data that a Bvh holds.
+// The data that a Bvh, a Polyline and a PointCloud hold.
 #pragma once
 
-#include <vector>
+#include <utility>
 
-#include <raypick/detail/mesh_tree/triangle_leaf.hpp>
-#include <raypick/detail/tree/buffer.hpp>
+#include <raypick/detail/mesh_tree/leaves.hpp>
+#include <raypick/detail/tree/dynamic_tree.hpp>
 #include <raypick/mesh/mesh_options.hpp>
 
 namespace raypick::detail {
 
+/// A count that is left at zero by a move, as the arrays that it goes with are left empty.
+struct Count {
+    std::size_t value = 0;
+
+    Count() = default;
+    Count(const Count&) = default;
+    Count(Count&& other) noexcept : value(std::exchange(other.value, 0)) {}
+    Count& operator=(const Count&) = default;
+    Count& operator=(Count&& other) noexcept {
+        value = std::exchange(other.value, 0);
+        return *this;
+    }
+    ~Count() = default;
+};
+
+/// All of a tree of triangles, segments or points but its leaves. A tree with no leaves has no nodes. A build
+/// fills only `nodes` of the `DynamicTree`, and `make_maps` fills the rest when an edit first needs it.
 template <Scalar T>
-struct MeshTree {
-    Buffer<Node<T>> nodes;
-    Buffer<TriangleLeaf<T>> leaves;
-    std::size_t triangle_count = 0;
+struct ElementTree : DynamicTree<T> {
+    using DynamicTree<T>::DynamicTree;
+
+    Count element_count;  ///< This includes those that are in no leaf, as they are erased or not finite.
     Winding front_face = Winding::counter_clockwise;
-
-    // The remaining members are used by refits.
-    std::vector<std::uint32_t> non_finite;  ///< The triangles that are not finite, and so are in no leaf.
-    double area = 0;                        ///< The total `half_area` of every child's box.
     double cost_when_built = 1;
-    /// These two maps are empty until the first partial refit.
-    std::vector<std::uint32_t> leaf_of_triangle;
-    std::vector<NodeSlot> leaf_slots;
+    Array<std::uint32_t> leaf_of_element{this->allocator()};  ///< It is empty until `make_maps`.
+    Array<std::uint32_t> free_leaves{this->allocator()};      ///< The leaves that edits have left unused.
 
-    [[nodiscard]] Aabb<T> bounds() const { return nodes.empty() ? Aabb<T>{} : nodes[0].bounds(); }
+    [[nodiscard]] Aabb<T> bounds() const { return this->nodes.empty() ? Aabb<T>{} : this->nodes[0].bounds(); }
+    [[nodiscard]] std::size_t size() const { return element_count.value; }
 
-    /// Returns `triangle_count`, or zero once the tree has been moved from.
-    [[nodiscard]] std::size_t size() const {
-        return leaves.empty() && non_finite.empty() ? 0 : triangle_count;
-    }
-
-    [[nodiscard]] std::size_t heap_bytes() const {
-        return bytes_held(nodes) + bytes_held(leaves) + bytes_held(non_finite) +
-               bytes_held(leaf_of_triangle) + bytes_held(leaf_slots);
-    }
-
-    /// Returns the SAH cost: how many boxes a random line through the mesh's bounds is expected to meet.
+    /// Returns the SAH cost: how many boxes a random line through the bounds is expected to meet.
     [[nodiscard]] double cost() const {
-        const double area_ratio = area / greater(half_area(bounds()), tiny<double>);
+        const double area_ratio = this->area / greater(half_area(bounds()), tiny<double>);
         return is_finite(area_ratio) ? 1 + area_ratio : 1;
     }
 };
 
-/// Calls `visit(leaf_index)` for each leaf at or below `top`, until it returns false.
-template <Scalar T, class Visit>
-bool each_leaf_below(const MeshTree<T>& tree, Child top, const Visit& visit) {
-    if (top.is_leaf()) {
-        return visit(top.index());
+template <Scalar T, class Leaf>
+struct TreeWithLeaves : ElementTree<T> {
+    using ElementTree<T>::ElementTree;
+
+    Buffer<Leaf> leaves{this->allocator()};
+
+    [[nodiscard]] std::size_t heap_bytes() const {
+        return bytes_held(this->nodes) + bytes_held(leaves) + bytes_held(this->stats) +
+               bytes_held(this->free_nodes) + bytes_held(this->leaf_slots) +
+               bytes_held(this->leaf_of_element) + bytes_held(this->free_leaves);
     }
-    const Node<T>& node = tree.nodes[top.index()];
-    for (unsigned slot = 0; slot < node.count(); ++slot) {
-        if (!node.children[slot].is_leaf()) {
-            prefetch_lines<2>(&tree.nodes[node.children[slot].index()].children);
-        }
-    }
-    for (unsigned slot = 0; slot < node.count(); ++slot) {
-        const Child child = node.children[slot];
-        if (!(child.is_leaf() ? visit(child.index()) : each_leaf_below(tree, child, visit))) {
-            return false;
-        }
-    }
-    return true;
-}
+};
+
+template <Scalar T>
+using MeshTree = TreeWithLeaves<T, TriangleLeaf<T>>;
+template <Scalar T>
+using CloudTree = TreeWithLeaves<T, PointLeaf<T>>;
 
 /// Prefetches a child of a mesh's tree. It finds the address by arithmetic, since a branch on whether the
 /// child is a leaf would be mispredicted.

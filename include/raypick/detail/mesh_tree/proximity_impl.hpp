@@ -16,7 +16,8 @@ std::vector<std::uint32_t> MeshProximity<T>::triangles_within(const Vec3<T>& cen
     std::vector<std::uint32_t> found;
     if (SphereQuery sphere{.center = glm::dvec3(center), .radius = radius, .includes_degenerate = true};
         sphere.is_valid()) {
-        sphere.walk(tree, 3, {}, [&found](const Hit<double>& hit) { found.push_back(hit.primitive); });
+        sphere.walk(TreeView<T>(tree), 3, {},
+                    [&found](const Hit<double>& hit) { found.push_back(hit.primitive); });
     }
     std::sort(found.begin(), found.end());
     return found;
@@ -27,7 +28,7 @@ std::optional<Hit<T>> MeshProximity<T>::closest_point(const Vec3<T>& point, T ma
                                                       const MeshTree<T>& tree) {
     std::optional<Hit<double>> best;
     if (SphereQuery sphere{glm::dvec3(point), max_distance}; sphere.is_valid()) {
-        sphere.walk(tree, 3, {}, [&](const Hit<double>& hit) {
+        sphere.walk(TreeView<T>(tree), 3, {}, [&](const Hit<double>& hit) {
             if (!best || comes_before(hit, *best)) {
                 best = hit;
                 sphere.radius = hit.t;

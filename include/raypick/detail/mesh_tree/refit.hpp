@@ -2,14 +2,13 @@
 #pragma once
 
 #include <algorithm>
-#include <cstring>
 #include <functional>
 #include <span>
 #include <vector>
 
 #include <raypick/detail/mesh_tree/index_prefetch.hpp>
 #include <raypick/detail/mesh_tree/leaf_packer.hpp>
-#include <raypick/detail/mesh_tree/mesh_tree.hpp>
+#include <raypick/detail/mesh_tree/tree_updater.hpp>
 #include <raypick/detail/tree/build.hpp>
 
 namespace raypick::detail {
@@ -23,36 +22,41 @@ public:
     /// Refits the whole tree. Returns false if the topology cannot be kept, and the tree must then be
     /// rebuilt.
     bool refit_all() {
-        if (!std::all_of(tree_.non_finite.begin(), tree_.non_finite.end(),
-                         [this](std::uint32_t primitive) { return is_still_non_finite(primitive); })) {
-            return false;
-        }
         std::vector<Aabb<T>> boxes(tree_.leaves.size());
+        std::size_t placed = 0;
         for (std::size_t index = 0; index < boxes.size(); ++index) {
             prefetch_for(index);
-            if (!refill(tree_.leaves[index])) {
-                return false;
+            if (TriangleLeaf<T>& leaf = tree_.leaves[index]; leaf.used != 0) {
+                if (!refill(leaf)) {
+                    return false;
+                }
+                boxes[index] = with_margin(leaf.bounds());
+                placed += leaf.count();
             }
-            boxes[index] = with_margin(tree_.leaves[index].bounds());
         }
-        tree_.area = fit_boxes<T>(tree_.nodes, boxes);
+        if (placed < tree_.size()) {
+            make_maps(tree_);
+            for (std::uint32_t primitive = 0; primitive < tree_.size(); ++primitive) {
+                if (needs_a_leaf(primitive)) {
+                    return false;
+                }
+            }
+        }
+        tree_.area = placed > 0 ? fit_boxes<T>(tree_.nodes, boxes) : 0;
         return true;
     }
 
     /// Returns the leaves that hold `triangles`, each once. The first call builds the maps that this needs.
     std::vector<std::uint32_t> leaves_of(std::span<const std::uint32_t> triangles) {
-        if (tree_.leaf_of_triangle.empty()) {
-            make_maps();
-        }
+        make_maps(tree_);
         std::vector<std::uint32_t> leaves;
         for (const std::uint32_t primitive : triangles) {
-            const std::uint32_t leaf = tree_.leaf_of_triangle[primitive];
-            if (leaf != no_index && (leaves.empty() || leaves.back() != leaf)) {
+            const std::uint32_t leaf = tree_.leaf_of_element[primitive];
+            if (leaf != no_index) {
                 leaves.push_back(leaf);
             }
         }
-        std::sort(leaves.begin(), leaves.end());
-        leaves.erase(std::unique(leaves.begin(), leaves.end()), leaves.end());
+        make_distinct(leaves);
         return leaves;
     }
 
@@ -72,11 +76,8 @@ public:
     /// Refills copies of the leaves, without changing the tree. Returns whether the topology can be kept.
     bool try_refill(std::span<const std::uint32_t> triangles, std::span<const std::uint32_t> leaves) {
         refilled_.reserve(leaves.size());
-        return std::all_of(triangles.begin(), triangles.end(),
-                           [this](std::uint32_t primitive) {
-                               return tree_.leaf_of_triangle[primitive] != no_index ||
-                                      is_still_non_finite(primitive);
-                           }) &&
+        return std::none_of(triangles.begin(), triangles.end(),
+                            [this](std::uint32_t primitive) { return needs_a_leaf(primitive); }) &&
                std::all_of(leaves.begin(), leaves.end(), [this](std::uint32_t leaf) {
                    return refill(refilled_.emplace_back(tree_.leaves[leaf]));
                });
@@ -84,8 +85,8 @@ public:
 
     /// Stores the leaves that `try_refill` refilled, and refits their ancestors.
     void commit_refill(std::span<const std::uint32_t> leaves) {
-        // Children have higher indices than their parents, so taking the highest first refits from the bottom
-        // up.
+        // A build gives children higher indices than their parents, so taking the highest first refits from
+        // the bottom up. Where an update has upset that order, a node is merely refitted more than once.
         std::vector<std::uint32_t> dirty;
         const auto set_box = [&](NodeSlot location, const Aabb<T>& box) {
             Node<T>& node = tree_.nodes[location.node];
@@ -116,8 +117,9 @@ private:
     /// The cache lines of a `float` leaf that come before its `primitives`.
     static constexpr std::size_t geometry_lines = 4;
 
-    [[nodiscard]] bool is_still_non_finite(std::uint32_t primitive) const {
-        return !is_finite(*mesh_.triangle(primitive));
+    /// Returns whether a triangle that was left out, for not being finite, now is.
+    [[nodiscard]] bool needs_a_leaf(std::uint32_t primitive) const {
+        return tree_.leaf_of_element[primitive] == no_index && is_finite(*mesh_.triangle(primitive));
     }
 
     /// Prefetches for the leaves after `index`. Leaves are in the tree's order and the mesh is in the
@@ -159,8 +161,7 @@ private:
             for (std::size_t corner = 0; corner < 3; ++corner) {
                 const std::size_t source = sources[leaf.corners[corner][lane]];
                 const std::size_t vertex = vertices[lane][corner];
-                if (source != vertex && std::memcmp(detail_address(positions, source),
-                                                    detail_address(positions, vertex), 3 * sizeof(T)) != 0) {
+                if (source != vertex && !has_same_bits(positions[source], positions[vertex])) {
                     return false;
                 }
             }
@@ -168,21 +169,10 @@ private:
         return true;
     }
 
-    void make_maps() {
-        tree_.leaf_of_triangle.assign(tree_.triangle_count, no_index);
-        tree_.leaf_slots.resize(tree_.leaves.size());
-        for (std::uint32_t index = 0; index < tree_.nodes.size(); ++index) {
-            const Node<T>& node = tree_.nodes[index];
-            for (unsigned slot = 0; slot < node.count(); ++slot) {
-                if (const Child child = node.children[slot]; child.is_leaf()) {
-                    tree_.leaf_slots[child.index()] = {index, slot};
-                    const TriangleLeaf<T>& leaf = tree_.leaves[child.index()];
-                    for (unsigned lane = 0; lane < leaf.count(); ++lane) {
-                        tree_.leaf_of_triangle[leaf.primitives[lane]] = child.index();
-                    }
-                }
-            }
-        }
+    static bool has_same_bits(const Vec3<T>& a, const Vec3<T>& b) {
+        using Bits = decltype(magnitude_bits(T{}));
+        const auto differences = [](T x, T y) { return std::bit_cast<Bits>(x) ^ std::bit_cast<Bits>(y); };
+        return (differences(a.x, b.x) | differences(a.y, b.y) | differences(a.z, b.z)) == 0;
     }
 
     MeshTree<T>& tree_;

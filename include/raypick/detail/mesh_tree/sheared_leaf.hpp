@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include <raypick/detail/mesh_tree/triangle_leaf.hpp>
+#include <raypick/detail/mesh_tree/leaves.hpp>
 
 namespace raypick::detail {
 

@@ -28,9 +28,9 @@ struct SphereQuery {
     /// distance. Elements are moved to world space first, so that distances are true under any `model`.
     /// `corners` is 3 for triangles, 2 for segments and 1 for points.
     template <Scalar T, class Take>
-    void walk(const MeshTree<T>& tree, unsigned corners, const Affine& model, Take take) {
+    void walk(const TreeView<T>& tree, unsigned corners, const Affine& model, Take take) {
         const bool is_flipped =
-            (tree.front_face == Winding::clockwise) != (glm::determinant(model.linear) < 0);
+            (tree.front_face() == Winding::clockwise) != (glm::determinant(model.linear) < 0);
         const auto visit = [&](Simplex simplex, std::uint32_t primitive) {
             for (glm::dvec3& corner : simplex.corners) {
                 corner = model.apply(corner);

@@ -3,11 +3,10 @@
 
 #include <array>
 #include <optional>
-#include <vector>
 
 #include <raypick/detail/hit_sink.hpp>
 #include <raypick/detail/math/polygon.hpp>
-#include <raypick/detail/mesh_tree/mesh_tree.hpp>
+#include <raypick/detail/mesh_tree/tree_view.hpp>
 #include <raypick/detail/owned.hpp>
 #include <raypick/detail/scene/shape_faces.hpp>
 #include <raypick/detail/scene/shape_kind.hpp>
@@ -29,22 +28,22 @@ template <class S>
 inline char type_tag = 0;
 
 /// A type-erased shape. Its interface is in local space and in double precision.
-class AnyShape {
+class AnyShape : public Allocated {
 public:
     AnyShape(const AnyShape&) = delete;
     AnyShape& operator=(const AnyShape&) = delete;
     virtual ~AnyShape() = default;
 
     /// Meshes, lines and points have one of the two trees. Other shapes are known only through rays.
-    const MeshTree<float>* float_tree = nullptr;
-    const MeshTree<double>* double_tree = nullptr;
-    Owned<ShapeFaces> faces;  ///< This is null unless the caller has set them.
+    TreeView<float> float_tree;
+    TreeView<double> double_tree;
+    const ShapeFaces* faces = nullptr;  ///< This is null unless the caller has set them. The scene owns them.
     ShapeKind kind = ShapeKind::implicit;
     bool has_inside = false;  ///< Whether it is a mesh or a solid primitive, and so can be capped.
     Aabb<double> bounds;      ///< The local bounds, which are empty if there is nothing to hit.
     /// Local boxes that together cover the shape. Under a rotation they give a tighter world box than
     /// `bounds`.
-    std::vector<Aabb<double>> sub_boxes;
+    Array<Aabb<double>> sub_boxes;
     double precision = epsilon<float>;  ///< The machine epsilon of the shape's coordinates.
     /// The local plane of a shape that is a `Plane`, whose infinite bounds do not say where it is.
     std::optional<HalfSpace> plane;
@@ -65,24 +64,45 @@ public:
 
     [[nodiscard]] bool has_tree() const { return kind != ShapeKind::implicit; }
 
+    [[nodiscard]] bool is_posed() const {
+        return float_tree.deformer() != nullptr || double_tree.deformer() != nullptr;
+    }
+
     /// Returns the caller's number for the face that an element is in.
     [[nodiscard]] RAYPICK_INLINE std::uint32_t face_of(std::uint32_t primitive) const {
-        return faces.get() != nullptr ? faces->number_of(primitive) : primitive;
+        return faces != nullptr ? faces->number_of(primitive) : primitive;
     }
 
     /// Calls `use(tree)`. `T` is the scene's scalar: a `float` scene holds no `double` tree.
     template <Scalar T, class Use>
     decltype(auto) with_tree(Use use) const {
         if constexpr (std::same_as<T, double>) {
-            if (double_tree != nullptr) {
-                return use(*double_tree);
+            if (double_tree) {
+                return use(double_tree);
             }
         }
-        return use(*float_tree);
+        return use(float_tree);
     }
 
 protected:
-    explicit AnyShape(const void* tag) : type(tag) {}
+    AnyShape(const void* tag, AllocatorView allocator) : sub_boxes(allocator), type(tag) {}
+
+    void set_tree(const TreeView<float>& tree) { float_tree = tree; }
+    void set_tree(const TreeView<double>& tree) { double_tree = tree; }
+
+    /// Sets `bounds` and `sub_boxes` from the children of a tree's root, which cover the shape.
+    template <Scalar Real>
+    void bound_by(const Node<Real>& root) {
+        // More sub-boxes give a rotated object a tighter world box, but every move transforms them all.
+        constexpr unsigned max_sub_boxes = 8;
+        const std::size_t count = lesser(root.count(), max_sub_boxes);
+        bounds = {};
+        deferred<Real>(sub_boxes).assign(count, {});
+        for (unsigned slot = 0; slot < root.count(); ++slot) {
+            bounds.grow(convert_box<double>(root.box(slot)));
+            sub_boxes[slot * count / root.count()].grow(convert_box<double>(root.box(slot)));
+        }
+    }
 };
 
 using OwnedShape = Owned<AnyShape>;

@@ -15,13 +15,16 @@ class ConcreteShape final : public AnyShape {
 public:
     S shape;
 
-    explicit ConcreteShape(S given) : AnyShape(&type_tag<S>), shape(std::move(given)) { refresh(); }
+    ConcreteShape(S given, AllocatorView allocator)
+        : AnyShape(&type_tag<S>, allocator), shape(std::move(given)) {
+        refresh();
+    }
 
     void refresh() override {
         kind = shape_kind<S>;
         has_inside = kind == ShapeKind::mesh || (is_primitive && !is_sheet<S>);
         if constexpr (TreeShape<S>) {
-            set_tree(detail_tree(shape));
+            set_tree(TreeView(detail_tree(shape)));
             bounds = convert_box<double>(detail_tree(shape).bounds());
         } else if constexpr (FieldShape<S>) {
             bounds = FieldTraits<S>::bounds(shape);
@@ -34,19 +37,13 @@ public:
         if (has_nan(bounds.lo) || has_nan(bounds.hi) || bounds.empty()) {
             bounds = {};
         }
-        precision = double_tree != nullptr || Shape<S, double> || is_double_primitive<S> ? epsilon<double>
-                                                                                         : epsilon<float>;
+        precision =
+            double_tree || Shape<S, double> || is_double_primitive<S> ? epsilon<double> : epsilon<float>;
         plane = plane_of(shape);
         sub_boxes.assign(bounds.empty() ? 0 : 1, bounds);
         if constexpr (TreeShape<S>) {
             if (!bounds.empty()) {
-                const auto& root = detail_tree(shape).nodes[0];
-                // The root's children cover the shape. Neighbours are merged to keep within the limit.
-                const std::size_t count = lesser(root.count(), max_sub_boxes);
-                sub_boxes.assign(count, {});
-                for (unsigned slot = 0; slot < root.count(); ++slot) {
-                    sub_boxes[slot * count / root.count()].grow(convert_box<double>(root.box(slot)));
-                }
+                bound_by(detail_tree(shape).nodes[0]);
             }
         }
     }
@@ -98,11 +95,6 @@ private:
     /// The most crossings that one ray takes from one shape. It stops a faulty shape that keeps finding the
     /// same surface a little further on, and is far more than a sound one needs.
     static constexpr int max_crossings = 4096;
-    /// More sub-boxes give a rotated object a tighter world box, but every move transforms them all.
-    static constexpr unsigned max_sub_boxes = 8;
-
-    void set_tree(const MeshTree<float>& tree) { float_tree = &tree; }
-    void set_tree(const MeshTree<double>& tree) { double_tree = &tree; }
 
     /// Returns the shape as an analytic primitive. An `Aabb` becomes an `OrientedBox`.
     [[nodiscard]] auto primitive() const {
@@ -138,12 +130,12 @@ private:
 
 /// Moves a shape to the heap, for a scene whose scalar is `T`.
 template <Scalar T, SceneShape S>
-OwnedShape make_any_shape(S shape) {
+OwnedShape make_any_shape(S shape, AllocatorView allocator) {
     if constexpr (TreeShape<S>) {
         static_assert(sizeof(detail_tree(shape).bounds()) <= sizeof(Aabb<T>),
                       "a Scene<float> cannot hold a double mesh");
     }
-    return OwnedShape(new ConcreteShape<S>(std::move(shape)));
+    return OwnedShape(new (allocator) ConcreteShape<S>(std::move(shape), allocator));
 }
 
 /// Implements `Scene::read_shape`.
@@ -176,18 +168,16 @@ Result<void> edit_concrete_shape(SceneStore<T>& scene, ShapeId id, Edit& edit,
     return {};
 }
 
-/// Implements `Scene::refit`. The pack `triangles` is empty, or holds the list for a partial refit.
-template <Scalar T, Scalar Real>
-Result<Refit> refit_concrete_shape(SceneStore<T>& scene, ShapeId id, const MeshView<Real>& mesh,
-                                   auto... triangles) {
+/// Implements `Scene::refit` and `Scene::update`. `edit(bvh)` returns the result, and makes `change` unless
+/// it fails.
+template <Scalar Real, Scalar T, class Edit>
+Result<Refit> edit_bvh(SceneStore<T>& scene, ShapeId id, ShapeChange change, Edit edit) {
     Result<Refit> result = Refit{};
-    ShapeChange change{.keeps_elements = true};
-    const auto refit = [&](Bvh<Real>& bvh) {
-        result = bvh.refit(mesh, triangles...);
-        change =
-            result ? ShapeChange{true, triangles...} : ShapeChange{true, std::span<const std::uint32_t>()};
+    const auto apply = [&](Bvh<Real>& bvh) {
+        result = edit(bvh);
+        change = result ? change : ShapeChange{true, std::span<const std::uint32_t>()};
     };
-    const auto edited = edit_concrete_shape<Bvh<Real>>(scene, id, refit, change);
+    const auto edited = edit_concrete_shape<Bvh<Real>>(scene, id, apply, change);
     return edited ? result : edited.error();
 }
 

@@ -8,16 +8,36 @@
 #include <raypick/core/fwd.hpp>
 #include <raypick/detail/mesh_tree/entry_points.hpp>
 #include <raypick/detail/scene/scene_store.hpp>
+#include <raypick/detail/scene/skin.hpp>
 
 namespace raypick::detail {
 
-/// Builds the trees of `Polyline` and `PointCloud`.
+// These implement the members of the same names in `Polyline`, `PointCloud`, `SkinnedMesh` and `Scene`. With
+// null `indices`, the vertices are taken in order.
 template <Scalar T>
-struct ElementTrees {
-    /// With null `indices`, it takes the vertices in order.
-    static Result<MeshTree<T>> of_lines(const VertexView<Vec3<T>>& positions, const IndexView* indices,
-                                        const PolylineOptions& options);
-    static Result<MeshTree<T>> of_points(const VertexView<Vec3<T>>& positions);
+struct PolylineEdits {
+    static Result<MeshTree<T>> build(const VertexView<Vec3<T>>& positions, const IndexView* indices,
+                                     const PolylineOptions& options);
+    static Result<Refit> refit(MeshTree<T>& tree, const VertexView<Vec3<T>>& positions,
+                               const IndexView* indices, const PolylineOptions& options);
+};
+
+template <Scalar T>
+struct CloudEdits {
+    static Result<CloudTree<T>> build(const VertexView<Vec3<T>>& positions, const IndexView* indices,
+                                      AllocatorView allocator);
+    static Result<std::uint32_t> add(CloudTree<T>& tree, const VertexView<Vec3<T>>& positions);
+    static Result<void> erase(CloudTree<T>& tree, std::span<const std::uint32_t> points);
+};
+
+template <Scalar T>
+struct SkinEdits {
+    static Result<Skin<T>> build(const MeshView<T>& mesh, const SkinOptions<T>& options);
+};
+
+template <Scalar T, VectorPolicy Policy>
+struct PoseEdits {
+    static Result<void> set_pose(SceneStore<T>& scene, ObjectId id, const PoseView<T>& pose);
 };
 
 template <Scalar T>

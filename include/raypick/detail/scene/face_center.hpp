@@ -14,8 +14,10 @@ namespace raypick::detail {
 /// Returns the element at one of `ShapeFaces::leaf_lanes`, in local space. `T` is the scene's scalar.
 template <Scalar T>
 Simplex simplex_in(const AnyShape& shape, std::uint32_t slot) {
-    return shape.with_tree<T>([&](const auto& tree) {
-        return simplex_of(tree.leaves[slot / leaf_capacity], slot % leaf_capacity, corner_count(shape.kind));
+    return shape.with_tree<T>([&]<Scalar Real>(const TreeView<Real>& tree) {
+        LeafVertices<Real> scratch;  // uninitialised: scratch space
+        return simplex_of(tree.vertices(slot / leaf_capacity, scratch), tree.elements(slot / leaf_capacity),
+                          slot % leaf_capacity, corner_count(shape.kind));
     });
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <raypick/detail/mesh_tree/tree_updater.hpp>
 #include <raypick/detail/scene/face_boundaries.hpp>
 #include <raypick/detail/scene/face_center.hpp>
 #include <raypick/scene/elements.hpp>
@@ -17,14 +18,15 @@ template <Scalar T>
 class FaceTable final : public ShapeFaces {
 public:
     /// `given` has the caller's number for the face of each element. The shape is borrowed.
-    FaceTable(const AnyShape& shape, std::vector<std::uint32_t> given) : shape_(shape) {
+    FaceTable(const AnyShape& shape, std::vector<std::uint32_t> given, AllocatorView from)
+        : ShapeFaces(from), shape_(shape) {
         index_faces(std::move(given));
         find_all();
     }
 
     void follow(const ShapeChange& change) override {
-        // A refit that has had to rebuild the tree has new leaves.
-        if (!change.keeps_elements || leaves_ != leaves_now()) {
+        // A refit that has had to rebuild the tree has new nodes.
+        if (!change.keeps_elements || nodes_ != nodes_now()) {
             find_all();
         } else if (!change.moved) {
             place(all_below(numbers.size()), all_below(chains.size()));
@@ -46,19 +48,21 @@ private:
     }
 
     static Indices distinct(Indices indices) {
-        indices.erase(std::unique(indices.begin(), indices.end()), indices.end());
-        std::sort(indices.begin(), indices.end());
-        indices.erase(std::unique(indices.begin(), indices.end()), indices.end());
-        indices.shrink_to_fit();
+        make_distinct(indices);
         return indices;
     }
 
-    [[nodiscard]] const void* leaves_now() const {
-        return shape_.with_tree<T>([](const auto& tree) -> const void* { return tree.leaves.data(); });
+    static void keep(Array<std::uint32_t>& kept, const Indices& indices) {
+        deferred<T>(kept).assign(indices.begin(), indices.end());
+    }
+
+    [[nodiscard]] const void* nodes_now() const {
+        return shape_.with_tree<T>(
+            [](const auto& tree) -> const void* { return tree.stored_nodes().data(); });
     }
 
     void index_faces(Indices given) {
-        numbers = distinct(given);
+        keep(numbers, distinct(given));
         const bool are_indices = numbers.empty() || numbers.back() == numbers.size() - 1;
         Indices starts(numbers.size() + 2);
         for (std::uint32_t& face : given) {
@@ -75,20 +79,20 @@ private:
         for (std::uint32_t element = 0; element < given.size(); ++element) {
             sorted[starts[given[element] + 1]++] = element;
         }
-        by_face_ = std::move(sorted);
-        face_starts_ = std::move(starts);
-        face_index = std::move(given);
+        keep(by_face_, sorted);
+        keep(face_starts_, starts);
+        keep(face_index, given);
     }
 
     void find_all() {
         ShapeFaces& self = deferred<T>(*this);
-        leaves_ = leaves_now();
+        nodes_ = nodes_now();
         shape_.with_tree<T>([this](const auto& tree) { this->map_tree(tree); });
         self.centers.assign(numbers.size(), {});
         self.chains.clear();
         self.links.clear();
-        face_centers = {};
-        circle_centers = {};
+        face_centers = {Array<LoosePoint>(allocator)};
+        circle_centers = {Array<LoosePoint>(allocator)};
         if (shape_.kind != ShapeKind::points) {
             features.assign(face_index.size(), 0);
             const Connectivity<T> joints(face_index.size(), corner_count(shape_.kind), shape_.precision,
@@ -106,26 +110,35 @@ private:
         std::sort(order.begin(), order.end(), [this](std::uint32_t a, std::uint32_t b) {
             return links[a].half_edge < links[b].half_edge;
         });
-        by_half_edge_ = std::move(order);
+        keep(by_half_edge_, order);
         place(all_below(numbers.size()), all_below(chains.size()));
     }
 
     template <Scalar Real>
-    void map_tree(const MeshTree<Real>& tree) {
+    void map_tree(const TreeView<Real>& tree) {
         leaf_lanes.assign(face_index.size(), no_index);
-        leaf_faces.assign(tree.leaves.size(), no_index);
-        leaf_features.assign(tree.leaves.size(), 0);
-        node_features.assign(tree.nodes.size(), 0);
-        leaf_parents_.assign(tree.leaves.size(), no_index);
-        node_parents_.assign(tree.nodes.size(), no_index);
-        for (std::uint32_t node = 0; node < tree.nodes.size(); ++node) {
-            for (unsigned slot = 0; slot < tree.nodes[node].count(); ++slot) {
-                const Child child = tree.nodes[node].children[slot];
-                (child.is_leaf() ? leaf_parents_ : node_parents_)[child.index()] = node;
-                if (child.is_leaf()) {
-                    map_leaf(child.index(), {tree.leaves[child.index()].primitives.data(),
-                                             tree.leaves[child.index()].count()});
-                }
+        leaf_faces.assign(tree.leaf_count(), no_index);
+        leaf_features.assign(tree.leaf_count(), 0);
+        node_features.assign(tree.stored_nodes().size(), 0);
+        leaf_parents_.assign(tree.leaf_count(), no_index);
+        node_parents_.assign(tree.stored_nodes().size(), no_index);
+        if (!tree.stored_nodes().empty()) {
+            map_below(tree, 0);
+        }
+    }
+
+    /// It walks down from the root, since edits leave unused nodes in the array.
+    template <Scalar Real>
+    void map_below(const TreeView<Real>& tree, std::uint32_t index) {
+        const Node<Real>& node = tree.stored_nodes()[index];
+        for (unsigned slot = 0; slot < node.count(); ++slot) {
+            const Child child = node.children[slot];
+            (child.is_leaf() ? leaf_parents_ : node_parents_)[child.index()] = index;
+            if (child.is_leaf()) {
+                const LeafElements elements = tree.elements(child.index());
+                map_leaf(child.index(), {elements.primitives, elements.count()});
+            } else {
+                map_below(tree, child.index());
             }
         }
     }
@@ -227,7 +240,7 @@ private:
     }
 
     /// Replaces the loose points of `owners` by `fresh`.
-    static void replace(LoosePoints& loose, const Indices& owners, Points fresh) {
+    void replace(LoosePoints& loose, const Indices& owners, Points fresh) const {
         if (fresh.empty() && std::none_of(owners.begin(), owners.end(), [&loose](std::uint32_t owner) {
                 return loose_point_of<T>(loose, owner) != nullptr;
             })) {
@@ -246,13 +259,14 @@ private:
             positions.emplace_back(saturated<float>(point.local.x), saturated<float>(point.local.y),
                                    saturated<float>(point.local.z));
         }
-        loose = {std::move(fresh), *ElementTrees<Deferred<float, T>>::of_points(positions)};
+        loose = {{fresh.begin(), fresh.end(), allocator},
+                 *CloudEdits<Deferred<float, T>>::build(positions, nullptr, allocator)};
     }
 
     const AnyShape& shape_;
-    const void* leaves_ = nullptr;  ///< Where the tree's leaves were when `leaf_lanes` was made.
-    Indices leaf_parents_;
-    Indices node_parents_;
+    const void* nodes_ = nullptr;  ///< Where the tree's nodes were when `leaf_lanes` was made.
+    Deferred<Array<std::uint32_t>, T> leaf_parents_{allocator};
+    Deferred<Array<std::uint32_t>, T> node_parents_{allocator};
 };
 
 }  // namespace raypick::detail

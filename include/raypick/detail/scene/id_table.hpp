@@ -3,9 +3,9 @@
 
 #include <cstdint>
 #include <utility>
-#include <vector>
 
 #include <raypick/detail/errors.hpp>
+#include <raypick/detail/tree/buffer.hpp>
 
 namespace raypick::detail {
 
@@ -18,6 +18,8 @@ template <class Key, class Records>
 class IdTable {
 public:
     using Record = typename Records::value_type;
+
+    explicit IdTable(AllocatorView allocator) : records_(allocator), free_(allocator) {}
 
     /// The number of records in use.
     [[nodiscard]] std::size_t size() const { return records_.size() - free_.size() - retired_; }
@@ -57,7 +59,7 @@ public:
 
 private:
     Records records_;
-    std::vector<std::uint32_t> free_;
+    Array<std::uint32_t> free_;
     std::size_t retired_ = 0;
 };
 

@@ -51,11 +51,17 @@ private:
     static constexpr double max_relative_seam = 1.0 / 1024;
 
     template <Scalar Real>
-    void search_tree(const MeshTree<Real>& tree) {
+    void search_tree(const TreeView<Real>& view) {
         const Ray<Real> ray = convert_ray<Real>(local_.ray);
         if (!is_valid(ray)) {
             return;
         }
+        if (view.deformer() != nullptr) {
+            auto forwarder = make_forwarder(ray.t_max);
+            view.deformer()->trace(ray, cull_, forwarder);
+            return;
+        }
+        const MeshTree<Real>& tree = view.stored_mesh();
         // With no predicate only the object's best hit matters. The local ray's range is slightly wider than
         // the world ray's, so if that hit falls just outside the world range, the full search below runs.
         std::optional<Hit<Real>> hit;

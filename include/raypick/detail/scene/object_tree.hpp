@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
-#include <vector>
 
 #include <raypick/detail/tree/dynamic_tree.hpp>
 
@@ -22,6 +21,8 @@ inline constexpr std::array all_passes{Pass::ordinary, Pass::view_dependent, Pas
 /// objects by powers of two, so that it falls again when the largest leaves.
 class PixelReach {
 public:
+    explicit PixelReach(AllocatorView allocator) : counts_(allocator) {}
+
     /// Returns the class of a reach in pixels. Class zero has no reach, and class n has at most 2^(n - 1).
     static std::uint8_t class_of(double pixels) {
         constexpr double max_exponent = 100;  // This is far beyond any screen, and keeps a class in a byte.
@@ -51,14 +52,17 @@ public:
     }
 
 private:
-    std::vector<std::uint32_t> counts_;  ///< For each class from 1 up.
+    Array<std::uint32_t> counts_;  ///< For each class from 1 up.
 };
 
 /// The visible objects of one pass. The tree's leaves are object indices.
 template <Scalar T>
 struct ObjectTree : DynamicTree<T> {
-    std::vector<std::uint32_t> unbounded;  ///< The objects that are too large for a box, as a plane is.
-    PixelReach reach;
+    using DynamicTree<T>::DynamicTree;
+
+    Array<std::uint32_t> unbounded{
+        this->allocator()};  ///< The objects that are too large for a box, as a plane is.
+    PixelReach reach{this->allocator()};
 
     [[nodiscard]] bool empty() const {
         return (this->nodes.empty() || this->nodes[0].used == 0) && unbounded.empty();

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include <raypick/detail/scene/any_shape.hpp>
 #include <raypick/detail/scene/object_tree.hpp>
@@ -15,16 +14,19 @@ namespace raypick::detail {
 struct ShapeRecord {
     OwnedShape shape;
     /// The indices of the objects that use the shape, in no order.
-    std::vector<std::uint32_t> objects;
+    Array<std::uint32_t> objects;
+    Owned<ShapeFaces> faces = {};  ///< This is what `shape` and the posed shapes of its objects point to.
     std::uint32_t generation = 0;
     std::uint64_t revision = 0;  ///< Counts the shape's changes, so that a stale GPU export is noticed.
 };
+
+struct StoredStyle : DrawStyle, Allocated {};
 
 /// One object. The members are ordered so that a ray reads only the second and third cache lines, until it
 /// hits.
 struct alignas(64) ObjectRecord {
     Placement placement;
-    const AnyShape* shape = nullptr;
+    const AnyShape* shape = nullptr;  ///< For an object with a pose, this is a shape of its own.
     LayerMask layers = 0;
     bool visible = true;
     bool has_style = false;  ///< Whether `style` is set, which a ray can so tell without another cache line.
@@ -36,7 +38,7 @@ struct alignas(64) ObjectRecord {
     ShapeId shape_id = {};
     std::uint32_t index_in_shape = 0;  ///< The object's position in `ShapeRecord::objects`.
     SceneStamp added_at = {};          ///< The scene's stamp just after the object was added.
-    Owned<DrawStyle> style = {};       ///< This is null for the default style, which so takes no memory.
+    Owned<StoredStyle> style = {};     ///< This is null for the default style, which so takes no memory.
 };
 
 /// Counts a scene's changes. Moving a scene counts as a change to both source and target, so that an address

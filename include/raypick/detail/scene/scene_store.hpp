@@ -27,6 +27,11 @@ struct ShapeVersion {
 template <Scalar T>
 class SceneStore {
 public:
+    SceneStore() = default;
+    explicit SceneStore(AllocatorView allocator) : allocator_(allocator) {}
+
+    [[nodiscard]] AllocatorView allocator() const { return allocator_; }
+
     // These edits have the same contracts as those of `Scene`. A `glm::dmat4` is for column vectors.
     ShapeId add_shape(OwnedShape shape);
     Result<void> replace_shape(ShapeId id, OwnedShape shape);
@@ -48,6 +53,10 @@ public:
     [[nodiscard]] Result<AnyShape*> find_shape(ShapeId id, const void* type) const;
     /// Brings a shape's objects and its faces up to date, after the shape has changed.
     void update_shape(ShapeId id, const ShapeChange& change);
+    /// Returns the shape that an object has to itself while it is posed, which is otherwise null. Call
+    /// `update_pose` after changing it.
+    OwnedShape& posed_shape(std::uint32_t index);
+    void update_pose(std::uint32_t index);
 
     /// A count that grows with every change to what the scene shows.
     [[nodiscard]] std::uint64_t revision() const { return revision_.count; }
@@ -136,7 +145,12 @@ private:
     /// Brings `center_tree` up to date with one object.
     void update_centers(std::uint32_t index);
     /// Replaces an object's style, which is null for the default. The trees are left as they are.
-    void restyle(ObjectRecord& object, Owned<DrawStyle> style);
+    void restyle(ObjectRecord& object, Owned<StoredStyle> style);
+    /// Points an object at its posed shape if it has one, and otherwise at the shared one.
+    void relink(std::uint32_t index);
+    void drop_pose(std::uint32_t index);
+    /// Replaces a shape's faces, for all its objects. The trees are left as they are.
+    void replace_faces(ShapeRecord& record, Owned<ShapeFaces> faces);
     /// Adds an object to the users of a shape, or removes it from them.
     void link(std::uint32_t index, ShapeId shape);
     void unlink(std::uint32_t index);
@@ -144,12 +158,16 @@ private:
     template <class Change>
     Result<void> change(ObjectId id, Change apply);
 
-    IdTable<ShapeId, std::vector<ShapeRecord>> shapes_;
-    IdTable<ObjectId, Buffer<ObjectRecord>> objects_;
-    std::array<ObjectTree<T>, all_passes.size()> trees_;
-    ObjectTree<T> center_tree_;
+    AllocatorView allocator_;
+    IdTable<ShapeId, Array<ShapeRecord>> shapes_{allocator_};
+    IdTable<ObjectId, Buffer<ObjectRecord>> objects_{allocator_};
+    std::array<ObjectTree<T>, all_passes.size()> trees_{ObjectTree<T>(allocator_), ObjectTree<T>(allocator_),
+                                                        ObjectTree<T>(allocator_)};
+    ObjectTree<T> center_tree_{allocator_};
     /// The number of each object's group. It grows only when one is set, so a scene with none pays nothing.
-    Deferred<std::vector<std::optional<std::uint64_t>>, T> groups_;
+    Deferred<Array<std::optional<std::uint64_t>>, T> groups_{allocator_};
+    Deferred<Array<OwnedShape>, T> poses_{
+        allocator_};  ///< The posed shape of each object. It grows in the same way.
     std::size_t masked_count_ = 0;
     std::size_t ordered_count_ = 0;
     SceneStamp stamp_;

@@ -17,19 +17,19 @@ inline Result<Affine> checked_transform(const glm::dmat4& transform) {
 
 /// Returns a copy of a valid style on the heap, or null for the default.
 RAYPICK_LAZY
-Result<Owned<DrawStyle>> checked_style(const DrawStyle& style) {
+Result<Owned<StoredStyle>> checked_style(const DrawStyle& style, AllocatorView allocator) {
     if (is_default(style)) {
-        return Owned<DrawStyle>();
+        return Owned<StoredStyle>();
     }
     const Result<void> checked = check_style<Lazy>(style);
-    return checked ? Result(Owned<DrawStyle>(new DrawStyle(style))) : checked.error();
+    return checked ? Result(Owned<StoredStyle>(new (allocator) StoredStyle{style, {}})) : checked.error();
 }
 
 // Shapes
 
 template <Scalar T>
 ShapeId SceneStore<T>::add_shape(OwnedShape shape) {
-    return shapes_.add({std::move(shape), {}});
+    return shapes_.add({std::move(shape), Array<std::uint32_t>(allocator_)});
 }
 
 template <Scalar T>
@@ -38,11 +38,12 @@ Result<void> SceneStore<T>::replace_shape(ShapeId id, OwnedShape shape) {
         return stale_error("shape");
     }
     ShapeRecord& record = shapes_[id.index];
+    record.faces = {};
     record.shape = std::move(shape);
     ++record.revision;
     ++revision_.count;
     for (const std::uint32_t index : record.objects) {
-        objects_[index].shape = record.shape.get();
+        drop_pose(index);
     }
     update_users(record);
     return {};
@@ -53,7 +54,7 @@ Result<void> SceneStore<T>::set_faces(ShapeId id, std::vector<std::uint32_t> fac
     if (!contains(id)) {
         return stale_error("shape");
     }
-    AnyShape& shape = *shapes_[id.index].shape.get();
+    const AnyShape& shape = *shapes_[id.index].shape.get();
     if (!shape.has_tree()) {
         return make_error(ErrorCode::invalid_argument,
                           {"the shape has no elements: it is not a mesh, a polyline or a point cloud"});
@@ -65,7 +66,8 @@ Result<void> SceneStore<T>::set_faces(ShapeId id, std::vector<std::uint32_t> fac
         return make_error(ErrorCode::invalid_argument, {"the list of faces has ", face_of_element.size(),
                                                         " entries but the shape has ", count, noun});
     }
-    shape.faces = Owned<ShapeFaces>(new FaceTable<T>(shape, std::move(face_of_element)));
+    replace_faces(shapes_[id.index], Owned<ShapeFaces>(new (allocator_) FaceTable<T>(
+                                         shape, std::move(face_of_element), allocator_)));
     ++revision_.count;
     for (const std::uint32_t index : shapes_[id.index].objects) {
         update_centers(index);
@@ -108,7 +110,7 @@ Result<ObjectId> SceneStore<T>::add_object(ShapeId shape, const glm::dmat4& tran
     if (!affine) {
         return affine.error();
     }
-    auto style = checked_style(options.style);
+    auto style = checked_style(options.style, allocator_);
     if (!style) {
         return style.error();
     }
@@ -221,7 +223,7 @@ Result<void> SceneStore<T>::set_user_data(ObjectId id, std::uint64_t user_data) 
 
 template <Scalar T>
 Result<void> SceneStore<T>::set_style(ObjectId id, const DrawStyle& style) {
-    auto copy = checked_style(style);
+    auto copy = checked_style(style, allocator_);
     if (!copy) {
         return copy.error();
     }
@@ -240,7 +242,7 @@ Result<void> SceneStore<T>::set_group(ObjectId id, std::optional<std::uint64_t> 
 }
 
 template <Scalar T>
-void SceneStore<T>::restyle(ObjectRecord& object, Owned<DrawStyle> style) {
+void SceneStore<T>::restyle(ObjectRecord& object, Owned<StoredStyle> style) {
     if (object.has_style) {
         masked_count_ -= object.style->mask ? 1U : 0U;
         ordered_count_ -= object.style->order != 0 ? 1U : 0U;
@@ -250,6 +252,45 @@ void SceneStore<T>::restyle(ObjectRecord& object, Owned<DrawStyle> style) {
     if (object.has_style) {
         masked_count_ += object.style->mask ? 1U : 0U;
         ordered_count_ += object.style->order != 0 ? 1U : 0U;
+    }
+}
+
+template <Scalar T>
+OwnedShape& SceneStore<T>::posed_shape(std::uint32_t index) {
+    poses_.resize(greater<std::size_t>(poses_.size(), index + 1));
+    return poses_[index];
+}
+
+template <Scalar T>
+void SceneStore<T>::update_pose(std::uint32_t index) {
+    ++revision_.count;
+    relink(index);
+    update(index);
+}
+
+template <Scalar T>
+void SceneStore<T>::relink(std::uint32_t index) {
+    const ShapeRecord& record = shapes_[objects_[index].shape_id.index];
+    AnyShape* shape =
+        index < poses_.size() && poses_[index].get() != nullptr ? poses_[index].get() : record.shape.get();
+    shape->faces = record.faces.get();
+    objects_[index].shape = shape;
+}
+
+template <Scalar T>
+void SceneStore<T>::drop_pose(std::uint32_t index) {
+    if (index < poses_.size()) {
+        poses_[index] = {};
+    }
+    relink(index);
+}
+
+template <Scalar T>
+void SceneStore<T>::replace_faces(ShapeRecord& record, Owned<ShapeFaces> faces) {
+    record.faces = std::move(faces);
+    record.shape->faces = record.faces.get();
+    for (const std::uint32_t index : record.objects) {
+        relink(index);
     }
 }
 
@@ -265,8 +306,9 @@ void SceneStore<T>::link(std::uint32_t index, ShapeId shape) {
 
 template <Scalar T>
 void SceneStore<T>::unlink(std::uint32_t index) {
+    drop_pose(index);
     const ObjectRecord& object = objects_[index];
-    std::vector<std::uint32_t>& users = shapes_[object.shape_id.index].objects;
+    Array<std::uint32_t>& users = shapes_[object.shape_id.index].objects;
     objects_[users.back()].index_in_shape = object.index_in_shape;
     users[object.index_in_shape] = users.back();
     users.pop_back();

@@ -11,10 +11,11 @@
 #include <raypick/detail/scene/shape_kind.hpp>
 #include <raypick/scene/elements.hpp>
 #include <raypick/scene/shape.hpp>
+#include <raypick/scene/skinned_mesh.hpp>
 
 namespace raypick::detail {
 
-/// Matches the shapes that have a BVH: `Bvh`, `Polyline` and `PointCloud`.
+/// Matches the shapes that have a BVH: `Bvh`, `SkinnedMesh`, `Polyline` and `PointCloud`.
 template <class S>
 concept TreeShape = requires(const S& shape) {
     detail_tree(shape);

@@ -6,10 +6,10 @@
 #include <array>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include <raypick/detail/mesh_tree/half_edge.hpp>
 #include <raypick/detail/mesh_tree/mesh_tree.hpp>
+#include <raypick/detail/owned.hpp>
 
 namespace raypick::detail {
 
@@ -41,8 +41,8 @@ struct LoosePoint {
 };
 
 struct LoosePoints {
-    std::vector<LoosePoint> points;  ///< They are in order of `owner`.
-    MeshTree<float> tree;            ///< Its primitives are indices into `points`.
+    Array<LoosePoint> points;                            ///< They are in order of `owner`.
+    CloudTree<float> tree{points.get_allocator().view};  ///< Its primitives are indices into `points`.
 };
 
 /// One half-edge of a chain.
@@ -71,30 +71,32 @@ struct ShapeChange {
 };
 
 /// A face's index is its rank among the caller's numbers for the faces.
-class ShapeFaces {
+class ShapeFaces : public Allocated {
 public:
     ShapeFaces(const ShapeFaces&) = delete;
     ShapeFaces& operator=(const ShapeFaces&) = delete;
     virtual ~ShapeFaces() = default;
 
-    std::vector<std::uint32_t> numbers;     ///< The caller's number for each face, in ascending order.
-    std::vector<std::uint32_t> face_index;  ///< The face of each element.
+    AllocatorView allocator;
+    Array<std::uint32_t> numbers{allocator};     ///< The caller's number for each face, in ascending order.
+    Array<std::uint32_t> face_index{allocator};  ///< The face of each element.
     /// For each element, its leaf times `leaf_capacity` plus its lane. It is `no_index` if it is not finite.
-    std::vector<std::uint32_t> leaf_lanes;
-    std::vector<std::uint32_t> leaf_faces;  ///< For each leaf, its face, or `no_index` if it has several.
+    Array<std::uint32_t> leaf_lanes{allocator};
+    Array<std::uint32_t> leaf_faces{
+        allocator};  ///< For each leaf, its face, or `no_index` if it has several.
     /// For each face, its centre or, if that is loose, the nearest point to it.
-    std::vector<Anchor> centers;
+    Array<Anchor> centers{allocator};
 
     /// These are for each element, and then the unions over each leaf and each node. A union may have bits to
     /// spare after a refit. A point cloud has none of these features.
-    std::vector<FeatureBits> features;
-    std::vector<FeatureBits> leaf_features;
-    std::vector<FeatureBits> node_features;
+    Array<FeatureBits> features{allocator};
+    Array<FeatureBits> leaf_features{allocator};
+    Array<FeatureBits> node_features{allocator};
 
-    std::vector<Chain> chains;
-    std::vector<Link> links;  ///< Those of one chain are together, in order along it.
-    LoosePoints face_centers;
-    LoosePoints circle_centers;
+    Array<Chain> chains{allocator};
+    Array<Link> links{allocator};  ///< Those of one chain are together, in order along it.
+    LoosePoints face_centers{Array<LoosePoint>(allocator)};
+    LoosePoints circle_centers{Array<LoosePoint>(allocator)};
 
     /// Brings all of this up to date with its shape, which must have as many elements as before.
     virtual void follow(const ShapeChange& change) = 0;
@@ -121,11 +123,12 @@ public:
     }
 
 protected:
-    ShapeFaces() = default;
+    explicit ShapeFaces(AllocatorView from) : allocator(from) {}
 
-    std::vector<std::uint32_t> by_face_;       ///< The elements, sorted by face.
-    std::vector<std::uint32_t> face_starts_;   ///< Where each face starts in that, and where the last ends.
-    std::vector<std::uint32_t> by_half_edge_;  ///< The indices of `links`, sorted by half-edge.
+    Array<std::uint32_t> by_face_{allocator};  ///< The elements, sorted by face.
+    Array<std::uint32_t> face_starts_{
+        allocator};  ///< Where each face starts in that, and where the last ends.
+    Array<std::uint32_t> by_half_edge_{allocator};  ///< The indices of `links`, sorted by half-edge.
 };
 
 /// Returns the loose point that belongs to a face or a chain, or null if it has none.

@@ -1,6 +1,7 @@
 // The members of `SceneStore` that keep its trees in step with its objects.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <vector>
@@ -64,7 +65,7 @@ void SceneStore<T>::update(std::uint32_t index) {
 
 template <Scalar T>
 void SceneStore<T>::update_centers(std::uint32_t index) {
-    if (objects_[index].shape->faces.get() != nullptr || !center_tree_.empty()) {
+    if (objects_[index].shape->faces != nullptr || !center_tree_.empty()) {
         place_in(center_tree_, index, loose_center_box<T>(objects_[index]));
     }
 }
@@ -108,18 +109,28 @@ void SceneStore<T>::update_many(std::size_t count, IndexAt index_at) {
 template <Scalar T>
 void SceneStore<T>::update_shape(ShapeId id, const ShapeChange& change) {
     ShapeRecord& record = shapes_[id.index];
-    const std::vector<Aabb<double>> before = record.shape->sub_boxes;
+    const std::vector<Aabb<double>> before(record.shape->sub_boxes.begin(), record.shape->sub_boxes.end());
     const Aabb<double> centers_before = loose_center_bounds(*record.shape.get());
-    Owned<ShapeFaces>& faces = record.shape->faces;
     ++record.revision;
     ++revision_.count;
     record.shape->refresh();
-    if (faces.get() != nullptr && faces->face_index.size() == element_count<T>(*record.shape.get())) {
-        faces->follow(change);
-    } else {
-        faces = {};
+    if (record.faces.get() != nullptr) {
+        record.faces->face_index.size() == element_count<T>(*record.shape.get())
+            ? record.faces->follow(change)
+            : replace_faces(record, {});
     }
-    if (before != record.shape->sub_boxes || centers_before != loose_center_bounds(*record.shape.get())) {
+    // A skinned mesh can only have been replaced by another, which the poses may not fit.
+    bool had_poses = false;
+    for (std::size_t i = 0; !poses_.empty() && i < record.objects.size(); ++i) {
+        if (record.objects[i] < poses_.size() && poses_[record.objects[i]].get() != nullptr) {
+            drop_pose(record.objects[i]);
+            had_poses = true;
+        }
+    }
+    if (had_poses ||
+        !std::equal(before.begin(), before.end(), record.shape->sub_boxes.begin(),
+                    record.shape->sub_boxes.end()) ||
+        centers_before != loose_center_bounds(*record.shape.get())) {
         update_users(record);
     }
 }

@@ -73,10 +73,11 @@ std::optional<Aabb<T>> padded_world_box(const ObjectRecord& object) {
     return with_margin(convert_box<T>(world));
 }
 
-/// Returns the local box round the centres of a shape's faces and circles that are not on the shape.
+/// Returns the local box round the centres of a shape's faces and circles that are not on the shape. A posed
+/// shape has none, since they do not follow a pose.
 inline Aabb<double> loose_center_bounds(const AnyShape& shape) {
     Aabb<double> local;
-    if (const ShapeFaces* faces = shape.faces.get()) {
+    if (const ShapeFaces* faces = shape.faces; faces != nullptr && !shape.is_posed()) {
         for (const LoosePoints* loose : {&faces->face_centers, &faces->circle_centers}) {
             local.grow(loose->points.empty() ? Aabb<double>{} : convert_box<double>(loose->tree.bounds()));
         }

@@ -20,10 +20,7 @@ inline int cell_square_side(const ObjectView& object) {
     constexpr double max_side = 16;
     // A smaller cloud is drawn sooner than a tile's grids are made.
     constexpr std::size_t min_points = 256;
-    const AnyShape& shape = object.shape();
-    const bool is_large = shape.has_tree() && shape.with_tree<double>([](const auto& tree) {
-        return tree.triangle_count;
-    }) >= min_points;
+    const bool is_large = object.shape().has_tree() && element_count<double>(object.shape()) >= min_points;
     const double side = 2 * object.sprite.half;
     const bool is_plain_square =
         object.kind == ShapeKind::points && object.sprite.units == SizeUnits::pixels &&
@@ -122,9 +119,9 @@ class CellProjector {
 public:
     /// A point's cell is the top left pixel of its square, plus `shift` on each axis. `leaves` is scratch
     /// space.
-    CellProjector(const Projection& projection, const ObjectView& object, const MeshTree<Real>& tree,
+    CellProjector(const Projection& projection, const ObjectView& object, const TreeView<Real>& tree,
                   Child top, const CellGrid& grid, int shift, std::vector<std::uint32_t>& leaves)
-        : tree_(tree),
+        : tree_(tree.stored_cloud()),
           leaves_(leaves),
           grid_size_(grid.size()),
           outside_(static_cast<float>(grid.outside())),
@@ -135,9 +132,9 @@ public:
             return true;
         });
         for (std::size_t i = 0; i < lesser(leaves_ahead, leaves.size()); ++i) {
-            prefetch_lines<lines_in_use>(&tree.leaves[leaves[i]]);
+            prefetch_lines<lines_in_use>(&tree_.leaves[leaves[i]]);
         }
-        anchor_ = tree.leaves[leaves[0]].vertex(0);
+        anchor_ = tree_.leaves[leaves[0]].vertex(0);
         // After this offset, rounding to the nearest whole number gives what `Sprite::bounds_in` gives.
         const glm::dvec2 offset =
             (shift - object.sprite.half - max_sample_margin / 2) - glm::dvec2(grid.first());
@@ -156,9 +153,9 @@ public:
 
     /// Projects the `nth` leaf, and returns it. The leaves should be taken in order.
     template <class Lanes>
-    RAYPICK_INLINE const TriangleLeaf<Real>& project(std::size_t nth, LeafCells& out) const {
+    RAYPICK_INLINE const PointLeaf<Real>& project(std::size_t nth, LeafCells& out) const {
         prefetch_lines<lines_in_use>(&tree_.leaves[leaves_[lesser(nth + leaves_ahead, leaves_.size() - 1)]]);
-        const TriangleLeaf<Real>& leaf = tree_.leaves[leaves_[nth]];
+        const PointLeaf<Real>& leaf = tree_.leaves[leaves_[nth]];
         // Floats of this size are one apart, so adding it rounds off the fraction.
         const Lanes to_whole = Lanes::splat(1.5F / epsilon<float>);
         RAYPICK_UNROLL
@@ -187,13 +184,12 @@ public:
     }
 
 private:
-    /// Leaves are prefetched this far ahead, which is tuned to hide the wait for memory. Their last cache
-    /// line, of primitives, is not read.
+    /// Leaves are prefetched this far ahead, which is tuned to hide the wait for memory.
     static constexpr std::size_t leaves_ahead = 12;
-    static constexpr std::size_t lines_in_use = sizeof(TriangleLeaf<Real>) / cache_line - 1;
+    static constexpr std::size_t lines_in_use = sizeof(PointLeaf<Real>) / cache_line;
 
     template <class Lanes>
-    [[nodiscard]] RAYPICK_INLINE Lanes from_anchor(const TriangleLeaf<Real>& leaf, std::size_t axis,
+    [[nodiscard]] RAYPICK_INLINE Lanes from_anchor(const PointLeaf<Real>& leaf, std::size_t axis,
                                                    unsigned lane) const {
         const Real from = coordinate<Real>(&anchor_, axis);
         if constexpr (std::same_as<Real, float>) {
@@ -214,7 +210,7 @@ private:
             multiply_add(y, Lanes::splat(f.y), multiply_add(z, Lanes::splat(f.z), Lanes::splat(f.w))));
     }
 
-    const MeshTree<Real>& tree_;
+    const CloudTree<Real>& tree_;
     const std::vector<std::uint32_t>& leaves_;
     glm::vec2 grid_size_;
     float outside_;

@@ -32,7 +32,7 @@ public:
             side_ = side;
             grid_.reset({tile_.depth_buffer.pixels().first, tile_.depth_buffer.pixels().last + side - 1});
         }
-        object.shape().template with_tree<T>([&]<Scalar Real>(const MeshTree<Real>& tree) {
+        object.shape().template with_tree<T>([&]<Scalar Real>(const TreeView<Real>& tree) {
             const CellProjector<Real> points(context_.projection, object, tree, node.screen_box.child, grid_,
                                              side_ - 1, leaves_);
             dispatch<float>(Scatter<Real>{points, grid_.values()});
@@ -75,9 +75,9 @@ private:
         RAYPICK_INLINE void run() const {
             LeafCells cells;  // uninitialised: an output
             for (std::size_t nth = 0; nth < points.leaf_count(); ++nth) {
-                // A leaf has no more vertices than points, and its spare lanes repeat one.
-                const unsigned count = points.template project<Lanes>(nth, cells).count();
-                for (unsigned lane = 0; lane < count; ++lane) {
+                // Nearly every leaf is full, and the spare lanes of the others repeat a point.
+                points.template project<Lanes>(nth, cells);
+                for (unsigned lane = 0; lane < leaf_capacity; ++lane) {
                     nearest[cells.index(lane)] = lesser(nearest[cells.index(lane)], cells.z[lane]);
                 }
             }

@@ -112,7 +112,7 @@ private:
         for (const ScreenBox& screen_box : batch) {
             if (const AnyShape& shape = scene_.shape_of(screen_box.child.index()); shape.has_tree()) {
                 shape.with_tree<T>([](const auto& tree) {
-                    prefetch_lines<sizeof(Node<float>) / cache_line>(tree.nodes.data());
+                    prefetch_lines<sizeof(Node<float>) / cache_line>(tree.stored_nodes().data());
                 });
             }
         }

@@ -125,7 +125,7 @@ public:
     alignas(64) Rows view;
     alignas(64) Rows screen;  ///< These are meaningful only for the elements that are unclipped.
     const ObjectView* object;
-    const std::array<std::array<std::uint8_t, leaf_capacity>, 3>* corner_lanes;
+    const CornerLanes* corner_lanes;
     const std::uint32_t* primitives;
     unsigned used;             ///< One bit for each element that has not been culled.
     unsigned unclipped = ~0U;  ///< One bit for each element that no clip plane cuts.
@@ -134,13 +134,15 @@ public:
     double sample_margin;  ///< How far its triangles cover samples outside their edges, in pixels.
 
     template <Scalar Real>
-    ViewLeaf(const Projection& projection, const ObjectView& viewed, const MeshTree<Real>& tree,
+    ViewLeaf(const Projection& projection, const ObjectView& viewed, const TreeView<Real>& tree,
              const ScreenBox& screen_box)
-        : object(&viewed) {  // uninitialised: the kernel fills the rows
-        const TriangleLeaf<Real>& leaf = tree.leaves[screen_box.child.index()];
-        corner_lanes = &leaf.corners;
-        primitives = leaf.primitives.data();
-        used = leaf.used & screen_box.elements;
+        : object(&viewed) {          // uninitialised: the kernel fills the rows
+        LeafVertices<Real> scratch;  // uninitialised: scratch space
+        const LeafVertices<Real>& leaf = tree.vertices(screen_box.child.index(), scratch);
+        const LeafElements elements = tree.elements(screen_box.child.index());
+        corner_lanes = elements.corners;
+        primitives = elements.primitives;
+        used = elements.used & screen_box.elements;
         const Aabb<double> bounds = convert_box<double>(leaf.bounds());
         rounding = viewed.rounding_within(bounds);
         min_step = greater(
@@ -228,7 +230,7 @@ private:
 
     template <Scalar Real>
     struct Transform {
-        const TriangleLeaf<Real>& leaf;
+        const LeafVertices<Real>& leaf;
         ViewLeaf& out;
         bool divides;
 

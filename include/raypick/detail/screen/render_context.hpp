@@ -83,7 +83,8 @@ public:
                             takes_part(filter, blockers, scene, index);
         object.is_unbounded = scene.is_unbounded(index);
         if (shape.has_tree()) {
-            object.front_face = shape.template with_tree<T>([](const auto& tree) { return tree.front_face; });
+            object.front_face =
+                shape.template with_tree<T>([](const auto& tree) { return tree.front_face(); });
         }
         if (object.rules.swaps_front) {
             object.front_face =
@@ -186,7 +187,8 @@ public:
     bool walk_tree(const ObjectView& object, const Rect& area, const ScreenBox& start, IsWanted is_wanted,
                    Visit visit) const {
         return object.shape().template with_tree<T>([&](const auto& tree) {
-            return tree.nodes.empty() || walk_screen(tree, projector(object, area), start, is_wanted, visit);
+            return tree.stored_nodes().empty() ||
+                   walk_screen(tree, projector(object, area), start, is_wanted, visit);
         });
     }
 

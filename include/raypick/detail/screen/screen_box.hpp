@@ -4,7 +4,7 @@
 #include <array>
 #include <optional>
 
-#include <raypick/detail/mesh_tree/mesh_tree.hpp>
+#include <raypick/detail/mesh_tree/tree_view.hpp>
 #include <raypick/detail/screen/block.hpp>
 #include <raypick/detail/screen/projection.hpp>
 
@@ -328,12 +328,11 @@ enum class Step { skip, descend, stop };
 /// `Step` that it returns. Returns false if it was stopped. The depth of a tree is bounded, and so is this
 /// recursion.
 template <Scalar Real, class IsWanted, class Visit>
-bool walk_screen(const MeshTree<Real>& tree, const BoxProjector& projector, const ScreenBox& node,
+bool walk_screen(const TreeView<Real>& tree, const BoxProjector& projector, const ScreenBox& node,
                  IsWanted& is_wanted, Visit& visit) {
-    // A leaf of `float`s has this many cache lines.
-    constexpr std::size_t lines_to_prefetch = sizeof(TriangleLeaf<float>) / cache_line;
+    Node<Real> scratch;         // uninitialised: scratch space
     ChildScreenBoxes children;  // uninitialised: an output
-    projector.project(tree.nodes[node.child.index()], node.is_unclipped, children);
+    projector.project(tree.node(node.child.index(), scratch), node.is_unclipped, children);
     struct Entry {
         float nearest;
         unsigned slot;
@@ -347,9 +346,7 @@ bool walk_screen(const MeshTree<Real>& tree, const BoxProjector& projector, cons
                 order[at] = order[at - 1];
             }
             order[at] = {child.nearest, slot};
-            prefetch_lines<lines_to_prefetch>(
-                child.child.is_leaf() ? static_cast<const void*>(&tree.leaves[child.child.index()])
-                                      : &tree.nodes[child.child.index()]);
+            tree.prefetch(child.child);
         }
     }
     for (unsigned i = 0; i < count; ++i) {

@@ -58,8 +58,9 @@ public:
             used = view_leaf().used;
             primitives_ = view_leaf().primitives;
         } else {
-            object.shape().template with_tree<T>(
-                [this](const auto& tree) { this->project_points(tree.leaves[screen_box_.child.index()]); });
+            object.shape().template with_tree<T>([this](const auto& tree) {
+                this->project_points(tree.stored_cloud().leaves[screen_box_.child.index()]);
+            });
         }
     }
 
@@ -70,7 +71,7 @@ public:
 
     /// Returns a point in screen space.
     [[nodiscard]] RAYPICK_INLINE glm::dvec3 point(unsigned element) const {
-        return ViewLeaf::at(screen_, lanes_[element]);
+        return ViewLeaf::at(screen_, element);
     }
 
     /// Returns nothing for a segment that the clip planes only touch.
@@ -115,16 +116,15 @@ private:
     }
 
     template <Scalar Real>
-    RAYPICK_INLINE void project_points(const TriangleLeaf<Real>& leaf) {
+    RAYPICK_INLINE void project_points(const PointLeaf<Real>& leaf) {
         primitives_ = leaf.primitives.data();
-        lanes_ = leaf.corners[0].data();
-        used = screen_box_.is_unclipped ? leaf.used & screen_box_.elements : view_leaf().used;
+        used = screen_box_.is_unclipped ? leaf.elements().used & screen_box_.elements : view_leaf().used;
         dispatch<float>(Kernel<Real>{leaf, object_.to_view, screen_, context_.projection.is_perspective});
     }
 
     template <Scalar Real>
     struct Kernel {
-        const TriangleLeaf<Real>& leaf;
+        const PointLeaf<Real>& leaf;
         const Affine& to_view;
         ViewLeaf::Rows& out;
         bool divides;
@@ -142,7 +142,6 @@ private:
     const ScreenBox& screen_box_;
     ScreenClipper& clipper_;
     const std::uint32_t* primitives_ = nullptr;
-    const std::uint8_t* lanes_ = nullptr;  ///< For each point, the lane of its vertex.
     alignas(64) ViewLeaf::Rows screen_;
     std::optional<ViewLeaf> view_leaf_;
     std::optional<SpriteBand> band_;

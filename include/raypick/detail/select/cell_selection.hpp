@@ -99,21 +99,20 @@ private:
             const float scale = -closed_gap_limit(self.context_.projection, 1) - offset;
             LeafCells cells;  // uninitialised: an output
             for (std::size_t nth = 0; nth < points.leaf_count(); ++nth) {
-                const auto& leaf = points.template project<Lanes>(nth, cells);
+                const unsigned used = points.template project<Lanes>(nth, cells).elements().used;
                 for (unsigned lane = 0; lane < leaf_capacity; lane += Lanes::width) {
                     multiply_add(Lanes::load(&cells.z[lane]), Lanes::splat(scale), Lanes::splat(offset))
                         .store(&cells.z[lane]);
                 }
-                const unsigned level = not_hidden_in(self.level_, cells, leaf.used);
-                const unsigned undecided =
-                    level == leaf.used ? 0 : not_hidden_in(self.any_, cells, leaf.used & ~level);
-                self.verdicts_[nth] = {points_at(leaf, level), points_at(leaf, undecided)};
+                const unsigned level = not_hidden_in(self.level_, cells, used);
+                const unsigned undecided = level == used ? 0 : not_hidden_in(self.any_, cells, used & ~level);
+                self.verdicts_[nth] = {level, undecided};
             }
         }
     };
 
-    /// Returns those of `vertices` whose negated limit, in `cells.z`, is not less than their cell's.
-    RAYPICK_INLINE static unsigned not_hidden_in(CellGrid& grid, const LeafCells& cells, unsigned vertices) {
+    /// Returns those of `points` whose negated limit, in `cells.z`, is not less than their cell's.
+    RAYPICK_INLINE static unsigned not_hidden_in(CellGrid& grid, const LeafCells& cells, unsigned points) {
         const float* const limits = grid.values();
         unsigned passed = 0;
         // Taking every lane costs less than a loop whose length is mispredicted.
@@ -124,20 +123,7 @@ private:
                 passed |= unsigned{limits[cells.index(lane)] <= cells.z[lane]} << lane;
             }
         }
-        return passed & vertices;
-    }
-
-    /// Returns the points of a leaf that are at some vertices. Points in one place share a vertex.
-    template <class Leaf>
-    RAYPICK_INLINE static unsigned points_at(const Leaf& leaf, unsigned vertices) {
-        if (vertices == 0 || vertices == leaf.used) {
-            return vertices;
-        }
-        unsigned points = 0;
-        for (unsigned element = leaf.count(); element-- > 0;) {
-            points = 2 * points + (vertices >> leaf.corners[0][element] & 1U);
-        }
-        return points;
+        return passed & points;
     }
 
     const RenderContext<T>& context_;

@@ -75,7 +75,7 @@ private:
 
     void add_object(std::uint32_t index) {
         ObjectView viewed = context_.view_of(index);
-        const ShapeFaces& faces = *viewed.shape().faces.get();
+        const ShapeFaces& faces = *viewed.shape().faces;
         const LoosePoints& loose = kind_ == SnapTo::face_center ? faces.face_centers : faces.circle_centers;
         if (!viewed.is_pickable || loose.points.empty() ||
             (kind_ == SnapTo::face_center && viewed.kind != ShapeKind::mesh)) {
@@ -87,14 +87,14 @@ private:
         };
         const auto visit = [&](const ScreenBox& screen_box) {
             if (screen_box.child.is_leaf()) {
-                const TriangleLeaf<float>& leaf = loose.tree.leaves[screen_box.child.index()];
+                const LeafElements leaf = loose.tree.leaves[screen_box.child.index()].elements();
                 for (const unsigned lane : SetBits{leaf.used}) {
                     add_center(object, loose.points[leaf.primitives[lane]]);
                 }
             }
             return Step::descend;
         };
-        walk_screen(loose.tree, context_.projector(object, aperture_.area),
+        walk_screen(TreeView<float>(loose.tree), context_.projector(object, aperture_.area),
                     {aperture_.area, 0, Child::node(0)}, is_wanted, visit);
     }
 

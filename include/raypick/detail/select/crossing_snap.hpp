@@ -142,8 +142,10 @@ private:
 
     void measure(Leaf& leaf) const {
         const ObjectView& object = object_of(leaf);
-        const Aabb<double> local = object.shape().template with_tree<T>([&leaf](const auto& tree) {
-            return convert_box<double>(tree.leaves[leaf.node.screen_box.child.index()].bounds());
+        const Aabb<double> local = object.shape().template with_tree<T>([&leaf]<Scalar Real>(
+                                                                            const TreeView<Real>& tree) {
+            LeafVertices<Real> scratch;  // uninitialised: scratch space
+            return convert_box<double>(tree.vertices(leaf.node.screen_box.child.index(), scratch).bounds());
         });
         leaf.rounding = object.rounding_within(local).world;
         const Aabb<double> world = object.model().apply(local);

@@ -17,8 +17,8 @@ void each_selected(const AnyShape& shape, std::span<const LeafParts> leaves, Vis
             // The primitive indices are on a cache line that nothing else has read. They are prefetched this
             // many leaves ahead, which is tuned to hide the wait for memory.
             constexpr std::size_t leaves_ahead = 16;
-            prefetch_lines<2>(&tree.leaves[leaves[lesser(i + leaves_ahead, leaves.size() - 1)].leaf].corners);
-            const auto& leaf = tree.leaves[leaves[i].leaf];
+            tree.prefetch_elements(leaves[lesser(i + leaves_ahead, leaves.size() - 1)].leaf);
+            const LeafElements leaf = tree.elements(leaves[i].leaf);
             const PartMask parts = leaves[i].parts;
             for (const unsigned element :
                  SetBits{(parts | parts >> leaf_capacity | parts >> (2 * leaf_capacity)) & leaf.used}) {
@@ -44,7 +44,7 @@ std::vector<std::uint32_t> element_indices(const AnyShape& shape, std::span<cons
 template <Scalar T, Scalar Real, class Visit>
 bool each_selected_corner(const AnyShape& shape, std::span<const LeafParts> leaves, PartKind kind,
                           const MeshView<Real>& mesh, Visit visit) {
-    const ShapeFaces* faces = kind == PartKind::edges ? shape.faces.get() : nullptr;
+    const ShapeFaces* faces = kind == PartKind::edges ? shape.faces : nullptr;
     bool is_in_range = true;
     each_selected<T>(shape, leaves, [&](std::uint32_t primitive, PartMask corners) {
         corners &= faces != nullptr ? faces->features[primitive] : corners;

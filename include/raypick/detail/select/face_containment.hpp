@@ -17,7 +17,7 @@ public:
         : test_(context, region, containment),
           containment_(containment),
           object_(context.view_of(index)),
-          faces_(*object_.shape().faces.get()) {
+          faces_(*object_.shape().faces) {
         if (containment == Containment::enclosed) {
             sticking_out_.assign(faces_.leaf_features.size(), unknown);
             test_.each_enclosed_leaf(object_, [this](std::uint32_t leaf) { sticking_out_[leaf] = 0; });

@@ -39,16 +39,16 @@ public:
         if (seen_) {
             return unseen_elements(shape, leaf);
         }
-        return kind_ == PartKind::edges && shape.faces.get() != nullptr ? boundaries(shape, leaf)
-                                                                        : ~PartMask{0};
+        return kind_ == PartKind::edges && shape.faces != nullptr ? boundaries(shape, leaf) : ~PartMask{0};
     }
 
 private:
     template <class Visit>
     static void each_element(const AnyShape& shape, std::uint32_t leaf, Visit visit) {
         shape.with_tree<T>([&](const auto& tree) {
-            for (const unsigned element : SetBits{tree.leaves[leaf].used}) {
-                visit(element, tree.leaves[leaf].primitives[element]);
+            const LeafElements elements = tree.elements(leaf);
+            for (const unsigned element : SetBits{elements.used}) {
+                visit(element, elements.primitives[element]);
             }
         });
     }

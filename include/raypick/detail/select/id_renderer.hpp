@@ -73,7 +73,7 @@ private:
         if (object.kind == ShapeKind::mesh) {
             winner.is_plain = object.is_pickable && !object.is_overlay && !context_.lens.has_log_depth();
             winner.primitive = object.shape().template with_tree<T>([&](const auto& tree) {
-                return tree.leaves[record.node.screen_box.child.index()]
+                return tree.elements(record.node.screen_box.child.index())
                     .primitives[Tile::element_of(visibility_id)];
             });
         }

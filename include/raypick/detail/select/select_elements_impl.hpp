@@ -79,7 +79,7 @@ Result<Selection<std::uint32_t>> ScreenQueries<T>::select_faces(const Lens& lens
                                                                 const RegionTarget<T>& target,
                                                                 ObjectId object) {
     const ShapeFaces* faces =
-        target.scene.contains(object) ? target.scene.shape_of(object.index).faces.get() : nullptr;
+        target.scene.contains(object) ? target.scene.shape_of(object.index).faces : nullptr;
     if (faces == nullptr) {
         return select_elements(lens, region, target, object);
     }

@@ -21,12 +21,12 @@ struct Target {
 template <Scalar T>
 bool has_outline(const RenderContext<T>& context, const ObjectView& object) {
     return !context.filter.sections.empty() && object.kind == ShapeKind::mesh &&
-           (object.rules.is_capped || object.shape().faces.get() != nullptr);
+           (object.rules.is_capped || object.shape().faces != nullptr);
 }
 
 /// Returns the faces that decide what a shape offers, or null if every element offers all that it has.
 inline const ShapeFaces* deciding_faces(const AnyShape& shape, Feature feature) {
-    return feature != Feature::anywhere && shape.kind != ShapeKind::points ? shape.faces.get() : nullptr;
+    return feature != Feature::anywhere && shape.kind != ShapeKind::points ? shape.faces : nullptr;
 }
 
 constexpr FeatureBits bits_of(Feature feature) {

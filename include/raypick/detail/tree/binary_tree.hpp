@@ -72,8 +72,8 @@ public:
 
     /// Returns the wide nodes, root first and parents before children, with their boxes still empty.
     template <Scalar T>
-    [[nodiscard]] Buffer<Node<T>> collapse(Child root) const {
-        Buffer<Node<T>> nodes(count_nodes(root));
+    [[nodiscard]] Buffer<Node<T>> collapse(Child root, AllocatorView allocator = {}) const {
+        Buffer<Node<T>> nodes(count_nodes(root), allocator);
         std::uint32_t node_count = 1;
         nodes[0] = Node<T>::empty({no_index, 0});
         fill(nodes.data(), node_count, 0, root);

@@ -28,19 +28,18 @@ RAYPICK_NOINLINE Subtree build_binary_tree(const typename Splitter::Group& group
     return tree.join(left, right);
 }
 
-/// Sets every box of a tree whose parents come before their children, and returns the sum of their
-/// `half_area`. `leaf_boxes` include the margin.
+/// Sets every box below node `index`, and returns the sum of their `half_area`. `leaf_boxes` include the
+/// margin. The depth of a tree is bounded, and so is this recursion.
 template <Scalar T>
-double fit_boxes(std::span<Node<T>> nodes, std::span<const Aabb<T>> leaf_boxes) {
+double fit_boxes(std::span<Node<T>> nodes, std::span<const Aabb<T>> leaf_boxes, std::uint32_t index = 0) {
     double area = 0;
-    for (std::size_t index = nodes.size(); index-- > 0;) {
-        Node<T>& node = nodes[index];
-        for (unsigned slot = 0; slot < node.count(); ++slot) {
-            const Child child = node.children[slot];
-            const Aabb<T> box = child.is_leaf() ? leaf_boxes[child.index()] : nodes[child.index()].bounds();
-            node.set_box(slot, box);
-            area += half_area(box);
-        }
+    Node<T>& node = nodes[index];
+    for (unsigned slot = 0; slot < node.count(); ++slot) {
+        const Child child = node.children[slot];
+        area += child.is_leaf() ? 0 : fit_boxes(nodes, leaf_boxes, child.index());
+        const Aabb<T> box = child.is_leaf() ? leaf_boxes[child.index()] : nodes[child.index()].bounds();
+        node.set_box(slot, box);
+        area += half_area(box);
     }
     return area;
 }

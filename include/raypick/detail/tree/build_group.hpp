@@ -47,6 +47,29 @@ struct BuildGroup {
         return low == 0 || low == items.size() ? halves() : parts(low, low_oversized);
     }
 
+    /// Returns the `count` items that have the lowest keys, and the others. No item may be oversized. This is
+    /// Hoare's quickselect. If it is slow to converge it gives up, which only makes the tree a little worse.
+    [[nodiscard]] RAYPICK_NOINLINE std::array<BuildGroup, 2> split_lowest(std::size_t count,
+                                                                          std::size_t axis) const {
+        constexpr int max_rounds = 24;
+        std::size_t first = 0;
+        std::size_t end = items.size();
+        for (int round = 0; first < count && count < end && round < max_rounds; ++round) {
+            const std::span<Item> range = items.subspan(first, end - first);
+            const float a = range.front().key(axis);
+            const float b = range[range.size() / 2].key(axis);
+            const float c = range.back().key(axis);
+            const float pivot = greater(lesser(a, b), lesser(greater(a, b), c));
+            if (const std::size_t low = partition(range, axis, pivot); low > 0) {
+                (first + low <= count ? first : end) = first + low;
+            } else {
+                // The pivot is the least key, so the items that equal it come next.
+                first += partition(range, axis, pivot + std::abs(pivot) * epsilon<float> + tiny<float>);
+            }
+        }
+        return parts(count, 0);
+    }
+
 private:
     [[nodiscard]] std::array<BuildGroup, 2> parts(std::size_t low, std::size_t low_oversized) const {
         return {{{items.first(low), low_oversized, depth_budget - 1},

@@ -18,7 +18,22 @@ namespace raypick::detail {
 template <Scalar T>
 class DynamicTreeEditor {
 public:
-    explicit DynamicTreeEditor(DynamicTree<T>& tree) : tree_(tree) {}
+    explicit DynamicTreeEditor(DynamicTree<T>& tree) : tree_(tree), keeps_area_(tree.area != 0) {}
+
+    /// Fills in `stats` and `leaf_slots`, for a tree that has only its `nodes`.
+    void adopt(std::size_t leaf_count) {
+        tree_.stats.resize(tree_.nodes.size());
+        tree_.leaf_slots.resize(leaf_count);
+        // A tree that has only been built has parents before their children.
+        for (auto index = static_cast<std::uint32_t>(tree_.nodes.size()); index-- > 0;) {
+            for (unsigned slot = 0; slot < tree_.nodes[index].count(); ++slot) {
+                if (const Child child = tree_.nodes[index].children[slot]; child.is_leaf()) {
+                    tree_.leaf_slots[child.index()] = {index, slot};
+                }
+            }
+            reset_stats(index);
+        }
+    }
 
     /// Inserts a leaf, or moves it if it is already in the tree.
     void set(std::uint32_t leaf, const Aabb<T>& box) {
@@ -26,7 +41,7 @@ public:
             const NodeSlot location = tree_.leaf_slots[leaf];
             // A leaf that stays within its node's bounds keeps its slot.
             if (location.node != 0 && encloses(tree_.nodes[location.node].bounds(), box)) {
-                tree_.nodes[location.node].set_box(location.slot, box);
+                set_box(location, box);
                 update_ancestors(location.node, 0);
                 return;
             }
@@ -51,12 +66,13 @@ public:
         if (location.slot != last) {
             attach(location, node.children[last], node.box(last));
         }
-        node.set_box(last, {});
+        set_box({location.node, last}, {});
         node.set_count(last);
         std::uint32_t lowest = location.node;
         if (last == 1 && location.node != 0) {
             // A node with one child only adds a level, so the child takes its place.
             attach(node.parent, node.children[0], node.box(0));
+            set_box({location.node, 0}, {});
             tree_.free_nodes.push_back(location.node);
             lowest = node.parent.node;
         }
@@ -65,9 +81,7 @@ public:
 
     /// Sets the box of a leaf that the tree contains, without refitting its ancestors. To move many leaves at
     /// once, call this for each and then call `refit_all`.
-    void set_box_deferred(std::uint32_t leaf, const Aabb<T>& box) {
-        tree_.nodes[tree_.leaf_slots[leaf].node].set_box(tree_.leaf_slots[leaf].slot, box);
-    }
+    void set_box_deferred(std::uint32_t leaf, const Aabb<T>& box) { set_box(tree_.leaf_slots[leaf], box); }
 
     /// Refits every box, and rebuilds the whole tree if its SAH cost has grown too much.
     void refit_all() {
@@ -117,9 +131,17 @@ private:
         return index;
     }
 
+    RAYPICK_INLINE void set_box(NodeSlot location, const Aabb<T>& box) {
+        Node<T>& node = tree_.nodes[location.node];
+        if (keeps_area_) {
+            tree_.area += half_area(box) - half_area(node.box(location.slot));
+        }
+        node.set_box(location.slot, box);
+    }
+
     void attach(NodeSlot location, Child child, const Aabb<T>& box) {
         tree_.nodes[location.node].children[location.slot] = child;
-        tree_.nodes[location.node].set_box(location.slot, box);
+        set_box(location, box);
         (child.is_leaf() ? tree_.leaf_slots[child.index()] : tree_.nodes[child.index()].parent) = location;
     }
 
@@ -209,7 +231,7 @@ private:
 
     void refit_parent(std::uint32_t index) {
         if (const NodeSlot parent = tree_.nodes[index].parent; parent.node != no_index) {
-            tree_.nodes[parent.node].set_box(parent.slot, tree_.nodes[index].bounds());
+            set_box(parent, tree_.nodes[index].bounds());
             tree_.stats[parent.node].height =
                 greater(tree_.stats[parent.node].height, tree_.stats[index].height + 1);
         }
@@ -226,6 +248,7 @@ private:
         for (std::uint32_t index = top;;) {
             const Node<T>& node = tree_.nodes[index];
             for (unsigned slot = 0; slot < node.count(); ++slot) {
+                tree_.area -= keeps_area_ ? half_area(node.box(slot)) : 0;
                 if (node.children[slot].is_leaf()) {
                     pieces.push_back({node.box(slot), node.children[slot]});
                 } else {
@@ -290,22 +313,30 @@ private:
             const std::uint32_t index = node_indices[i] = i == 0 ? top : allocate();
             tree_.nodes[index].clear_boxes();
             tree_.nodes[index].used = planned[i].used;
-            SubtreeStats stats;
             for (unsigned slot = 0; slot < planned[i].count(); ++slot) {
                 const Child child = planned[i].children[slot];
                 const Entry entry = child.is_leaf() ? pieces[child.index()]
                                                     : Entry{tree_.nodes[node_indices[child.index()]].bounds(),
                                                             Child::node(node_indices[child.index()])};
                 attach({index, slot}, entry.child, entry.box);
-                const SubtreeStats below =
-                    entry.child.is_leaf() ? SubtreeStats{1, 0, 0} : tree_.stats[entry.child.index()];
-                stats.leaves += below.leaves;
-                stats.height = greater(stats.height, below.height + 1);
             }
-            stats.leaves_at_rebuild = stats.leaves;
-            stats.area_at_rebuild = half_area(tree_.nodes[index].bounds());
-            tree_.stats[index] = stats;
+            reset_stats(index);
         }
+    }
+
+    /// Sets the counts of a node that has just been built, from those of its children.
+    void reset_stats(std::uint32_t index) {
+        const Node<T>& node = tree_.nodes[index];
+        SubtreeStats stats;
+        for (unsigned slot = 0; slot < node.count(); ++slot) {
+            const Child child = node.children[slot];
+            const SubtreeStats below = child.is_leaf() ? SubtreeStats{1, 0, 0} : tree_.stats[child.index()];
+            stats.leaves += below.leaves;
+            stats.height = greater(stats.height, below.height + 1);
+        }
+        stats.leaves_at_rebuild = stats.leaves;
+        stats.area_at_rebuild = half_area(node.bounds());
+        tree_.stats[index] = stats;
     }
 
     /// Refits the subtree at `index`, and returns the total `half_area` of the nodes below it.
@@ -315,7 +346,7 @@ private:
         for (unsigned slot = 0; slot < node.count(); ++slot) {
             if (const Child child = node.children[slot]; !child.is_leaf()) {
                 area += refit(child.index());
-                node.set_box(slot, tree_.nodes[child.index()].bounds());
+                set_box({index, slot}, tree_.nodes[child.index()].bounds());
                 area += half_area(node.box(slot));
             }
         }
@@ -330,6 +361,7 @@ private:
     }
 
     DynamicTree<T>& tree_;
+    bool keeps_area_;
 };
 
 }  // namespace raypick::detail

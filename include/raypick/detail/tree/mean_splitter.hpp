@@ -16,11 +16,22 @@ public:
 
     static Group root_group(std::span<Item> items) { return {items}; }
 
-    /// Reorders two or more items into two groups, neither empty. The axis and the mean come from a sample.
+    /// Reorders two or more items into two groups, neither empty.
     static std::array<Group, 2> split(const Group& group) {
         if (group.must_be_halved()) {
             return group.halves();
         }
+        const Cut cut = cut_of(group);
+        return group.split_at(cut.axis, cut.mean);
+    }
+
+    struct Cut {
+        std::size_t axis;
+        float mean;
+    };
+
+    /// The axis and the mean come from a sample.
+    RAYPICK_INLINE static Cut cut_of(const Group& group) {
         BuildBox centers = BuildBox::empty();
         BaseLanes sum = BaseLanes::splat(0);
         float count = 0;
@@ -33,7 +44,7 @@ public:
         }
         const auto [x, y, z, spare] = values_of(centers.hi - centers.lo);
         const auto axis = static_cast<std::size_t>(major_axis(glm::vec3(x, y, z)));
-        return group.split_at(axis, values_of(sum)[axis] / count);
+        return {axis, values_of(sum)[axis] / count};
     }
 
 private:

@@ -121,9 +121,10 @@ struct ChildrenHit {
 
 /// Calls `visitor.visit<Lanes>(leaf)` for each leaf that a ray may meet by `visitor.t_max()`, until it
 /// returns false. `visitor.prefetch(child)` is called for a child before it is visited. `start` is the root,
-/// or a node that holds all of the tree that the ray can meet.
-template <class Lanes, Scalar T, class Visitor>
-RAYPICK_INLINE void traverse_ray(const Node<T>* nodes, const Node<T>& start, const WideSlabs<Lanes, T>& slabs,
+/// or a node that holds all of the tree that the ray can meet. `nodes[index]` need stay valid only until the
+/// next.
+template <class Lanes, Scalar T, class Nodes, class Visitor>
+RAYPICK_INLINE void traverse_ray(Nodes nodes, const Node<T>& start, const WideSlabs<Lanes, T>& slabs,
                                  Visitor& visitor) {
     TraversalStack::Storage storage;  // uninitialised: written before read
     TraversalStack stack(storage);
@@ -145,7 +146,7 @@ RAYPICK_INLINE void traverse_ray(const Node<T>* nodes, const Node<T>& start, con
                 return;
             }
         }
-        node = nodes + next.bits;
+        node = &nodes[next.bits];
     }
 }
 

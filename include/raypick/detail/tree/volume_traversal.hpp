@@ -10,14 +10,15 @@ namespace raypick::detail {
 
 /// Calls `visit(leaf)` for each leaf whose box has a `distance_to(box)` within `limit`, nearer boxes first.
 /// `limit` may shrink during the walk. The depth of a tree is bounded, and so is this recursion.
-template <Scalar T, class Distance, class Visit>
-void traverse_volume(const Node<T>* nodes, Distance& distance_to, Visit& visit, const double& limit,
+/// `nodes[index]` need stay valid only until the next.
+template <class Nodes, class Distance, class Visit>
+void traverse_volume(const Nodes& nodes, Distance& distance_to, Visit& visit, const double& limit,
                      std::uint32_t index = 0) {
     struct Entry {
         double distance = 0;
         Child child{};
     };
-    const Node<T>& node = nodes[index];
+    const auto& node = nodes[index];
     std::array<Entry, node_width> entries;
     unsigned count = 0;
     for (unsigned slot = 0; slot < node.count(); ++slot) {

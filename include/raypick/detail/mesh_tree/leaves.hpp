@@ -1,0 +1,119 @@
+// The leaves of the trees of meshes, polylines and point clouds.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include <raypick/detail/simd/simd.hpp>
+#include <raypick/detail/tree/node.hpp>
+#include <raypick/shapes/triangle.hpp>
+
+namespace raypick::detail {
+
+/// The most elements, and the most vertices, in a leaf. One 16-byte shuffle can index this many.
+inline constexpr unsigned leaf_capacity = 16;
+
+/// The leaf size that the builder aims for. Triangles joined by their edges have at most two more vertices
+/// than their number, so this many always fit.
+inline constexpr unsigned target_leaf_size = leaf_capacity - 2;
+
+template <Scalar T>
+struct alignas(64) LeafVertices {
+    /// The rows are x, y and z in the shape's space, with a lane for each vertex. Spare lanes repeat the
+    /// first vertex.
+    std::array<std::array<T, leaf_capacity>, 3> coordinates;
+
+    [[nodiscard]] RAYPICK_INLINE Vec3<T> vertex(std::size_t lane) const {
+        return {coordinates[0][lane], coordinates[1][lane], coordinates[2][lane]};
+    }
+
+    RAYPICK_INLINE void set_vertex(std::size_t lane, const Vec3<T>& position) {
+        coordinates[0][lane] = position.x;
+        coordinates[1][lane] = position.y;
+        coordinates[2][lane] = position.z;
+    }
+
+    [[nodiscard]] Aabb<T> bounds() const {
+        return {{least_of(coordinates[0]), least_of(coordinates[1]), least_of(coordinates[2])},
+                {greatest_of(coordinates[0]), greatest_of(coordinates[1]), greatest_of(coordinates[2])}};
+    }
+
+    /// Returns whether every coordinate is finite. It is also false if they are so large that their sum
+    /// overflows.
+    [[nodiscard]] bool is_finite() const {
+        Quad<T> sum = Quad<T>::splat(0);
+        for (const auto& row : coordinates) {
+            sum = sum + ((Quad<T>::load(&row[0]) + Quad<T>::load(&row[4])) +
+                         (Quad<T>::load(&row[8]) + Quad<T>::load(&row[12])));
+        }
+        const std::array<T, 4> out = values_of(sum);
+        return detail::is_finite(out[0] + out[1] + out[2] + out[3]);
+    }
+};
+
+/// The rows are the corners a, b and c, with a lane for each element. Each value is the lane of a vertex.
+/// Segments and points repeat their first corner.
+using CornerLanes = std::array<std::array<std::uint8_t, leaf_capacity>, 3>;
+
+/// What a leaf of any kind holds besides its vertices. It points into the tree.
+struct LeafElements {
+    const CornerLanes* corners;
+    const std::uint32_t* primitives;  ///< The caller's index of each element.
+    unsigned used;                    ///< One bit for each element. They are the first `count()` lanes.
+
+    [[nodiscard]] unsigned count() const { return static_cast<unsigned>(std::bit_width(used)); }
+};
+
+/// Up to sixteen triangles or segments that share up to sixteen vertices. It takes five cache lines in
+/// `float`. Only a hit reads the last.
+template <Scalar T>
+struct TriangleLeaf : LeafVertices<T> {
+    CornerLanes corners;
+    std::uint32_t used;
+    std::array<std::uint32_t, 3> spare;  ///< Padding, which is zeroed since leaves are exported whole.
+    alignas(64) std::array<std::uint32_t, leaf_capacity> primitives;
+
+    [[nodiscard]] RAYPICK_INLINE LeafElements elements() const { return {&corners, primitives.data(), used}; }
+    [[nodiscard]] unsigned count() const { return elements().count(); }
+
+    [[nodiscard]] RAYPICK_INLINE Triangle<T> triangle(unsigned lane) const {
+        return {this->vertex(corners[0][lane]), this->vertex(corners[1][lane]),
+                this->vertex(corners[2][lane])};
+    }
+};
+
+/// The corners of a leaf in which each element is the vertex in its own lane.
+inline constexpr CornerLanes own_lanes = [] {
+    CornerLanes corners{};
+    for (std::uint8_t lane = 0; lane < leaf_capacity; ++lane) {
+        corners[0][lane] = corners[1][lane] = corners[2][lane] = lane;
+    }
+    return corners;
+}();
+
+/// Up to sixteen points. A full one takes 16 bytes for each in `float`.
+template <Scalar T>
+struct PointLeaf : LeafVertices<T> {
+    /// In a leaf that is not full, the last lane holds `is_partial` and one bit for each point.
+    std::array<std::uint32_t, leaf_capacity> primitives;
+
+    [[nodiscard]] RAYPICK_INLINE LeafElements elements() const {
+        constexpr unsigned all = (1U << leaf_capacity) - 1;
+        return {&own_lanes, primitives.data(),
+                primitives.back() >= is_partial ? primitives.back() & all : all};
+    }
+
+    /// Completes a leaf whose first `count` lanes are set.
+    RAYPICK_INLINE void finish(unsigned count) {
+        for (unsigned lane = count; lane < leaf_capacity; ++lane) {
+            this->set_vertex(lane, this->vertex(0));
+            primitives[lane] = is_partial | ((1U << count) - 1);
+        }
+    }
+
+private:
+    static constexpr std::uint32_t is_partial = 1U << 31U;
+};
+
+}  // namespace raypick::detail

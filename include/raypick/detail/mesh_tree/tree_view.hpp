@@ -1,0 +1,126 @@
+// One way to read a tree of triangles, segments or points, whether its geometry is stored or is posed as it
+// is read.
+#pragma once
+
+#include <span>
+
+#include <raypick/core/query.hpp>
+#include <raypick/detail/hit_sink.hpp>
+#include <raypick/detail/mesh_tree/mesh_tree.hpp>
+
+namespace raypick::detail {
+
+/// Moves the boxes and the vertices of a mesh's tree, one node or leaf at a time. A box that it returns holds
+/// all the vertices below it, but need not hold the boxes below it.
+template <Scalar T>
+class Deformer {
+public:
+    /// These two return `scratch`, or something that lasts as long as the deformer is not changed.
+    virtual const Node<T>& node(std::uint32_t index, Node<T>& scratch) const = 0;
+    virtual const LeafVertices<T>& vertices(std::uint32_t leaf, LeafVertices<T>& scratch) const = 0;
+    /// Does what `MeshSearch::send_to` does for a tree at rest.
+    virtual void trace(const Ray<T>& ray, Cull cull, HitSink<Hit<T>>& sink) const = 0;
+
+    Deformer(const Deformer&) = delete;
+    Deformer& operator=(const Deformer&) = delete;
+
+protected:
+    Deformer() = default;
+    ~Deformer() = default;
+};
+
+/// Borrows a tree. A `scratch` argument may be uninitialised, and must last as long as the result is used.
+template <Scalar T>
+class TreeView {
+public:
+    using Real = T;
+
+    TreeView() = default;
+    TreeView(const MeshTree<T>& tree, const Deformer<T>* deformer = nullptr)
+        : tree_(&tree), deformer_(deformer) {}
+    TreeView(const CloudTree<T>& tree) : tree_(&tree), is_cloud_(true) {}
+
+    /// Whether it views a tree at all.
+    explicit operator bool() const { return tree_ != nullptr; }
+    [[nodiscard]] std::size_t size() const { return tree_->size(); }
+    [[nodiscard]] Winding front_face() const { return tree_->front_face; }
+    [[nodiscard]] const Deformer<T>* deformer() const { return deformer_; }
+
+    /// These return what is stored, which has the true topology but is at rest. The last two need a tree of
+    /// their kind.
+    [[nodiscard]] const Buffer<Node<T>>& stored_nodes() const { return tree_->nodes; }
+    [[nodiscard]] const MeshTree<T>& stored_mesh() const { return static_cast<const MeshTree<T>&>(*tree_); }
+    [[nodiscard]] const CloudTree<T>& stored_cloud() const {
+        return static_cast<const CloudTree<T>&>(*tree_);
+    }
+
+    [[nodiscard]] std::size_t leaf_count() const {
+        return is_cloud_ ? stored_cloud().leaves.size() : stored_mesh().leaves.size();
+    }
+
+    [[nodiscard]] RAYPICK_INLINE const Node<T>& node(std::uint32_t index, Node<T>& scratch) const {
+        return deformer_ != nullptr ? deformer_->node(index, scratch) : tree_->nodes[index];
+    }
+    [[nodiscard]] RAYPICK_INLINE const LeafVertices<T>& vertices(std::uint32_t leaf,
+                                                                 LeafVertices<T>& scratch) const {
+        return deformer_ != nullptr ? deformer_->vertices(leaf, scratch) : stored_vertices(leaf);
+    }
+    [[nodiscard]] RAYPICK_INLINE LeafElements elements(std::uint32_t leaf) const {
+        return is_cloud_ ? stored_cloud().leaves[leaf].elements() : stored_mesh().leaves[leaf].elements();
+    }
+
+    /// Starts loading a leaf of `float`s, or as much of anything else.
+    RAYPICK_INLINE void prefetch(Child child) const {
+        prefetch_lines<sizeof(TriangleLeaf<float>) / cache_line>(
+            child.is_leaf() ? static_cast<const void*>(&stored_vertices(child.index()))
+                            : &tree_->nodes[child.index()]);
+    }
+    RAYPICK_INLINE void prefetch_elements(std::uint32_t leaf) const {
+        const LeafVertices<T>* const end_of_vertices = &stored_vertices(leaf) + 1;
+        is_cloud_ ? prefetch_lines<1>(end_of_vertices) : prefetch_lines<2>(end_of_vertices);
+    }
+
+private:
+    [[nodiscard]] RAYPICK_INLINE const LeafVertices<T>& stored_vertices(std::uint32_t leaf) const {
+        if (is_cloud_) {
+            return stored_cloud().leaves[leaf];
+        }
+        return stored_mesh().leaves[leaf];
+    }
+
+    const ElementTree<T>* tree_ = nullptr;
+    const Deformer<T>* deformer_ = nullptr;
+    bool is_cloud_ = false;
+};
+
+/// The nodes of a view, as `traverse_volume` takes them.
+template <Scalar T>
+struct NodeReader {
+    const TreeView<T>& tree;
+    Node<T>& scratch;
+
+    RAYPICK_INLINE const Node<T>& operator[](std::uint32_t index) const { return tree.node(index, scratch); }
+};
+
+/// Calls `visit(leaf_index)` for each leaf at or below `top`, until it returns false.
+template <Scalar T, class Visit>
+bool each_leaf_below(const TreeView<T>& tree, Child top, const Visit& visit) {
+    if (top.is_leaf()) {
+        return visit(top.index());
+    }
+    const Node<T>& node = tree.stored_nodes()[top.index()];
+    for (unsigned slot = 0; slot < node.count(); ++slot) {
+        if (!node.children[slot].is_leaf()) {
+            prefetch_lines<2>(&tree.stored_nodes()[node.children[slot].index()].children);
+        }
+    }
+    for (unsigned slot = 0; slot < node.count(); ++slot) {
+        const Child child = node.children[slot];
+        if (!(child.is_leaf() ? visit(child.index()) : each_leaf_below(tree, child, visit))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+}  // namespace raypick::detail
