@@ -37,6 +37,9 @@ public:
                 refitted_.add_object(shapes_.back(), place_of(i));
             }
         });
+        animate();
+        pose();
+        skin_and_refit();
     }
 
     /// The engine has the matrices already, so making them is not timed.
@@ -124,19 +127,13 @@ void pose_and_hover(benchmark::State& state) {
 
 /// These two show what a query pays for skinning as it goes.
 void rays_in_crowd(benchmark::State& state) {
-    Crowd crowd;
-    crowd.animate();
-    crowd.pose();
-    crowd.skin_and_refit();
+    const Crowd crowd;
     compare_rays(state, scattered_rays(Crowd::bounds, 50'000), tracer_of(crowd.posed()),
                  tracer_of(crowd.refitted()));
 }
 
 void marquee_over_crowd(benchmark::State& state) {
-    Crowd crowd;
-    crowd.animate();
-    crowd.pose();
-    crowd.skin_and_refit();
+    const Crowd crowd;
     const auto camera = *rp::Camera<float>::create(glm::lookAt(glm::vec3(2, 5, 18), {0, 0, 0}, {0, 1, 0}),
                                                    glm::perspective(1.0F, 16.0F / 9, 0.1F, 100.0F),
                                                    {rp::opengl, {1920, 1080}, {1920, 1080}});
@@ -241,20 +238,26 @@ void rays_after_updates(benchmark::State& state, Sculpting::Spread spread, Aim a
         static_cast<double>(mesh.bvh.memory_bytes()) / static_cast<double>(fresh.memory_bytes());
 }
 
-/// Ten million points in no order, on the dense mesh's surface or through a cube. It is nanoflann's adaptor
-/// too.
+/// Ten million points. It is nanoflann's adaptor too.
 struct Points {
-    enum class Layout { surface, volume };
+    enum class Layout {
+        scanned,   ///< They are on the dense mesh in the order of its triangles, so neighbours are close in
+                   ///< memory.
+        shuffled,  ///< They are on it in no order.
+        volume,    ///< They fill a cube in no order.
+    };
 
     std::vector<glm::vec3> positions;
 
     explicit Points(Layout layout) {
+        constexpr std::size_t count = 10'000'000;
         const rp::MeshView<float> mesh = dense_subject().model().view();
         std::mt19937 engine(1);
         std::uniform_real_distribution<float> unit;
-        while (positions.size() < 10'000'000) {
+        for (std::size_t i = 0; i < count; ++i) {
             const glm::vec3 at{unit(engine), unit(engine), unit(engine)};
-            const auto [a, b, c] = *mesh.triangle(engine() % mesh.triangle_count());
+            const auto [a, b, c] = *mesh.triangle((layout == Layout::scanned ? i : engine() % count) *
+                                                  mesh.triangle_count() / count);
             positions.push_back(layout == Layout::volume ? at
                                                          : glm::mix(glm::mix(a, b, at.x), c, at.y * at.z));
         }
@@ -314,10 +317,12 @@ void add_asset_benchmarks() {
         add("ray_at_updates", name, 15,
             [=](benchmark::State& state) { rays_after_updates(state, spread, Aim::at_edits); });
     }
-    add("cloud_build", "surface", 3,
-        [](benchmark::State& state) { build_cloud(state, Points::Layout::surface); });
-    add("cloud_build", "volume", 3,
-        [](benchmark::State& state) { build_cloud(state, Points::Layout::volume); });
+    for (const auto& cloud :
+         {std::pair("scanned", Points::Layout::scanned), std::pair("shuffled", Points::Layout::shuffled),
+          std::pair("volume", Points::Layout::volume)}) {
+        add("cloud_build", cloud.first, 3,
+            [=](benchmark::State& state) { build_cloud(state, cloud.second); });
+    }
 }
 
 }  // namespace bench

@@ -1,6 +1,7 @@
 // The compatibility check: a program that uses every public name, as users write it. Add to it for each new
 // name, and never change a line to make it compile. It needs no test framework, so that it runs on every
 // platform.
+#include "assets.hpp"
 #include "cameras.hpp"
 #include "faces.hpp"
 #include "fields.hpp"
@@ -27,6 +28,12 @@ int main() {
     use_executors();
     use_scene<float>();
     use_scene<double>();
+    use_formats();
+    use_changing_shapes<float>();
+    use_changing_shapes<double>();
+    use_skins<float>();
+    use_skins<double>();
+    use_allocators();
     use_picks();
     use_regions();
     use_scene_views();

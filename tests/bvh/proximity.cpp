@@ -34,3 +34,10 @@ TEST_CASE("Spheres and closest points agree with measuring every triangle") {
     CHECK_FALSE(rp::closest_point({test::nan(), 0, 0}, *bvh));
     CHECK(rp::triangles_within({{0, 0, 0}, -1}, *bvh).empty());
 }
+
+TEST_CASE("One far vertex does not hide what is near from a sphere") {
+    const std::vector<glm::vec3> soup =
+        test::joined(test::facing_triangle(-9), {{0, 0, 0}, {1, 0, 0}, {0, 0, 3e17F}});
+    const auto bvh = rp::Bvh<float>::build(rp::MeshView<float>{soup});
+    CHECK(rp::triangles_within(rp::Sphere<float>{{0, 0, -9}, 1}, *bvh) == std::vector{0U});
+}

@@ -185,3 +185,17 @@ TEST_CASE("A failed update changes nothing") {
     CHECK(bvh->triangle_count() == count);
     CHECK(test::same_tree(*bvh, before));
 }
+
+TEST_CASE("A vertex that strays and comes back leaves the slowdown as it was") {
+    Modeller tool{support::pebble(3), test::Random(1)};
+    auto bvh = rp::Bvh<float>::build(tool.model.view());
+    tool.move(0);
+    const bool is_update = GENERATE(false, true);
+    for (const glm::vec3& position : {glm::vec3(1e15F), glm::vec3(tool.model.positions[0])}) {
+        tool.model.positions[0] = position;
+        REQUIRE((is_update ? bvh->update(tool.model.view(), tool.changed)
+                           : bvh->refit(tool.model.view(), tool.changed)));
+    }
+    CHECK(bvh->refit(tool.model.view(), {})->slowdown == Approx(1).epsilon(0.05));
+    CHECK(bvh->refit(tool.model.view())->slowdown == Approx(1).epsilon(0.05));
+}

@@ -1,4 +1,4 @@
-set(subjects cameras.cpp fields.cpp id_images.cpp meshes.cpp scenes.cpp selections.cpp target.cpp)
+set(subjects cameras.cpp changes.cpp fields.cpp id_images.cpp meshes.cpp scenes.cpp selections.cpp target.cpp)
 
 add_executable(test_fuzz replay.cpp ${subjects})
 set_target_properties(test_fuzz PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

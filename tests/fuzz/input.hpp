@@ -159,5 +159,6 @@ void cameras(Input& in);
 void selections(Input& in);
 void id_images(Input& in);
 void fields(Input& in);
+void changes(Input& in);
 
 }  // namespace fuzz

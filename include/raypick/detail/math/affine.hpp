@@ -15,12 +15,16 @@ struct Affine {
 
     [[nodiscard]] glm::dvec3 apply(const glm::dvec3& point) const { return linear * point + translation; }
 
-    /// Returns the bounds of a transformed box, which must not be empty.
+    /// Returns the bounds of a transformed box, which must not be empty. Each side is found from a corner,
+    /// and not from the centre, so that one far side does not round the others away.
     [[nodiscard]] RAYPICK_INLINE Aabb<double> apply(const Aabb<double>& box) const {
-        const glm::dvec3 center = apply(box.center());
-        const glm::dvec3 half = glm::dmat3{glm::abs(linear[0]), glm::abs(linear[1]), glm::abs(linear[2])} *
-                                (box.hi - box.center());
-        return {center - half, center + half};
+        const auto along = [](const glm::dvec3& column, double lo, double hi) {
+            return Aabb<double>{lesser(column * lo, column * hi), greater(column * lo, column * hi)};
+        };
+        const Aabb<double> x = along(linear[0], box.lo.x, box.hi.x);
+        const Aabb<double> y = along(linear[1], box.lo.y, box.hi.y);
+        const Aabb<double> z = along(linear[2], box.lo.z, box.hi.z);
+        return {x.lo + y.lo + z.lo + translation, x.hi + y.hi + z.hi + translation};
     }
 
     [[nodiscard]] glm::dmat4 matrix() const {
@@ -29,6 +33,13 @@ struct Affine {
         return whole;
     }
 };
+
+/// Converts a matrix that `to_affine` accepts.
+inline Affine as_affine(const glm::dmat4& matrix) {
+    const Affine affine{glm::dmat3(matrix), glm::dvec3(matrix[3])};
+    const double w = matrix[3][3];
+    return w == 1 ? affine : Affine{affine.linear / w, affine.translation / w};
+}
 
 /// Converts a matrix for column vectors, and fails unless it is finite and affine. `name` says which matrix
 /// it is in the error message.
@@ -43,11 +54,10 @@ Result<Affine> to_affine(const glm::dmat4& matrix, const char* name) {
             {name,
              " is not affine: it is a projection, or transposed, or meant for the other vector policy"});
     }
-    const double w = matrix[3][3];
-    if (std::abs(w) < tiny<float>) {
+    if (std::abs(matrix[3][3]) < tiny<float>) {
         return make_error(ErrorCode::singular_matrix, {name, " is singular: its last element is zero"});
     }
-    return Affine{glm::dmat3(matrix) / w, glm::dvec3(matrix[3]) / w};
+    return as_affine(matrix);
 }
 
 /// An `Affine` with its inverse.

@@ -87,7 +87,9 @@ Result<Refit> MeshTreeEdits<T>::refit(MeshTree<T>& tree, const MeshView<T>& mesh
     if (!refitter.try_refill(triangles, leaves)) {
         return rebuild(tree, mesh);
     }
+    const double area = tree.area;
     refitter.commit_refill(leaves);
+    tree.settle_area(area);
     return finish_refit(tree, mesh);
 }
 
@@ -112,10 +114,12 @@ Result<Refit> MeshTreeEdits<T>::update(MeshTree<T>& tree, const MeshView<T>& mes
     for (std::size_t primitive = in_both; primitive < in_either; ++primitive) {
         changed.push_back(static_cast<std::uint32_t>(primitive));
     }
+    const double area = tree.area;
     const double slowdown = tree.cost() / tree.cost_when_built;
     if (!update_mesh_tree<T>(tree, mesh, changed)) {
         return mesh.validate().error();
     }
+    tree.settle_area(area);
     // What an update changes is as good as new, so only refits count towards the slowdown.
     tree.cost_when_built = tree.cost() / slowdown;
     return finish_refit(tree, mesh);

@@ -42,7 +42,27 @@ struct ElementTree : DynamicTree<T> {
     /// Returns the SAH cost: how many boxes a random line through the bounds is expected to meet.
     [[nodiscard]] double cost() const {
         const double area_ratio = this->area / greater(half_area(bounds()), tiny<double>);
-        return is_finite(area_ratio) ? 1 + area_ratio : 1;
+        return is_finite(area_ratio) ? 1 + greater(area_ratio, 0.0) : 1;
+    }
+
+    /// An edit adds its changes to `area`. If that has lost its digits since `before`, because a stray vertex
+    /// has come back from far away, this sums it afresh.
+    void settle_area(double before) {
+        constexpr double max_cancellation = 1e6;
+        if (!is_finite(this->area) || this->area * max_cancellation < before) {
+            this->area = this->nodes.empty() ? 0 : area_below(0);
+        }
+    }
+
+private:
+    [[nodiscard]] double area_below(std::uint32_t index) const {
+        const Node<T>& node = this->nodes[index];
+        double sum = 0;
+        for (unsigned slot = 0; slot < node.count(); ++slot) {
+            sum += half_area(node.box(slot)) +
+                   (node.children[slot].is_leaf() ? 0 : area_below(node.children[slot].index()));
+        }
+        return sum;
     }
 };
 

@@ -59,7 +59,7 @@ public:
             pose.set_morph_weight(target, static_cast<Real>(morph_weight(target)));
         }
         for (std::size_t joint = 0; joint < skin_.joint_count; ++joint) {
-            const Affine matrix = pose_.joints.empty() ? Affine{} : *checked_joint(joint);
+            const Affine matrix = pose_.joints.empty() ? Affine{} : as_affine(matrix_of(joint));
             pose.set_joint(joint, matrix, reach_of(matrix, morphed_size_));
         }
         pose.finish(morphed_size_);
@@ -82,8 +82,8 @@ private:
     [[nodiscard]] T morph_weight(std::size_t target) const {
         return pose_.morph_weights.empty() ? 0 : pose_.morph_weights[target];
     }
-    [[nodiscard]] Result<Affine> checked_joint(std::size_t joint) const {
-        return to_affine(for_column_vectors<Policy>(pose_.joints[joint]), "its matrix");
+    [[nodiscard]] glm::dmat4 matrix_of(std::size_t joint) const {
+        return for_column_vectors<Policy>(pose_.joints[joint]);
     }
 
     Result<void> check_morph_weights() {
@@ -122,7 +122,7 @@ private:
                                pose_.joints.size(), " joints"});
         }
         for (std::size_t joint = 0; joint < skin_.joint_count; ++joint) {
-            const Result<Affine> matrix = checked_joint(joint);
+            const Result<Affine> matrix = to_affine(matrix_of(joint), "its matrix");
             if (!matrix) {
                 return make_error(matrix.error().code, {"joint ", joint, ": ", matrix.error().message});
             }
