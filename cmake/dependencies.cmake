@@ -1,4 +1,4 @@
-# Each dependency is used where it is installed, and fetched at a pinned release where it is not.
+# Each dependency but Assimp is used where it is installed, and fetched at a pinned release where it is not.
 include_guard()
 include(FetchContent)
 include(${CMAKE_CURRENT_LIST_DIR}/package/glm_target.cmake)
@@ -44,8 +44,11 @@ endfunction()
 
 function(raypick_need_example_libraries)
   raypick_need_headers(CLI11 raypick_deps::CLI11 CLI/CLI.hpp https://github.com/CLIUtils/CLI11.git v2.4.2 include)
-  raypick_need_headers(tinyobjloader raypick_deps::tinyobjloader tiny_obj_loader.h
-    https://github.com/tinyobjloader/tinyobjloader.git v2.0.0rc13 .)
   raypick_need_headers(stb raypick_deps::stb stb_image_write.h
     https://github.com/nothings/stb.git f75e8d1cad7d90d72ef7a4661f1b994ef78b4e31 .)
+  # Assimp takes too long to build for it to be fetched.
+  find_package(assimp CONFIG QUIET GLOBAL)
+  if(NOT TARGET assimp::assimp)
+    message(NOTICE "raypick: Assimp is not installed for this target, so the examples and tests will read no model files")
+  endif()
 endfunction()

@@ -4,6 +4,7 @@ function(raypick_example name)
 endfunction()
 
 raypick_example(demo)
+target_link_libraries(demo PRIVATE raypick_assets)
 raypick_example(faces)
 target_link_libraries(faces PRIVATE raypick::compiled)
 raypick_example(lasso)

@@ -10,16 +10,14 @@
 
 #include <raypick/raypick.hpp>
 
+#include "support/files.hpp"
 #include "support/framing.hpp"
-#include "support/obj.hpp"
 #include "support/or_throw.hpp"
 #include "support/picture.hpp"
 
 namespace rp = raypick;
 
 namespace {
-
-constexpr int side = 480;
 
 /// Steps of the golden ratio round the colour wheel keep faces with near numbers apart.
 glm::vec3 colour_of(std::uint32_t face) {
@@ -39,10 +37,10 @@ glm::vec3 colour_at(const rp::Camera<float>& camera, rp::WindowPoint point, cons
                : support::backdrop;
 }
 
-void run(const std::string& file, double crease_degrees, const std::string& output) {
+void run(const std::string& file, double crease_degrees, int side, const std::string& output) {
     using support::or_throw;
     const support::Model model =
-        file.empty() ? support::box({0, 0, 0}, {3, 1, 2}) : or_throw(support::load_obj(file));
+        file.empty() ? support::box({0, 0, 0}, {3, 1, 2}) : or_throw(support::load_model(file));
     const std::vector<std::uint32_t> faces =
         or_throw(rp::find_faces(model.view(), {glm::radians(crease_degrees)}));
     rp::Scene<float> scene;
@@ -66,14 +64,18 @@ void run(const std::string& file, double crease_degrees, const std::string& outp
 int main(int argc, char** argv) try {
     std::string model;
     double crease_degrees = 30;
+    int side = 480;
     std::string output = "faces.png";
     CLI::App app("Finds the faces of a model by its creases, and draws them with their corners.");
-    app.add_option("model", model, "A Wavefront OBJ file (default: a box)")->check(CLI::ExistingFile);
+    app.add_option("model", model, "A glTF, GLB, OBJ, STL or PLY file (default: a box)")
+        ->check(CLI::ExistingFile);
     app.add_option("-a,--angle", crease_degrees, "The crease angle in degrees (default: 30)")
         ->check(CLI::Range(0.0, 180.0));
+    app.add_option("-s,--size", side, "The side of each of the two views, in pixels (default: 480)")
+        ->check(CLI::Range(1, 4096));
     app.add_option("-o,--output", output, "The picture to write (default: faces.png)");
     CLI11_PARSE(app, argc, argv);
-    run(model, crease_degrees, output);
+    run(model, crease_degrees, side, output);
 } catch (const std::exception& error) {
     std::cerr << "error: " << error.what() << '\n';
     return 1;

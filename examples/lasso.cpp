@@ -10,8 +10,8 @@
 
 #include <raypick/raypick.hpp>
 
+#include "support/files.hpp"
 #include "support/framing.hpp"
-#include "support/obj.hpp"
 #include "support/or_throw.hpp"
 #include "support/picture.hpp"
 
@@ -49,7 +49,7 @@ support::Picture draw(const rp::Camera<float>& camera, const rp::Scene<float>& s
 }
 
 rp::Result<void> run(const std::string& file, const std::string& prefix) {
-    const auto model = file.empty() ? support::pebble(6) : support::load_obj(file);
+    const auto model = file.empty() ? support::pebble(6) : support::load_model(file);
     if (!model) {
         return model.error();
     }
@@ -90,7 +90,7 @@ int main(int argc, char** argv) try {
     std::string model;
     std::string prefix = "lasso";
     CLI::App app("Lassoes faces of a model, and draws them from the front and from the side.");
-    app.add_option("model", model, "A Wavefront OBJ file (default: a built-in model)")
+    app.add_option("model", model, "A glTF, GLB, OBJ, STL or PLY file (default: a built-in model)")
         ->check(CLI::ExistingFile);
     app.add_option("-p,--prefix", prefix, "Writes PREFIX-front.png and PREFIX-side.png (default: lasso)");
     CLI11_PARSE(app, argc, argv);

@@ -77,22 +77,26 @@ function(raypick_skipped_test name label missing)
   endif()
 endfunction()
 
+set(test_files TEST_FILES="${CMAKE_CURRENT_SOURCE_DIR}/examples/files/")
+find_path(RAYPICK_ASSIMP_MODELS glTF2 PATHS /usr/share/assimp/models DOC "The folder of Assimp's test models")
+
 # drivers/ runs on real OpenGL and Vulkan drivers.
-if(TARGET raypick_gpu)
+if(TARGET raypick_gpu AND TARGET assimp::assimp)
   raypick_test(drivers drivers)
-  target_link_libraries(test_drivers PRIVATE raypick::compiled raypick_gpu raypick_files)
+  target_link_libraries(test_drivers PRIVATE raypick_gpu raypick_assets)
+  target_compile_definitions(test_drivers PRIVATE ASSIMP_MODELS="${RAYPICK_ASSIMP_MODELS}")
   set_tests_properties(drivers PROPERTIES LABELS gpu SKIP_RETURN_CODE 77 COST 100)
 else()
-  raypick_skipped_test(drivers gpu "libepoxy, Vulkan or glslangValidator")
+  raypick_skipped_test(drivers gpu "Assimp, libepoxy, Vulkan or glslangValidator")
 endif()
 
 # editor/ works the editor example with real pointer events.
 find_program(RAYPICK_XVFB Xvfb)
 find_program(RAYPICK_XDOTOOL xdotool)
-if(TARGET editor AND RAYPICK_XVFB AND RAYPICK_XDOTOOL AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+if(TARGET editor AND TARGET assimp::assimp AND RAYPICK_XVFB AND RAYPICK_XDOTOOL AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   raypick_test(editor editor)
   add_dependencies(test_editor editor)
-  target_compile_definitions(test_editor PRIVATE
+  target_compile_definitions(test_editor PRIVATE ${test_files}
     EDITOR="$<TARGET_FILE:editor>" XVFB="${RAYPICK_XVFB}" XDOTOOL="${RAYPICK_XDOTOOL}")
   set_tests_properties(editor PROPERTIES LABELS editor COST 100)
 elseif(RAYPICK_BUILD_EXAMPLES)

@@ -4,8 +4,8 @@
 #include <random>
 #include <stdexcept>
 
+#include "support/files.hpp"
 #include "support/framing.hpp"
-#include "support/obj.hpp"
 #include "support/subjects.hpp"
 
 namespace bench {
@@ -63,7 +63,7 @@ Model building() {
 }
 
 Model loaded(const std::filesystem::path& file) {
-    auto model = support::load_obj(file);
+    auto model = support::load_model(file);
     if (!model) {
         throw std::runtime_error(model.error().message);
     }

@@ -6,11 +6,13 @@ namespace editor {
 namespace {
 
 template <class ColorAt>
-std::shared_ptr<const Texture> paint(ColorAt color_at) {
-    auto texture = std::make_shared<Texture>();
-    for (int y = 0; y < Texture::side; ++y) {
-        for (int x = 0; x < Texture::side; ++x) {
-            texture->texels.push_back(color_at((glm::vec2(x, y) + 0.5F) / float{Texture::side}));
+std::shared_ptr<const support::Texture> paint(ColorAt color_at) {
+    constexpr int side = 256;
+    auto texture = std::make_shared<support::Texture>(support::Texture{{side, side}});
+    for (int y = 0; y < side; ++y) {
+        for (int x = 0; x < side; ++x) {
+            const glm::vec4 color = color_at((glm::vec2(x, y) + 0.5F) / float{side});
+            texture->texels.emplace_back(glm::round(255.0F * glm::clamp(color, 0.0F, 1.0F)));
         }
     }
     return texture;
@@ -85,12 +87,7 @@ Mesh light_icon() {
 }
 
 raypick::DrawStyle cut_out_style(const Mesh& cards) {
-    const auto is_opaque = [cards](std::uint32_t triangle, glm::vec2 weights) {
-        const auto uv = [&](std::uint32_t nth) { return cards.uvs[cards.indices[3 * triangle + nth]]; };
-        return cards.texture->at((1 - weights.x - weights.y) * uv(0) + weights.x * uv(1) + weights.y * uv(2))
-                   .a >= 0.5F;
-    };
-    return {.cull = raypick::Cull::none, .mask = is_opaque};
+    return {.cull = raypick::Cull::none, .mask = mask_of(cards.texture, cards.uvs, cards.indices)};
 }
 
 }  // namespace editor

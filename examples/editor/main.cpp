@@ -7,13 +7,13 @@
 #include "editor/log.hpp"
 #include "editor/renderer.hpp"
 #include "editor/ui.hpp"
-#include "support/obj.hpp"
+#include "support/asset_arguments.hpp"
 
 namespace editor {
 namespace {
 
 struct Arguments {
-    std::string model;
+    support::AssetArguments model;
     std::array<int, 2> size{1280, 720};
     int samples = 4;
     bool gpu = false;
@@ -35,7 +35,7 @@ Highlights highlights_of(const Editor& editor) {
 }
 
 void run(const Arguments& arguments) {
-    World world(arguments.model.empty() ? knot() : or_throw(support::load_obj(arguments.model)));
+    World world(arguments.model.load(knot), arguments.model.moment);
     Window window(arguments.size[0], arguments.size[1], arguments.samples);
     Renderer renderer(world);
     Editor editor(world, renderer, window.size());
@@ -70,7 +70,7 @@ void run(const Arguments& arguments) {
 int main(int argc, char** argv) try {
     editor::Arguments arguments;
     CLI::App app("Select, move and sculpt in two views, picking on the CPU or the GPU.");
-    app.add_option("model", arguments.model, "A Wavefront OBJ file to place in the scene");
+    arguments.model.add_to(app);
     app.add_option("--size", arguments.size, "The window's width and height (default: 1280 720)")
         ->check(CLI::Range(64, 8192));
     app.add_option("--samples", arguments.samples,

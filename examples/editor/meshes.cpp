@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <tuple>
 
+#include <glm/ext/matrix_transform.hpp>
 #include <glm/ext/scalar_constants.hpp>
 
 #include "editor/meshes.hpp"
@@ -107,18 +108,33 @@ Mesh with_normals(const support::Model& model) {
     return mesh;
 }
 
-support::Model fitted(support::Model model, float size) {
-    const glm::dvec3 lo(model.bounds().lo);
-    const glm::dvec3 sides = glm::dvec3(model.bounds().hi) - lo;
+Mesh drawn(const support::AssetMesh& source, const support::Model& posed) {
+    if (source.primitive != support::Primitive::triangle) {
+        // Points and lines have no normals. Lighting them as a ball would be lit gives them some shape.
+        Mesh mesh{posed, {}, {}, {}, source.primitive};
+        const glm::vec3 center = posed.bounds().center();
+        for (const glm::vec3& position : posed.positions) {
+            mesh.normals.push_back(position == center ? glm::vec3(0, 1, 0)
+                                                      : glm::normalize(position - center));
+        }
+        return mesh;
+    }
+    Mesh mesh = with_normals(posed);
+    mesh.texture = source.material.cut_out;
+    for (std::size_t corner = 0; mesh.texture && corner < posed.indices.size(); ++corner) {
+        mesh.uvs.push_back(source.uvs[posed.indices[corner]]);
+    }
+    return mesh;
+}
+
+glm::dmat4 fitting(const raypick::Aabb<float>& box, double size) {
+    const glm::dvec3 sides = glm::dvec3(box.hi) - glm::dvec3(box.lo);
     const double longest = glm::max(sides.x, glm::max(sides.y, sides.z));
     if (longest <= 0) {
         throw std::runtime_error("the model has no size: its finite vertices are all at one point");
     }
-    const glm::dvec3 foot = lo + sides * glm::dvec3(0.5, 0, 0.5);
-    for (glm::vec3& position : model.positions) {
-        position = (glm::dvec3(position) - foot) * (size / longest);
-    }
-    return model;
+    const glm::dvec3 foot = glm::dvec3(box.lo) + sides * glm::dvec3(0.5, 0, 0.5);
+    return glm::translate(glm::scale(glm::dmat4(1), glm::dvec3(size / longest)), -foot);
 }
 
 support::Model lathe(const std::vector<glm::vec2>& profile) {

@@ -15,10 +15,10 @@ Parts edge_of(const World& world, const rp::SceneHit<float>& hit) {
     const auto corner =
         static_cast<std::size_t>(std::min_element(weights.begin(), weights.end()) - weights.begin());
     const Body& body = world.body(hit.object);
-    if (body.faces.empty() || weights[corner] > 1e-5F) {
+    if (body.geometry->faces.empty() || weights[corner] > 1e-5F) {
         return {};
     }
-    const std::uint32_t* vertices = &body.model.indices[3 * std::size_t{hit.primitive}];
+    const std::uint32_t* vertices = &body.geometry->model.indices[3 * std::size_t{hit.primitive}];
     const auto [a, b] = std::minmax(vertices[(corner + 1) % 3], vertices[(corner + 2) % 3]);
     return {{hit.object, a, b}};
 }
@@ -30,7 +30,7 @@ Parts part_at(const World& world, const View& view, rp::WindowPoint cursor, Mode
     const double radius = click_radius * view.ui_scale;
     if (mode == Mode::face) {
         const auto picked = rp::pick(view.camera, cursor, world.scene(), {.filter = filter});
-        return picked && !picked->is_cap && !world.body(picked->object).faces.empty()
+        return picked && !picked->is_cap && !world.body(picked->object).geometry->faces.empty()
                    ? Parts{{picked->object, picked->face}}
                    : Parts{};
     }
@@ -58,12 +58,12 @@ Parts parts_in(const World& world, const View& view, const rp::Region& region, r
     const rp::Scene<float>& scene = world.scene();
     std::vector<Part> parts;
     for (const Body& body : world.bodies()) {
-        if (body.faces.empty()) {
+        if (body.geometry->faces.empty()) {
             continue;
         }
         if (mode == Mode::edge) {
-            for (const rp::Edge& edge : or_throw(
-                     rp::select_edges(view.camera, region, scene, body.object, body.model.view(), options))) {
+            for (const rp::Edge& edge : or_throw(rp::select_edges(view.camera, region, scene, body.object,
+                                                                  body.geometry->model.view(), options))) {
                 parts.push_back({body.object, edge.a, edge.b});
             }
             continue;
@@ -71,7 +71,7 @@ Parts parts_in(const World& world, const View& view, const rp::Region& region, r
         for (const std::uint32_t number :
              or_throw(mode == Mode::face ? rp::select_faces(view.camera, region, scene, body.object, options)
                                          : rp::select_vertices(view.camera, region, scene, body.object,
-                                                               body.model.view(), options))) {
+                                                               body.geometry->model.view(), options))) {
             parts.push_back({body.object, number});
         }
     }
@@ -84,7 +84,7 @@ std::vector<glm::vec3> corners_of(const World& world, const Parts& parts, Mode m
     for (const Part& part : parts) {
         const Body& body = world.body(part.object);
         const auto add = [&](std::uint32_t vertex) {
-            corners.push_back(body.position + body.model.positions[vertex]);
+            corners.emplace_back(body.to_world() * glm::vec4(body.geometry->model.positions[vertex], 1));
         };
         if (mode != Mode::face) {
             add(part.number);
@@ -93,9 +93,9 @@ std::vector<glm::vec3> corners_of(const World& world, const Parts& parts, Mode m
             }
         } else if (std::exchange(last, part.object) != part.object) {
             // One pass over a prop finds the triangles of all its faces.
-            for (std::size_t corner = 0; corner < body.model.indices.size(); ++corner) {
-                if (parts.contains({part.object, body.faces[corner / 3]})) {
-                    add(body.model.indices[corner]);
+            for (std::size_t corner = 0; corner < body.geometry->model.indices.size(); ++corner) {
+                if (parts.contains({part.object, body.geometry->faces[corner / 3]})) {
+                    add(body.geometry->model.indices[corner]);
                 }
             }
         }

@@ -38,22 +38,6 @@ GLuint link_program(const std::string& fragment) {
     return program;
 }
 
-template <class Value>
-void fill_buffer(GLenum target, GLuint buffer, const std::vector<Value>& values) {
-    glBindBuffer(target, buffer);
-    glBufferData(target, static_cast<GLsizeiptr>(values.size() * sizeof(Value)), values.data(),
-                 GL_STATIC_DRAW);
-}
-
-template <class Vector>
-void fill_attribute(GLuint slot, GLuint buffer, const std::vector<Vector>& values) {
-    if (!values.empty()) {
-        fill_buffer(GL_ARRAY_BUFFER, buffer, values);
-        glVertexAttribPointer(slot, Vector::length(), GL_FLOAT, GL_FALSE, sizeof(Vector), nullptr);
-        glEnableVertexAttribArray(slot);
-    }
-}
-
 glm::mat4 moved_to(const glm::vec3& position) {
     return glm::translate(glm::mat4(1), position);
 }
@@ -61,11 +45,22 @@ glm::mat4 moved_to(const glm::vec3& position) {
 /// An icon is turned and scaled as its `Billboard::screen` and `pixels_per_unit` say.
 glm::mat4 placement(const View& view, const Body& body) {
     if (!body.is_light()) {
-        return moved_to(body.position);
+        return body.to_world();
     }
     const float pixel = view.camera.pixel_size(body.position).value_or(0);
     return moved_to(body.position) *
            glm::mat4(view.axes * pixel * static_cast<float>(body.style.pixels_per_unit));
+}
+
+/// Whether a box has corners on both sides of the plane at `z`, once it is transformed.
+bool crosses(const rp::Aabb<float>& box, const glm::mat4& to_world, float z) {
+    const glm::vec3 row(to_world[0].z, to_world[1].z, to_world[2].z);
+    return std::abs(glm::dot(row, box.center()) + to_world[3].z - z) <
+           glm::dot(glm::abs(row), box.size()) / 2;
+}
+
+void set_culling(bool culls_back) {
+    (culls_back ? glEnable : glDisable)(GL_CULL_FACE);
 }
 
 rp::PixelRect viewport_of(const View& view) {
@@ -86,7 +81,6 @@ void begin_pass(GLuint framebuffer, const rp::PixelRect& viewport, const rp::Pix
 
 Renderer::Renderer(const World& world)
     : world_(world),
-      uploads_(world.bodies().size()),
       prop_program_(link_program(std::string(shaders::lighting) + shaders::prop)),
       ground_program_(link_program(std::string(shaders::lighting) + shaders::ground)),
       plain_program_(link_program(shaders::plain)),
@@ -96,7 +90,7 @@ Renderer::Renderer(const World& world)
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     glGenFramebuffers(1, &id_framebuffer_);
     glGenRenderbuffers(2, id_attachments_.data());
-    upload_mesh(with_normals(support::quad({-500, -500, 0}, {1000, 0, 0}, {0, 1000, 0})), section_square_);
+    uploads_.fill(with_normals(support::quad({-500, -500, 0}, {1000, 0, 0}, {0, 1000, 0})), section_square_);
 
     GLuint shadows = 0;
     glGenTextures(1, &shadows);
@@ -188,8 +182,8 @@ void Renderer::draw_shadows() {
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(2.5F, 0);
     for (const Body& body : world_.bodies()) {
-        if (!body.is_light()) {
-            draw_mesh(upload_of(body), moved_to(body.position));
+        if (!body.is_light() && body.geometry->mesh.primitive == support::Primitive::triangle) {
+            draw_mesh(uploads_.of(*body.geometry), body.to_world());
         }
     }
     glDisable(GL_POLYGON_OFFSET_FILL);
@@ -228,58 +222,35 @@ void Renderer::set_lights() {
     glUniform3fv(uniform("light_colors"), static_cast<GLsizei>(colors.size()), &colors.at(0).x);
 }
 
-void Renderer::upload_mesh(const Mesh& mesh, Upload& upload) {
-    if (upload.vertex_array == 0) {
-        glGenVertexArrays(1, &upload.vertex_array);
-        glGenBuffers(4, upload.buffers.data());
-    }
-    glBindVertexArray(upload.vertex_array);
-    fill_attribute(0, upload.buffers[0], mesh.positions);
-    fill_attribute(1, upload.buffers[1], mesh.normals);
-    fill_attribute(2, upload.buffers[2], mesh.uvs);
-    fill_buffer(GL_ELEMENT_ARRAY_BUFFER, upload.buffers[3], mesh.indices);
-    upload.index_count = static_cast<GLsizei>(mesh.indices.size());
-    upload.bounds = mesh.bounds();
-    if (mesh.texture && upload.texture == 0) {
-        glGenTextures(1, &upload.texture);
-        glBindTexture(GL_TEXTURE_2D, upload.texture);
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, Texture::side, Texture::side, 0, GL_RGBA, GL_FLOAT,
-                     mesh.texture->texels.data());
-        // The mask reads the nearest texel, so any other filter would draw a different outline.
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    }
-}
-
-const Renderer::Upload& Renderer::upload_of(const Body& body) {
-    Upload& upload = uploads_[body.object.index];
-    if (std::exchange(upload.revision, body.mesh_revision) != body.mesh_revision) {
-        upload_mesh(body.mesh, upload);
-    }
-    return upload;
+void Renderer::set_transform(const glm::mat4& local_to_world) {
+    const glm::dmat3 axes(local_to_world);
+    const double volume = glm::determinant(axes);
+    const glm::mat3 for_normals(glm::transpose(glm::inverse(axes)) * std::cbrt(std::abs(volume)));
+    glUniformMatrix4fv(uniform("local_to_world"), 1, GL_FALSE, &local_to_world[0].x);
+    glUniformMatrix3fv(uniform("normal_to_world"), 1, GL_FALSE, &for_normals[0].x);
+    // A mirrored body keeps its outside as its front, as glTF requires and as the scene takes it.
+    glFrontFace(volume < 0 ? GL_CW : GL_CCW);
 }
 
 void Renderer::draw_mesh(const Upload& upload, const glm::mat4& local_to_world, int instances) {
     glBindVertexArray(upload.vertex_array);
     glBindTexture(GL_TEXTURE_2D, upload.texture);
     glUniform1i(uniform("has_picture"), upload.texture != 0 ? 1 : 0);
-    glUniformMatrix4fv(uniform("local_to_world"), 1, GL_FALSE, &local_to_world[0].x);
-    glDrawElementsInstanced(GL_TRIANGLES, upload.index_count, GL_UNSIGNED_INT, nullptr, instances);
+    set_transform(local_to_world);
+    glDrawElementsInstanced(upload.primitive, upload.index_count, GL_UNSIGNED_INT, nullptr, instances);
 }
 
 void Renderer::draw_body(const View& view, const Body& body, int instances) {
-    const Upload& upload = upload_of(body);
-    // The ground is closed until a section opens it. Cards and a model from a file may show either side.
-    if (body.layer == ground_layer && world_.sections().empty()) {
-        glEnable(GL_CULL_FACE);
+    const Upload& upload = uploads_.of(*body.geometry);
+    // The ground is closed until a section opens it.
+    set_culling(body.layer == ground_layer ? world_.sections().empty() : body.style.cull == rp::Cull::back);
+    if (upload.primitive == GL_POINTS) {
+        glPointSize(static_cast<float>(body.style.point_size));
     }
     draw_mesh(upload, placement(view, body), instances);
-    glDisable(GL_CULL_FACE);
+    set_culling(false);
     for (const rp::Plane<float>& section : world_.sections()) {
-        const float z = section.point.z - body.position.z;
-        if (body.style.capped && upload.bounds.lo.z < z && z < upload.bounds.hi.z) {
+        if (body.style.capped && crosses(upload.bounds, body.to_world(), section.point.z)) {
             draw_cap(body, section, instances);
         }
     }
@@ -292,7 +263,7 @@ void Renderer::draw_cap(const Body& body, const rp::Plane<float>& section, int i
     glStencilFunc(GL_NEVER, 0, 0xFF);
     glStencilOpSeparate(GL_BACK, GL_INCR_WRAP, GL_KEEP, GL_KEEP);
     glStencilOpSeparate(GL_FRONT, GL_DECR_WRAP, GL_KEEP, GL_KEEP);
-    draw_mesh(upload_of(body), moved_to(body.position), instances);
+    draw_mesh(uploads_.of(*body.geometry), body.to_world(), instances);
 
     // Every cap is part of the same square, so their depths tie exactly until the order offsets them.
     glStencilFunc(GL_NOTEQUAL, 0, 0xFF);
@@ -301,7 +272,13 @@ void Renderer::draw_cap(const Body& body, const rp::Plane<float>& section, int i
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(0, -2 * static_cast<float>(body.style.order));
     glUniform2f(uniform("spread"), 0, 0);
+    set_culling(body.style.cull == rp::Cull::back);
     draw_mesh(section_square_, moved_to(section.point));
+    set_culling(false);
+    // A square that is culled has zeroed nothing.
+    if (body.style.cull == rp::Cull::back) {
+        glClear(GL_STENCIL_BUFFER_BIT);
+    }
     glDisable(GL_POLYGON_OFFSET_FILL);
     set_clipping({section});
     glDisable(GL_STENCIL_TEST);
@@ -334,23 +311,22 @@ void Renderer::draw_silhouette(const View& view, const Body& body, const glm::ve
 }
 
 void Renderer::draw_parts(const View& view, const Highlights& highlights) {
-    const auto draw = [&](GLenum primitive, const std::vector<glm::vec3>& corners, const glm::vec3& position,
+    const auto draw = [&](GLenum primitive, const std::vector<glm::vec3>& corners, const glm::mat4& to_world,
                           const glm::vec4& color, float spread) {
         use_blending(view, color, spread);
-        upload_mesh({{corners, {}}, {}}, marks_);
+        uploads_.fill({{corners, {}}, {}}, marks_);
         // They are lifted towards the eye, or the surface that they lie on would hide half of them.
-        const glm::mat4 lifted =
-            moved_to(position + 3 * view.camera.pixel_size(position).value_or(0) * view.toward_eye());
-        glUniformMatrix4fv(uniform("local_to_world"), 1, GL_FALSE, &lifted[0].x);
+        const glm::vec3 first = corners.empty() ? glm::vec4(0) : to_world * glm::vec4(corners[0], 1);
+        set_transform(moved_to(3 * view.camera.pixel_size(first).value_or(0) * view.toward_eye()) * to_world);
         glUniform1i(uniform("has_picture"), 0);
         glDrawArraysInstanced(primitive, 0, static_cast<GLsizei>(corners.size()), spread > 0 ? 6 : 1);
     };
     const glm::vec4 ink(0.05F, 0.05F, 0.1F, 0.3F);
     glPointSize(view.pixels(2));
     for (const Body& body : world_.bodies()) {
-        draw(GL_LINES, body.wires, body.position, ink, 0);
+        draw(GL_LINES, body.geometry->wires, body.to_world(), ink, 0);
         if (highlights.mode == Mode::vertex) {
-            draw(GL_POINTS, body.model.positions, body.position, {glm::vec3(ink), 0.7F}, 0);
+            draw(GL_POINTS, body.geometry->model.positions, body.to_world(), {glm::vec3(ink), 0.7F}, 0);
         }
     }
     const bool are_faces = highlights.mode == Mode::face;
@@ -358,8 +334,8 @@ void Renderer::draw_parts(const View& view, const Highlights& highlights) {
         are_faces ? GL_TRIANGLES : (highlights.mode == Mode::edge ? GL_LINES : GL_POINTS);
     const float spread = are_faces ? 0 : view.pixels(1);
     glPointSize(view.pixels(4));
-    draw(primitive, highlights.selected_parts, glm::vec3(0), {orange, 0.85F}, spread);
-    draw(primitive, highlights.hovered_part, glm::vec3(0), {1, 1, 1, 0.45F}, spread);
+    draw(primitive, highlights.selected_parts, glm::mat4(1), {orange, 0.85F}, spread);
+    draw(primitive, highlights.hovered_part, glm::mat4(1), {1, 1, 1, 0.45F}, spread);
     glDepthMask(GL_TRUE);
     glDisable(GL_BLEND);
 }

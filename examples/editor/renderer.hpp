@@ -9,6 +9,7 @@
 #include <epoxy/gl.h>
 
 #include "editor/parts.hpp"
+#include "editor/uploads.hpp"
 
 namespace editor {
 
@@ -36,23 +37,12 @@ public:
     [[nodiscard]] int id_passes() const { return id_passes_; }
 
 private:
-    struct Upload {
-        GLuint vertex_array = 0;
-        std::array<GLuint, 4> buffers = {};
-        GLuint texture = 0;
-        GLsizei index_count = 0;
-        rp::Aabb<float> bounds = {};
-        int revision = -1;
-    };
-
-    static void upload_mesh(const Mesh& mesh, Upload& upload);
-
     void draw_shadows();
     void use(GLuint program, const glm::mat4& world_to_clip);
     [[nodiscard]] GLint uniform(const char* name) const { return glGetUniformLocation(program_, name); }
     void set_clipping(const std::vector<rp::Plane<float>>& sections);
     void set_lights();
-    const Upload& upload_of(const Body& body);
+    void set_transform(const glm::mat4& local_to_world);
     void draw_mesh(const Upload& upload, const glm::mat4& local_to_world, int instances = 1);
     void draw_body(const View& view, const Body& body, int instances = 1);
     void draw_cap(const Body& body, const rp::Plane<float>& section, int instances);
@@ -62,7 +52,7 @@ private:
     void draw_parts(const View& view, const Highlights& highlights);
 
     const World& world_;
-    std::vector<Upload> uploads_;  ///< By `ObjectId::index`.
+    Uploads uploads_;
     Upload section_square_;
     Upload marks_;  ///< It is filled again for each draw of parts.
     GLuint prop_program_;

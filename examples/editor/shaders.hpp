@@ -10,6 +10,7 @@ layout(location = 1) in vec3 local_normal;
 layout(location = 2) in vec2 local_uv;
 uniform mat4 world_to_clip;
 uniform mat4 local_to_world;
+uniform mat3 normal_to_world;
 uniform vec4 section;  // what is kept has a positive dot product with it
 uniform vec2 spread;
 uniform vec3 light_positions[2];
@@ -21,7 +22,7 @@ out vec3 lamplight;
 
 void main() {
     position = (local_to_world * vec4(local_position, 1)).xyz;
-    normal = local_normal;
+    normal = normal_to_world * local_normal;
     uv = local_uv;
     lamplight = vec3(0);
     for (int nth = 0; nth < 2; ++nth) {

@@ -9,6 +9,7 @@
 #include <raypick/raypick.hpp>
 
 #include "editor/terrain.hpp"
+#include "support/instances.hpp"
 
 namespace editor {
 
@@ -17,29 +18,38 @@ using Selection = rp::Selection<rp::ObjectId>;
 inline constexpr rp::LayerMask prop_layer = 1;
 inline constexpr rp::LayerMask ground_layer = 2;
 
+/// What the instances of one mesh share.
+struct Geometry {
+    Mesh mesh;
+    /// These three are only for a solid prop: the mesh that is picked, the face of each of its triangles, and
+    /// the two ends of each edge between faces.
+    support::Model model = {};
+    std::vector<std::uint32_t> faces = {};
+    std::vector<glm::vec3> wires = {};
+    int revision = 0;
+};
+
 /// A prop, a light, or a chunk of the terrain.
 struct Body {
     std::string name;
     rp::LayerMask layer = prop_layer;
-    Mesh mesh = {};
+    std::shared_ptr<Geometry> geometry = {};
     glm::vec3 color{1};  ///< In sRGB.
     glm::vec3 position{0};
-    rp::DrawStyle style = {};  ///< The renderer draws by it, and the scene picks by it.
+    rp::DrawStyle style = {};     ///< The renderer draws by it, and the scene picks by it.
+    glm::mat4 about_position{1};  ///< How a part of a model is turned, scaled and offset.
     rp::ObjectId object = {};
-    int mesh_revision = 0;
-    /// The rest is only for a solid prop: the mesh that is picked, the face of each of its triangles, and the
-    /// two ends of each edge between faces.
-    support::Model model = {};
-    std::vector<std::uint32_t> faces = {};
-    std::vector<glm::vec3> wires = {};
 
+    [[nodiscard]] glm::mat4 to_world() const {
+        return glm::translate(glm::mat4(1), position) * about_position;
+    }
     [[nodiscard]] bool is_light() const { return style.billboard != rp::Billboard::none; }
 };
 
 class World {
 public:
-    /// `model` takes the place of honour.
-    explicit World(const support::Model& model);
+    /// `model` takes the place of honour. Each instance of each of its meshes is a prop.
+    World(const support::Asset& model, const support::Moment& moment);
 
     [[nodiscard]] const rp::Scene<float>& scene() const { return scene_; }
     [[nodiscard]] const std::vector<Body>& bodies() const { return bodies_; }
@@ -72,9 +82,13 @@ private:
     static constexpr rp::FindFacesOptions flat_faces{.crease_angle = 0.01};
 
     [[nodiscard]] std::size_t index_of(rp::ObjectId object) const { return scene_.info(object)->user_data; }
-    void add(Body body, rp::ShapeId shape);
+    rp::ObjectId add(Body body, rp::ShapeId shape);
+    /// Gives the shape its faces too.
+    std::shared_ptr<Geometry> solid(Mesh mesh, const support::Model& model, rp::ShapeId shape,
+                                    const rp::FindFacesOptions& creases);
+    void add_model(const support::Asset& model, const support::Moment& moment);
     void add_prop(std::string name, const support::Model& model, const glm::vec3& color,
-                  const glm::vec3& position, const rp::FindFacesOptions& creases = flat_faces);
+                  const glm::vec3& position);
     void add_cards(std::string name, const Mesh& cards, const glm::vec3& color, const glm::vec3& position,
                    rp::Billboard billboard);
 

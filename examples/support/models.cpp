@@ -1,5 +1,8 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstring>
+#include <map>
 #include <numbers>
 #include <unordered_map>
 
@@ -23,6 +26,23 @@ void Model::append(const Model& other) {
     for (const std::uint32_t index : other.indices) {
         indices.push_back(base + index);
     }
+}
+
+Model welded(const Model& model) {
+    // Positions are compared by their bits, which have an order even for a NaN. Adding zero turns -0 to 0.
+    std::map<std::array<std::uint32_t, 3>, std::uint32_t> numbers;
+    Model result;
+    for (const std::uint32_t index : model.indices) {
+        const glm::vec3 position = model.positions[index] + 0.0F;
+        std::array<std::uint32_t, 3> bits{};
+        std::memcpy(bits.data(), &position, sizeof(bits));
+        const auto [entry, is_new] = numbers.try_emplace(bits, static_cast<std::uint32_t>(numbers.size()));
+        if (is_new) {
+            result.positions.push_back(position);
+        }
+        result.indices.push_back(entry->second);
+    }
+    return result;
 }
 
 Model subdivided(const Model& model) {

@@ -21,6 +21,9 @@ struct Model {
     void append(const Model& other);
 };
 
+/// The same primitives, with one vertex for each position that they use, in the order of first use.
+Model welded(const Model& model);
+
 /// Each triangle split in four at its edges' midpoints, which neighbours share.
 Model subdivided(const Model& model);
 

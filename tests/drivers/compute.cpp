@@ -1,8 +1,8 @@
 #include <numeric>
 
 #include "drivers/drivers.hpp"
+#include "support/files.hpp"
 #include "support/meshes.hpp"
-#include "support/obj.hpp"
 #include "support/reference.hpp"
 #include "support/scenes.hpp"
 
@@ -13,7 +13,7 @@ namespace {
 std::vector<support::Model> compute_models() {
     std::vector<support::Model> models{support::pebble(5)};
     for (const auto& file : support::model_files()) {
-        support::Model& model = models.emplace_back(*support::load_obj(file));
+        support::Model& model = models.emplace_back(*support::load_model(file));
         const glm::dvec3 sum =
             std::accumulate(model.positions.begin(), model.positions.end(), glm::dvec3(0),
                             [](const glm::dvec3& a, const glm::vec3& b) { return a + glm::dvec3(b); });

@@ -1,9 +1,9 @@
 // From inside a closed mesh, a ray at every vertex and at the middle of every edge. Each miss is a leak.
 #include <algorithm>
 
+#include "support/files.hpp"
 #include "support/instruction_sets.hpp"
 #include "support/meshes.hpp"
-#include "support/obj.hpp"
 
 namespace {
 
@@ -54,7 +54,7 @@ TEMPLATE_TEST_CASE("No ray leaves a closed mesh", "", float, double) {
 TEST_CASE("No ray leaves the closed models in RAYPICK_MODELS") {
     for (const auto& file : support::model_files()) {
         CAPTURE(file);
-        const auto model = support::load_obj(file);
+        const auto model = support::load_model(file);
         REQUIRE(model);
         if (const Edges edges = edges_if_closed(*model); !edges.empty()) {
             for (const double scale : {1e-6, 1.0, 1e6}) {

@@ -1,3 +1,4 @@
+// Model files as one mesh of triangles. asset.hpp keeps their hierarchy, materials and animations.
 #pragma once
 
 #include <filesystem>
@@ -9,11 +10,11 @@
 
 namespace support {
 
-/// Every face of a Wavefront OBJ file as triangles, in the file's order.
-raypick::Result<Model> load_obj(const std::filesystem::path& path);
+/// Every face of a file as triangles, in the file's order and where its nodes put them. Vertices are welded.
+raypick::Result<Model> load_model(const std::filesystem::path& path);
 
 /// The OBJ files in the folder that the environment variable RAYPICK_MODELS names, sorted. None if it is
-/// unset.
+/// unset, or in a build without Assimp.
 std::vector<std::filesystem::path> model_files();
 
 }  // namespace support
