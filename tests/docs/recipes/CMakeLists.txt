@@ -51,7 +51,11 @@ if(RAYPICK_DIRECTXMATH_H)
   target_include_directories(test_recipes SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
 endif()
 
+target_compile_definitions(test_recipes PRIVATE ${test_files})
+
 raypick_recipe(jitter)
+raypick_recipe(gltf MODULES assimp)
+raypick_recipe(gltf_skin MODULES assimp)
 raypick_recipe(directxmath NEEDS RAYPICK_DIRECTXMATH_H)
 raypick_recipe(imgui MODULES imgui)
 raypick_recipe(sdl MODULES sdl2>=2.26 ENVIRONMENT SDL_VIDEODRIVER=dummy)
