@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "drivers/gl_program.hpp"
 #include "drivers/styled_renderer.hpp"
 #include "drivers/styled_shaders.hpp"
 
@@ -12,24 +13,7 @@ namespace {
 constexpr int guard_band = 32;
 
 GLuint link_program(const char* definitions) {
-    const GLuint program = glCreateProgram();
-    const auto add = [program](GLenum kind, const std::string& source) {
-        const GLuint shader = glCreateShader(kind);
-        const char* text = source.c_str();
-        glShaderSource(shader, 1, &text, nullptr);
-        glCompileShader(shader);
-        std::array<char, 2048> complaint{};
-        glGetShaderInfoLog(shader, complaint.size(), nullptr, complaint.data());
-        UNSCOPED_INFO(complaint.data());
-        glAttachShader(program, shader);
-    };
-    add(GL_VERTEX_SHADER, vertex_source);
-    add(GL_FRAGMENT_SHADER, std::string("#version 450\n") + definitions + fragment_source);
-    glLinkProgram(program);
-    GLint status = GL_FALSE;
-    glGetProgramiv(program, GL_LINK_STATUS, &status);
-    REQUIRE(status == GL_TRUE);
-    return program;
+    return test::link_program(vertex_source, std::string("#version 450\n") + definitions + fragment_source);
 }
 
 /// Two positions for each vertex. The second is the end of the segment, and only a line uses it.
