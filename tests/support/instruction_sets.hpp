@@ -37,7 +37,7 @@ std::optional<raypick::Hit<T>> closest_with(InstructionSet set, const raypick::R
         const auto search = [&](auto runner) {
             const raypick::HitOptions<T> options;
             detail::BestHit<raypick::Hit<T>> collector(detail::HitQuery::closest, ray.t_max, options.accept);
-            detail::MeshSearch<T, decltype(runner)>(ray, detail_tree(bvh), raypick::Cull::none)
+            detail::MeshSearch<T, decltype(runner)>(ray, arrays_of(detail_tree(bvh)), raypick::Cull::none)
                 .send_to(collector);
             return collector.best;
         };

@@ -98,14 +98,15 @@ Result<ExportedGeometry> SceneExport<T>::geometry(const SceneStore<T>& scene) {
         if (shape == nullptr || shape->kind != ShapeKind::mesh) {
             continue;
         }
-        const MeshTree<T>& tree = shape->float_tree.stored_mesh();
-        if (exported.words.size() + (bytes_held(tree.nodes) + bytes_held(tree.leaves)) / word_bytes >
+        const TreeView<T>& tree = shape->float_tree;
+        const std::span leaves(tree.stored_mesh().leaves, tree.leaf_count());
+        if (exported.words.size() + (tree.stored_nodes().size_bytes() + leaves.size_bytes()) / word_bytes >
             max_gpu_words) {
             return make_error(ErrorCode::too_large, {"the scene's meshes take more than 4 GiB"});
         }
         exported.entries[index] = {scene.shape_version(index),
-                                   append_words<Node<T>>(exported.words, tree.nodes),
-                                   append_words<TriangleLeaf<T>>(exported.words, tree.leaves)};
+                                   append_words<Node<T>>(exported.words, tree.stored_nodes()),
+                                   append_words<TriangleLeaf<T>>(exported.words, leaves)};
     }
     return exported;
 }

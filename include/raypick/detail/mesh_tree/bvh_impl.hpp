@@ -128,13 +128,13 @@ Result<Refit> MeshTreeEdits<T>::update(MeshTree<T>& tree, const MeshView<T>& mes
 template <Scalar T>
 void RaySearch<Bvh<T>>::each(const Ray<T>& ray, const Bvh<T>& bvh, const Options& options,
                              HitSink<Hit<T>>& sink, const Node<T>* start) {
-    MeshSearch<T>(ray, detail_tree(bvh), options.cull, start).send_to(sink);
+    MeshSearch<T>(ray, arrays_of(detail_tree(bvh)), options.cull, start).send_to(sink);
 }
 
 template <Scalar T>
 bool RaySearch<Bvh<T>>::find_one(const Ray<T>& ray, const Bvh<T>& bvh, const Options& options, HitQuery query,
                                  std::optional<Hit<T>>& hit, const Node<T>* start) {
-    return MeshSearch<T>(ray, detail_tree(bvh), options.cull, start).find_one(query, hit);
+    return MeshSearch<T>(ray, arrays_of(detail_tree(bvh)), options.cull, start).find_one(query, hit);
 }
 
 template <Scalar T>

@@ -22,11 +22,11 @@ struct BestLanes {
 /// results last only until the next, and so do not suit `find_one`.
 struct StoredReader {
     template <Scalar T>
-    RAYPICK_INLINE static const Node<T>* nodes(const MeshTree<T>& tree) {
-        return tree.nodes.data();
+    RAYPICK_INLINE static const Node<T>* nodes(const MeshArrays<T>& tree) {
+        return tree.nodes;
     }
     template <Scalar T>
-    RAYPICK_INLINE static const TriangleLeaf<T>& leaf(const MeshTree<T>& tree, std::uint32_t index) {
+    RAYPICK_INLINE static const TriangleLeaf<T>& leaf(const MeshArrays<T>& tree, std::uint32_t index) {
         return tree.leaves[index];
     }
 };
@@ -37,12 +37,12 @@ template <Scalar T, class Runner = BestLanes, class Reader = StoredReader>
 class MeshSearch : public ChildPrefetcher<T> {
 public:
     /// `start` is the node that `traverse_ray` starts from, or null for the root.
-    RAYPICK_INLINE MeshSearch(const Ray<T>& ray, const MeshTree<T>& tree, Cull cull,
+    RAYPICK_INLINE MeshSearch(const Ray<T>& ray, const MeshArrays<T>& tree, Cull cull,
                               const Node<T>* start = nullptr, Reader reader = {})
         : ChildPrefetcher<T>(tree),
           ray_(ray),
           tree_(tree),
-          start_(start != nullptr ? start : tree.nodes.data()),
+          start_(start != nullptr ? start : tree.nodes),
           cull_(cull),
           t_max_(ray.t_max),
           reader_(reader) {}
@@ -95,7 +95,7 @@ public:
 
 private:
     RAYPICK_INLINE void search() {
-        if (!tree_.nodes.empty()) {
+        if (tree_.nodes != nullptr) {
             Runner::template run<T>(*this);
         }
     }
@@ -125,7 +125,7 @@ private:
     }
 
     const Ray<T>& ray_;
-    const MeshTree<T>& tree_;
+    MeshArrays<T> tree_;
     const Node<T>* start_;
     Shear<T> shear_;  ///< `run` sets it.
     Cull cull_;

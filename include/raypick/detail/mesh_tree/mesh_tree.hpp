@@ -84,13 +84,25 @@ using MeshTree = TreeWithLeaves<T, TriangleLeaf<T>>;
 template <Scalar T>
 using CloudTree = TreeWithLeaves<T, PointLeaf<T>>;
 
+/// What a ray reads of a mesh's tree. It is valid until the tree changes.
+template <Scalar T>
+struct MeshArrays {
+    const Node<T>* nodes;  ///< This is null if there are none.
+    const TriangleLeaf<T>* leaves;
+    Winding front_face;
+};
+
+template <Scalar T>
+RAYPICK_INLINE MeshArrays<T> arrays_of(const MeshTree<T>& tree) {
+    return {tree.nodes.empty() ? nullptr : tree.nodes.data(), tree.leaves.data(), tree.front_face};
+}
+
 /// Prefetches a child of a mesh's tree. It finds the address by arithmetic, since a branch on whether the
 /// child is a leaf would be mispredicted.
 template <Scalar T>
 class ChildPrefetcher {
 public:
-    RAYPICK_INLINE explicit ChildPrefetcher(const MeshTree<T>& tree)
-        : arrays_{tree.nodes.data(), tree.leaves.data()} {}
+    RAYPICK_INLINE explicit ChildPrefetcher(const MeshArrays<T>& tree) : arrays_{tree.nodes, tree.leaves} {}
 
     RAYPICK_INLINE void prefetch(Child child) const {
         const std::size_t kind = child.bits / Child::leaf_bit;

@@ -16,7 +16,7 @@ class PacketSearch : public ChildPrefetcher<T> {
 public:
     /// `thick_ray` bounds the rays while they are in the subtrees of `start`.
     PacketSearch(const ThickRay<T>& thick_ray, const MeshTree<T>& tree, const Node<T>& start, Cull cull)
-        : ChildPrefetcher<T>(tree),
+        : ChildPrefetcher<T>(arrays_of(tree)),
           thick_ray_(thick_ray),
           tree_(tree),
           start_(start),

@@ -29,68 +29,85 @@ protected:
     ~Deformer() = default;
 };
 
-/// Borrows a tree. A `scratch` argument may be uninitialised, and must last as long as the result is used.
+/// Borrows a tree until it changes. It keeps the addresses of the arrays, so that a query saves a cache miss
+/// on each shape that it meets. A `scratch` argument may be uninitialised, and must last while the result is
+/// used.
 template <Scalar T>
 class TreeView {
 public:
-    using Real = T;
-
     TreeView() = default;
-    TreeView(const MeshTree<T>& tree, const Deformer<T>* deformer = nullptr)
-        : tree_(&tree), deformer_(deformer) {}
-    TreeView(const CloudTree<T>& tree) : tree_(&tree), is_cloud_(true) {}
+    template <class Leaf>
+    explicit TreeView(const TreeWithLeaves<T, Leaf>& tree, const Deformer<T>* deformer = nullptr)
+        : nodes_(tree.nodes.empty() ? nullptr : tree.nodes.data()),
+          leaves_(tree.leaves.data()),
+          deformer_(deformer),
+          size_(static_cast<std::uint32_t>(tree.size())),
+          node_count_(static_cast<std::uint32_t>(tree.nodes.size())),
+          leaf_count_(static_cast<std::uint32_t>(tree.leaves.size())),
+          is_clockwise_(tree.front_face == Winding::clockwise),
+          holds_(std::same_as<Leaf, PointLeaf<T>> ? Holds::points : Holds::triangles) {}
 
     /// Whether it views a tree at all.
-    explicit operator bool() const { return tree_ != nullptr; }
-    [[nodiscard]] std::size_t size() const { return tree_->size(); }
-    [[nodiscard]] Winding front_face() const { return tree_->front_face; }
+    explicit operator bool() const { return holds_ != Holds::nothing; }
+    /// Returns the tree's `element_count`.
+    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] std::size_t leaf_count() const { return leaf_count_; }
+    [[nodiscard]] Winding front_face() const {
+        return is_clockwise_ ? Winding::clockwise : Winding::counter_clockwise;
+    }
     [[nodiscard]] const Deformer<T>* deformer() const { return deformer_; }
 
     /// These return what is stored, which has the true topology but is at rest. The last two need a tree of
     /// their kind.
-    [[nodiscard]] const Buffer<Node<T>>& stored_nodes() const { return tree_->nodes; }
-    [[nodiscard]] const MeshTree<T>& stored_mesh() const { return static_cast<const MeshTree<T>&>(*tree_); }
-    [[nodiscard]] const CloudTree<T>& stored_cloud() const {
-        return static_cast<const CloudTree<T>&>(*tree_);
+    [[nodiscard]] std::span<const Node<T>> stored_nodes() const { return {nodes_, node_count_}; }
+    [[nodiscard]] MeshArrays<T> stored_mesh() const {
+        return {nodes_, static_cast<const TriangleLeaf<T>*>(leaves_), front_face()};
     }
-
-    [[nodiscard]] std::size_t leaf_count() const {
-        return is_cloud_ ? stored_cloud().leaves.size() : stored_mesh().leaves.size();
+    [[nodiscard]] const PointLeaf<T>* stored_points() const {
+        return static_cast<const PointLeaf<T>*>(leaves_);
     }
 
     [[nodiscard]] RAYPICK_INLINE const Node<T>& node(std::uint32_t index, Node<T>& scratch) const {
-        return deformer_ != nullptr ? deformer_->node(index, scratch) : tree_->nodes[index];
+        return deformer_ != nullptr ? deformer_->node(index, scratch) : nodes_[index];
     }
     [[nodiscard]] RAYPICK_INLINE const LeafVertices<T>& vertices(std::uint32_t leaf,
                                                                  LeafVertices<T>& scratch) const {
         return deformer_ != nullptr ? deformer_->vertices(leaf, scratch) : stored_vertices(leaf);
     }
     [[nodiscard]] RAYPICK_INLINE LeafElements elements(std::uint32_t leaf) const {
-        return is_cloud_ ? stored_cloud().leaves[leaf].elements() : stored_mesh().leaves[leaf].elements();
+        return holds_ == Holds::points ? stored_points()[leaf].elements()
+                                       : stored_mesh().leaves[leaf].elements();
     }
 
     /// Starts loading a leaf of `float`s, or as much of anything else.
     RAYPICK_INLINE void prefetch(Child child) const {
         prefetch_lines<sizeof(TriangleLeaf<float>) / cache_line>(
             child.is_leaf() ? static_cast<const void*>(&stored_vertices(child.index()))
-                            : &tree_->nodes[child.index()]);
+                            : &nodes_[child.index()]);
     }
     RAYPICK_INLINE void prefetch_elements(std::uint32_t leaf) const {
         const LeafVertices<T>* const end_of_vertices = &stored_vertices(leaf) + 1;
-        is_cloud_ ? prefetch_lines<1>(end_of_vertices) : prefetch_lines<2>(end_of_vertices);
+        holds_ == Holds::points ? prefetch_lines<1>(end_of_vertices) : prefetch_lines<2>(end_of_vertices);
     }
 
 private:
+    enum class Holds : std::uint8_t { nothing, triangles, points };
+
     [[nodiscard]] RAYPICK_INLINE const LeafVertices<T>& stored_vertices(std::uint32_t leaf) const {
-        if (is_cloud_) {
-            return stored_cloud().leaves[leaf];
+        if (holds_ == Holds::points) {
+            return stored_points()[leaf];
         }
         return stored_mesh().leaves[leaf];
     }
 
-    const ElementTree<T>* tree_ = nullptr;
+    const Node<T>* nodes_ = nullptr;
+    const void* leaves_ = nullptr;
     const Deformer<T>* deformer_ = nullptr;
-    bool is_cloud_ = false;
+    std::uint32_t size_ = 0;
+    std::uint32_t node_count_ = 0;
+    std::uint32_t leaf_count_ = 0;
+    bool is_clockwise_ = false;
+    Holds holds_ = Holds::nothing;
 };
 
 /// The nodes of a view, as `traverse_volume` takes them.

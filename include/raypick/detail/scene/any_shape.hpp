@@ -28,23 +28,25 @@ template <class S>
 inline char type_tag = 0;
 
 /// A type-erased shape. Its interface is in local space and in double precision.
-class AnyShape : public Allocated {
+class alignas(64) AnyShape : public Allocated {
 public:
     AnyShape(const AnyShape&) = delete;
     AnyShape& operator=(const AnyShape&) = delete;
     virtual ~AnyShape() = default;
 
-    /// Meshes, lines and points have one of the two trees. Other shapes are known only through rays.
+    // What every query reads comes first, in two cache lines.
+    /// Meshes, lines and points have this or `double_tree`. Other shapes are known only through rays.
     TreeView<float> float_tree;
-    TreeView<double> double_tree;
     const ShapeFaces* faces = nullptr;  ///< This is null unless the caller has set them. The scene owns them.
     ShapeKind kind = ShapeKind::implicit;
-    bool has_inside = false;  ///< Whether it is a mesh or a solid primitive, and so can be capped.
-    Aabb<double> bounds;      ///< The local bounds, which are empty if there is nothing to hit.
+    bool has_inside = false;            ///< Whether it is a mesh or a solid primitive, and so can be capped.
+    Aabb<double> bounds;                ///< The local bounds, which are empty if there is nothing to hit.
+    double precision = epsilon<float>;  ///< The machine epsilon of the shape's coordinates.
+
+    TreeView<double> double_tree;
     /// Local boxes that together cover the shape. Under a rotation they give a tighter world box than
     /// `bounds`.
     Array<Aabb<double>> sub_boxes;
-    double precision = epsilon<float>;  ///< The machine epsilon of the shape's coordinates.
     /// The local plane of a shape that is a `Plane`, whose infinite bounds do not say where it is.
     std::optional<HalfSpace> plane;
     const void* type;  ///< The address of the shape's `type_tag`.

@@ -61,7 +61,7 @@ private:
             view.deformer()->trace(ray, cull_, forwarder);
             return;
         }
-        const MeshTree<Real>& tree = view.stored_mesh();
+        const MeshArrays<Real> tree = view.stored_mesh();
         // With no predicate only the object's best hit matters. The local ray's range is slightly wider than
         // the world ray's, so if that hit falls just outside the world range, the full search below runs.
         std::optional<Hit<Real>> hit;

@@ -85,7 +85,8 @@ public:
 
     void trace(const Ray<T>& ray, Cull cull, HitSink<Hit<T>>& sink) const override {
         Scratch scratch;  // uninitialised: written before read
-        MeshSearch<T, BestLanes, Reader>(ray, skin_.tree, cull, &root_, {*this, scratch}).send_to(sink);
+        MeshSearch<T, BestLanes, Reader>(ray, arrays_of(skin_.tree), cull, &root_, {*this, scratch})
+            .send_to(sink);
     }
 
 private:
@@ -106,9 +107,9 @@ private:
         const PosedSkin& pose;
         Scratch& scratch;
 
-        [[nodiscard]] const Reader& nodes(const MeshTree<T>& /*tree*/) const { return *this; }
+        [[nodiscard]] const Reader& nodes(const MeshArrays<T>& /*tree*/) const { return *this; }
         const Node<T>& operator[](std::uint32_t index) const { return pose.pose_node(index, scratch.node); }
-        [[nodiscard]] const TriangleLeaf<T>& leaf(const MeshTree<T>& tree, std::uint32_t index) const {
+        [[nodiscard]] const TriangleLeaf<T>& leaf(const MeshArrays<T>& tree, std::uint32_t index) const {
             scratch.leaf = tree.leaves[index];
             pose.vertices(index, scratch.leaf);
             return scratch.leaf;

@@ -121,7 +121,7 @@ public:
     /// space.
     CellProjector(const Projection& projection, const ObjectView& object, const TreeView<Real>& tree,
                   Child top, const CellGrid& grid, int shift, std::vector<std::uint32_t>& leaves)
-        : tree_(tree.stored_cloud()),
+        : stored_(tree.stored_points()),
           leaves_(leaves),
           grid_size_(grid.size()),
           outside_(static_cast<float>(grid.outside())),
@@ -132,9 +132,9 @@ public:
             return true;
         });
         for (std::size_t i = 0; i < lesser(leaves_ahead, leaves.size()); ++i) {
-            prefetch_lines<lines_in_use>(&tree_.leaves[leaves[i]]);
+            prefetch_lines<lines_in_use>(&stored_[leaves[i]]);
         }
-        anchor_ = tree_.leaves[leaves[0]].vertex(0);
+        anchor_ = stored_[leaves[0]].vertex(0);
         // After this offset, rounding to the nearest whole number gives what `Sprite::bounds_in` gives.
         const glm::dvec2 offset =
             (shift - object.sprite.half - max_sample_margin / 2) - glm::dvec2(grid.first());
@@ -154,8 +154,8 @@ public:
     /// Projects the `nth` leaf, and returns it. The leaves should be taken in order.
     template <class Lanes>
     RAYPICK_INLINE const PointLeaf<Real>& project(std::size_t nth, LeafCells& out) const {
-        prefetch_lines<lines_in_use>(&tree_.leaves[leaves_[lesser(nth + leaves_ahead, leaves_.size() - 1)]]);
-        const PointLeaf<Real>& leaf = tree_.leaves[leaves_[nth]];
+        prefetch_lines<lines_in_use>(&stored_[leaves_[lesser(nth + leaves_ahead, leaves_.size() - 1)]]);
+        const PointLeaf<Real>& leaf = stored_[leaves_[nth]];
         // Floats of this size are one apart, so adding it rounds off the fraction.
         const Lanes to_whole = Lanes::splat(1.5F / epsilon<float>);
         RAYPICK_UNROLL
@@ -210,7 +210,7 @@ private:
             multiply_add(y, Lanes::splat(f.y), multiply_add(z, Lanes::splat(f.z), Lanes::splat(f.w))));
     }
 
-    const CloudTree<Real>& tree_;
+    const PointLeaf<Real>* stored_;
     const std::vector<std::uint32_t>& leaves_;
     glm::vec2 grid_size_;
     float outside_;

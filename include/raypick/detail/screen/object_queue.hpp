@@ -65,9 +65,8 @@ private:
     static constexpr std::size_t initial_capacity = 4 * node_width;
     /// Larger batches overlap more cache misses, but open nodes that nearer objects might have hidden.
     static constexpr std::size_t max_batch_size = 8;
-    /// A shape need not start on a cache line, and its derived class adds to it, so two more lines are
-    /// loaded.
-    static constexpr std::size_t shape_lines = sizeof(AnyShape) / cache_line + 2;
+    /// These cache lines of a shape hold all that most queries read.
+    static constexpr std::size_t shape_lines = 2;
 
     struct Entry {
         float nearest;

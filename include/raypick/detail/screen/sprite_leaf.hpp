@@ -59,7 +59,7 @@ public:
             primitives_ = view_leaf().primitives;
         } else {
             object.shape().template with_tree<T>([this](const auto& tree) {
-                this->project_points(tree.stored_cloud().leaves[screen_box_.child.index()]);
+                this->project_points(tree.stored_points()[screen_box_.child.index()]);
             });
         }
     }
