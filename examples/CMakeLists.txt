@@ -8,6 +8,7 @@ target_link_libraries(demo PRIVATE raypick_assets)
 raypick_example(faces)
 target_link_libraries(faces PRIVATE raypick::compiled)
 raypick_example(lasso)
+target_link_libraries(lasso PRIVATE raypick::compiled)
 raypick_example(sculpt)
 
 if(TARGET raypick_gpu)

@@ -136,6 +136,11 @@ TEST_CASE("An engine's own vectors") {
     const rp::VertexView<glm::uvec4> joints = rp::VertexView{vertices, &Vertex::joints};
     CHECK(joints[1] == glm::uvec4(9, 300, 0, UINT32_MAX));
 
+    // A normalised format is a slip for joints, and must not pass for joint zero.
+    const std::array<std::uint8_t, 4> narrow{2, 0, 0, 0};
+    CHECK(rp::VertexView<glm::uvec4>(std::as_bytes(std::span(narrow)), {.format = Format::unorm8})[0].x ==
+          UINT32_MAX);
+
     // Members in another order or place would be misread, so they do not compile.
     struct Backwards {
         float z, y, x;

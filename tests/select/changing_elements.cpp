@@ -73,6 +73,27 @@ TEST_CASE("Through thousands of edits, a cloud keeps its numbers and agrees with
     CHECK(at.faces(object, at.whole).empty());
 }
 
+TEST_CASE("A cloud that keeps only its latest sweeps stops growing") {
+    constexpr std::uint32_t sweep_size = 20;
+    constexpr std::uint32_t window = 2000;
+    test::Random random(33);
+    auto cloud = rp::PointCloud<float>::build({});
+    std::vector<glm::vec3> sweep(sweep_size);
+    std::vector<std::uint32_t> oldest(sweep_size);
+    for (std::uint32_t first = 0; first < 30 * window; first += sweep_size) {
+        std::generate(sweep.begin(), sweep.end(),
+                      [&] { return random.point<float>(1) + glm::vec3(first / 40, 0, 0); });
+        REQUIRE(*cloud->add(sweep) == first);
+        std::iota(oldest.begin(), oldest.end(), first < window ? 0 : first - window);
+        REQUIRE((first < window || cloud->erase(oldest)));
+    }
+    double area = 0;
+    CHECK(test::checked_count(detail_tree(*cloud), area) == window);
+    CHECK(cloud->erase(std::array{0U}));
+    // A map of every number that it has used would take 120 bytes a point by itself.
+    CHECK(cloud->memory_bytes() < 64 * window);
+}
+
 TEMPLATE_TEST_CASE("A cloud's tree is full, however its points lie", "", float, double) {
     using Vec3 = rp::Vec3<TestType>;
     test::Random random(32);
@@ -114,7 +135,7 @@ TEST_CASE("A polyline restarts, and follows a refit") {
     CHECK(build(rp::LineTopology::strip)->segment_count() == 4);
     CHECK(build(rp::LineTopology::list)->segment_count() == 2);
     CHECK(test::fails(Lines::build(positions, indices), rp::ErrorCode::out_of_range,
-                      "segment 0 uses vertex 255"));
+                      "set `primitive_restart`"));
 
     rp::Scene<float> scene;
     const rp::ShapeId shape = scene.info(test::put(scene, *build(rp::LineTopology::loop)))->shape;

@@ -24,6 +24,7 @@ TEST_CASE("A posed skin is drawn, picked, snapped to and selected as its skinned
     // The view must notice each new pose.
     rp::SceneView<float> view(scene);
     int picked = 0;
+    int centered = 0;
     for (int step = 0; step < 8; ++step) {
         CAPTURE(step);
         for (const rp::ObjectId object : objects) {
@@ -50,6 +51,15 @@ TEST_CASE("A posed skin is drawn, picked, snapped to and selected as its skinned
                *rp::select_edges(camera, region, fresh, objects[0], skin.view(), through)));
         CHECK((*rp::select_vertices(camera, region, scene, objects[1], skin.view()) ==
                *rp::select_vertices(camera, region, fresh, objects[1], skin.view())));
+        // A circle of a pixel holds the centre only if the bounds are the vertices' own.
+        const support::Model first{test::baked(scene, objects[0], skin.view()), {}};
+        const glm::vec3 center = first.bounds().center() + glm::vec3(-0.4F, 0, -0.3F);
+        const rp::Region at_center = rp::Region::circle(camera.project(center).value().window, 1);
+        const rp::SelectOptions<float> by_center{.containment = rp::Containment::center,
+                                                 .visibility = rp::Visibility::through};
+        CHECK(*rp::select_objects(camera, at_center, scene, by_center) ==
+              *rp::select_objects(camera, at_center, fresh, by_center));
+        centered += rp::select_objects(camera, at_center, scene, by_center)->contains(objects[0]) ? 1 : 0;
         for (int round = 0; round < 20; ++round) {
             const rp::WindowPoint cursor{random.between(90, 210), random.between(70, 230)};
             const auto pick = rp::pick(camera, cursor, scene, {.radius = 6});
@@ -64,4 +74,5 @@ TEST_CASE("A posed skin is drawn, picked, snapped to and selected as its skinned
         }
     }
     CHECK(picked > 50);
+    CHECK(centered > 0);
 }

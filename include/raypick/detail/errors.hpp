@@ -37,8 +37,11 @@ RAYPICK_COLD inline Error make_error(ErrorCode code, std::initializer_list<Messa
 /// Returns the error for a triangle or a segment, named by `noun`, that uses a vertex that does not exist.
 inline Error index_error(const char* noun, std::size_t element, std::int64_t vertex,
                          std::size_t vertex_count) {
-    return make_error(ErrorCode::out_of_range, {noun, " ", element, " uses vertex ", vertex,
-                                                ", out of range for ", vertex_count, " vertices"});
+    const bool is_restart = vertex == UINT8_MAX || vertex == UINT16_MAX || vertex == UINT32_MAX;
+    return make_error(
+        ErrorCode::out_of_range,
+        {noun, " ", element, " uses vertex ", vertex, ", out of range for ", vertex_count, " vertices",
+         is_restart ? ". If that index starts a new strip, set `primitive_restart`" : ""});
 }
 
 }  // namespace raypick::detail

@@ -117,7 +117,7 @@ Result<Refit> MeshTreeEdits<T>::update(MeshTree<T>& tree, const MeshView<T>& mes
     const double area = tree.area;
     const double slowdown = tree.cost() / tree.cost_when_built;
     if (!update_mesh_tree<T>(tree, mesh, changed)) {
-        return mesh.validate().error();
+        return rebuild(tree, mesh);
     }
     tree.settle_area(area);
     // What an update changes is as good as new, so only refits count towards the slowdown.

@@ -83,13 +83,15 @@ RAYPICK_NOINLINE inline double read_component(const std::byte* address, Componen
     return 0;
 }
 
-/// A value that an integer `Number` cannot hold becomes its greatest, which is out of range as an index.
+/// A value that an integer `Number` cannot hold, such as a fraction, becomes its greatest, which is out of
+/// range as an index.
 template <class Number>
 Number to_component(double value) {
     if constexpr (std::is_integral_v<Number>) {
         constexpr Number most = (std::numeric_limits<Number>::max)();
         constexpr auto least = static_cast<double>(std::numeric_limits<Number>::lowest());
-        return is_finite(value) && value >= least && value < static_cast<double>(most)
+        return is_finite(value) && value == std::floor(value) && value >= least &&
+                       value < static_cast<double>(most)
                    ? static_cast<Number>(value)
                    : most;
     } else {

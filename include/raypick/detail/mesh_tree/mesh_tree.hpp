@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include <raypick/detail/mesh_tree/leaf_map.hpp>
 #include <raypick/detail/mesh_tree/leaves.hpp>
 #include <raypick/detail/tree/dynamic_tree.hpp>
 #include <raypick/mesh/mesh_options.hpp>
@@ -33,8 +34,8 @@ struct ElementTree : DynamicTree<T> {
     Count element_count;  ///< This includes those that are in no leaf, as they are erased or not finite.
     Winding front_face = Winding::counter_clockwise;
     double cost_when_built = 1;
-    Array<std::uint32_t> leaf_of_element{this->allocator()};  ///< It is empty until `make_maps`.
-    Array<std::uint32_t> free_leaves{this->allocator()};      ///< The leaves that edits have left unused.
+    LeafMap leaf_of_element{this->allocator()};           ///< It is empty until `make_maps`.
+    Array<std::uint32_t> free_leaves{this->allocator()};  ///< The leaves that edits have left unused.
 
     [[nodiscard]] Aabb<T> bounds() const { return this->nodes.empty() ? Aabb<T>{} : this->nodes[0].bounds(); }
     [[nodiscard]] std::size_t size() const { return element_count.value; }
@@ -72,10 +73,12 @@ struct TreeWithLeaves : ElementTree<T> {
 
     Buffer<Leaf> leaves{this->allocator()};
 
+    [[nodiscard]] std::size_t used_leaf_count() const { return leaves.size() - this->free_leaves.size(); }
+
     [[nodiscard]] std::size_t heap_bytes() const {
         return bytes_held(this->nodes) + bytes_held(leaves) + bytes_held(this->stats) +
                bytes_held(this->free_nodes) + bytes_held(this->leaf_slots) +
-               bytes_held(this->leaf_of_element) + bytes_held(this->free_leaves);
+               this->leaf_of_element.heap_bytes() + bytes_held(this->free_leaves);
     }
 };
 

@@ -12,8 +12,8 @@
 namespace raypick::detail {
 
 /// `changed` is in ascending order, and has every triangle that differs between the tree and the mesh, or is
-/// in only one of them. Returns false, and changes nothing, if a triangle that it reads has an index out of
-/// range.
+/// in only one of them. Returns false, and changes nothing, if the tree must be rebuilt instead. That is also
+/// how an index out of range gets its error.
 template <Scalar T>
 bool update_mesh_tree(MeshTree<T>& tree, const MeshView<T>& mesh, std::span<const std::uint32_t> changed) {
     bool is_in_range = true;
@@ -35,12 +35,12 @@ bool update_mesh_tree(MeshTree<T>& tree, const MeshView<T>& mesh, std::span<cons
             updater.add(primitive, *box);
         }
     }
-    updater.gather([&](const TriangleLeaf<T>& leaf, unsigned lane) {
+    const bool is_small = updater.gather([&](const TriangleLeaf<T>& leaf, unsigned lane) {
         const std::uint32_t primitive = leaf.primitives[lane];
         return std::binary_search(changed.begin(), changed.end(), primitive) ? std::nullopt
                                                                              : box_of(primitive);
     });
-    if (!is_in_range) {
+    if (!is_small || !is_in_range) {
         return false;
     }
     LeafPacker<T> packer;

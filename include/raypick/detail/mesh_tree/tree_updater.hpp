@@ -15,10 +15,10 @@
 
 namespace raypick::detail {
 
-/// Returns whether a new build is quicker than an update, since each changed element may open a whole leaf.
-template <Scalar T>
-bool is_better_rebuilt(const ElementTree<T>& tree, std::size_t changed_count) {
-    return tree.nodes.empty() || changed_count > tree.size() / leaf_capacity;
+/// Returns whether a new build is quicker than finding the leaves of so many changed elements.
+template <Scalar T, class Leaf>
+bool is_better_rebuilt(const TreeWithLeaves<T, Leaf>& tree, std::size_t changed_count) {
+    return tree.nodes.empty() || changed_count > tree.used_leaf_count();
 }
 
 /// Makes the maps from elements to leaves and from leaves to nodes, unless the tree has them.
@@ -28,11 +28,20 @@ void make_maps(TreeWithLeaves<T, Leaf>& tree) {
         return;
     }
     DynamicTreeEditor<T>(tree).adopt(tree.leaves.size());
-    tree.leaf_of_element.assign(tree.size(), no_index);
+    std::size_t first = 0;
+    if constexpr (std::same_as<Leaf, PointLeaf<T>>) {
+        // The spare lanes of a leaf are above any number.
+        first = tree.size();
+        for (const Leaf& leaf : tree.leaves) {
+            first =
+                lesser<std::size_t>(first, *std::min_element(leaf.primitives.begin(), leaf.primitives.end()));
+        }
+    }
+    tree.leaf_of_element.reset(first, tree.size());
     for (std::uint32_t leaf = 0; leaf < tree.leaves.size(); ++leaf) {
         const LeafElements elements = tree.leaves[leaf].elements();
         for (unsigned lane = 0; lane < elements.count(); ++lane) {
-            tree.leaf_of_element[elements.primitives[lane]] = leaf;
+            tree.leaf_of_element.set(elements.primitives[lane], leaf);
         }
     }
 }
@@ -92,10 +101,16 @@ public:
     }
 
     /// Takes the elements that stay from the opened leaves. `box_if_kept(leaf, lane)` returns an element's
-    /// box, or nothing if it does not stay.
+    /// box, or nothing if it does not stay. Returns false if so many leaves are open that a new build is
+    /// quicker.
     template <class BoxIfKept>
-    void gather(BoxIfKept box_if_kept) {
+    [[nodiscard]] bool gather(BoxIfKept box_if_kept) {
+        // An element takes about this many times as long to repack as to build.
+        constexpr std::size_t relative_cost = 6;
         make_distinct(opened_);
+        if (opened_.size() > node_width + tree_.used_leaf_count() / relative_cost) {
+            return false;
+        }
         for (const std::uint32_t index : opened_) {
             const Leaf& leaf = tree_.leaves[index];
             const double spacing = width_of(box_of(index));
@@ -105,6 +120,7 @@ public:
                 }
             }
         }
+        return true;
     }
 
     /// `pack(leaf, elements)` fills a leaf, or returns false if they do not fit, as a single one always must.
@@ -173,7 +189,7 @@ private:
         const std::size_t vacant = tree_.free_leaves.size() + opened_.size();
         make_room(tree_.leaves, tree_.leaves.size() + packed_.size() - lesser(vacant, packed_.size()));
         make_room(tree_.leaf_slots, tree_.leaves.capacity());
-        make_room(tree_.leaf_of_element, element_count);
+        tree_.leaf_of_element.resize(greater(tree_.size(), element_count));
         DynamicTreeEditor<T> editor(tree_);
         for (const std::uint32_t leaf : opened_) {
             point_elements_at(no_index, tree_.leaves[leaf]);
@@ -182,7 +198,7 @@ private:
             editor.remove(leaf);
         }
         tree_.element_count.value = element_count;
-        tree_.leaf_of_element.resize(element_count, no_index);
+        tree_.leaf_of_element.resize(element_count);
         for (const Leaf& leaf : packed_) {
             if (tree_.free_leaves.empty()) {
                 tree_.free_leaves.push_back(static_cast<std::uint32_t>(tree_.leaves.size()));
@@ -201,7 +217,7 @@ private:
 
     void point_elements_at(std::uint32_t index, const Leaf& leaf) {
         for (unsigned lane = 0; lane < leaf.elements().count(); ++lane) {
-            tree_.leaf_of_element[leaf.primitives[lane]] = index;
+            tree_.leaf_of_element.set(leaf.primitives[lane], index);
         }
     }
 

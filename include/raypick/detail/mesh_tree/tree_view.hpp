@@ -119,6 +119,22 @@ struct NodeReader {
     RAYPICK_INLINE const Node<T>& operator[](std::uint32_t index) const { return tree.node(index, scratch); }
 };
 
+/// Grows `bounds` to hold the vertices below a node. It poses only what may lie outside them so far.
+template <Scalar T>
+void grow_by_vertices(Aabb<T>& bounds, const TreeView<T>& tree, std::uint32_t index = 0) {
+    Node<T> node_scratch;  // uninitialised: scratch space
+    LeafVertices<T> leaf_scratch;
+    const Node<T>& node = tree.node(index, node_scratch);
+    for (unsigned slot = 0; slot < node.count(); ++slot) {
+        Aabb<T> both = node.box(slot);
+        both.grow(bounds);
+        if (const Child child = node.children[slot]; both != bounds) {
+            child.is_leaf() ? bounds.grow(tree.vertices(child.index(), leaf_scratch).bounds())
+                            : grow_by_vertices(bounds, tree, child.index());
+        }
+    }
+}
+
 /// Calls `visit(leaf_index)` for each leaf at or below `top`, until it returns false.
 template <Scalar T, class Visit>
 bool each_leaf_below(const TreeView<T>& tree, Child top, const Visit& visit) {

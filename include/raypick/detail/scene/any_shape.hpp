@@ -109,6 +109,20 @@ protected:
 
 using OwnedShape = Owned<AnyShape>;
 
+/// Returns a shape's `bounds`, which must not be empty. A posed shape's are loose, so this measures its
+/// vertices. `T` is the scene's scalar.
+template <Scalar T>
+Aabb<double> tight_bounds(const AnyShape& shape) {
+    if (!shape.is_posed()) {
+        return shape.bounds;
+    }
+    return shape.with_tree<T>([]<Scalar Real>(const TreeView<Real>& tree) {
+        Aabb<Real> bounds;
+        grow_by_vertices(bounds, tree);
+        return convert_box<double>(with_margin(bounds));
+    });
+}
+
 /// The shape must have a tree. `T` is the scene's scalar.
 template <Scalar T>
 std::size_t element_count(const AnyShape& shape) {

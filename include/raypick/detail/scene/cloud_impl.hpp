@@ -27,16 +27,17 @@ public:
           first_added_(static_cast<std::uint32_t>(tree.size())) {}
 
     void apply() {
-        if (const std::size_t count = erased_.size() + added_.size(); count > 0) {
-            is_better_rebuilt(tree_, count) ? rebuild() : update();
+        const std::size_t count = erased_.size() + added_.size();
+        if (count > 0 && (is_better_rebuilt(tree_, count) || !update())) {
+            rebuild();
         }
     }
 
 private:
     void rebuild() {
-        Deferred<std::vector<bool>, T> is_erased(tree_.size());
+        Deferred<std::vector<bool>, T> is_erased(erased_.empty() ? 0 : erased_.back() - erased_.front() + 1);
         for (const std::uint32_t point : erased_) {
-            is_erased[point] = true;
+            is_erased[point - erased_.front()] = true;
         }
         std::vector<Vec3<T>> kept;
         Deferred<std::vector<std::uint32_t>, T> numbers;
@@ -44,7 +45,9 @@ private:
             const PointLeaf<T>& leaf = tree_.leaves[index];
             const bool is_free = !tree_.leaf_slots.empty() && !tree_.contains(index);
             for (unsigned lane = 0; !is_free && lane < leaf.elements().count(); ++lane) {
-                if (!is_erased[leaf.primitives[lane]]) {
+                // A number before the first erased one wraps round to one after the last.
+                const std::uint32_t nth = leaf.primitives[lane] - (erased_.empty() ? 0 : erased_.front());
+                if (nth >= is_erased.size() || !is_erased[nth]) {
                     kept.push_back(leaf.vertex(lane));
                     numbers.push_back(leaf.primitives[lane]);
                 }
@@ -58,7 +61,8 @@ private:
         tree_.element_count.value = first_added_ + added_.size();
     }
 
-    void update() {
+    /// Returns false, and changes nothing, if a new build is quicker.
+    bool update() {
         TreeUpdater<T, PointLeaf<T>> updater(tree_);
         for (const std::uint32_t point : erased_) {
             updater.remove(point);
@@ -68,11 +72,14 @@ private:
                 updater.add(first_added_ + i, {position, position});
             }
         }
-        updater.gather([this](const PointLeaf<T>& leaf, unsigned lane) {
+        const bool is_small = updater.gather([this](const PointLeaf<T>& leaf, unsigned lane) {
             return std::binary_search(erased_.begin(), erased_.end(), leaf.primitives[lane])
                        ? std::nullopt
                        : std::optional(Aabb<T>{leaf.vertex(lane), leaf.vertex(lane)});
         });
+        if (!is_small) {
+            return false;
+        }
         updater.commit(first_added_ + added_.size(), leaf_capacity,
                        [](PointLeaf<T>& leaf, std::span<const LooseElement<T>> points) {
                            for (std::size_t lane = 0; lane < points.size(); ++lane) {
@@ -82,6 +89,8 @@ private:
                            leaf.finish(static_cast<unsigned>(points.size()));
                            return true;
                        });
+        tree_.leaf_of_element.forget_oldest();
+        return true;
     }
 
     CloudTree<T>& tree_;

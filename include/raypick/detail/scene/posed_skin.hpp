@@ -123,7 +123,7 @@ private:
         }
         // A vertex and a box each take a rounding for every term of their sums, and a few more for the
         // matrix.
-        const auto roundings = static_cast<double>(2 * (skin_.max_influences + morph_weights_.size()) + 8);
+        const auto roundings = static_cast<double>(4 * skin_.max_influences + 2 * morph_weights_.size() + 8);
         joints_[index].padding =
             static_cast<T>((roundings * epsilon<T> + rounding_margin<T>)*reach) + tiny<T>;
     }
@@ -136,8 +136,51 @@ private:
         return out;
     }
 
-    /// Each joint is sure to have its `min_weight`, so only the rest of the weight can go to whichever joint
-    /// reaches furthest. Weights vary little across a leaf, which keeps its box tight even at an elbow.
+    /// A box whose sides are stored as their distances outwards, so that both are treated alike.
+    struct Sides {
+        Q below;
+        Q above;
+    };
+
+    [[nodiscard]] RAYPICK_INLINE Sides moved_box(const JointBox<T>& part, const Aabb<T>& shift) const {
+        const auto& columns = joints_[part.index].columns;
+        const Vec3<T> from = part.box.lo + shift.lo;
+        const Vec3<T> to = part.box.hi + shift.hi;
+        Q lo = Q::load(columns[3].data());
+        Q hi = lo;
+        RAYPICK_UNROLL
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            const Q a = Q::load(columns[axis].data()) * Q::splat(coordinate<T>(&from, axis));
+            const Q b = Q::load(columns[axis].data()) * Q::splat(coordinate<T>(&to, axis));
+            lo = lo + lesser(a, b);
+            hi = hi + greater(a, b);
+        }
+        return {Q::splat(0) - lo, hi};
+    }
+
+    /// Bounds how far a blend reaches beyond one side of its main joint's box, from each joint's own excess
+    /// over that side and the range of its weight. Weights vary little across a leaf, which keeps its box
+    /// tight even at an elbow.
+    struct Excess {
+        Q sure = Q::splat(0);      ///< That of the weight which each joint is sure to have.
+        Q furthest = Q::splat(0);  ///< The greatest excess of any joint.
+        Q possible = Q::splat(0);  ///< That of each joint's spare weight, where it pulls outwards.
+
+        RAYPICK_INLINE void add(const JointBox<T>& part, const Q& excess) {
+            sure = multiply_add(Q::splat(part.min_weight), excess, sure);
+            furthest = greater(furthest, excess);
+            possible = multiply_add(Q::splat(part.max_weight - part.min_weight), greater(excess, Q::splat(0)),
+                                    possible);
+        }
+
+        /// `free_weight` is what is left of one after every joint's least weight.
+        [[nodiscard]] RAYPICK_INLINE Q total(T free_weight) const {
+            // This exceeds the relative rounding error of a sum over `max_joints`.
+            constexpr T sum_margin = T(1.01);
+            return sure + lesser(Q::splat(free_weight) * furthest, Q::splat(sum_margin) * possible);
+        }
+    };
+
     [[nodiscard]] RAYPICK_INLINE Aabb<T> pose_box(const SkinRanges& ranges) const {
         Aabb<T> shift{Vec3<T>(0), Vec3<T>(0)};
         for (std::size_t i = ranges.first_morph; i < ranges.end_morph; ++i) {
@@ -147,36 +190,24 @@ private:
                 shift.hi += weight * (weight > 0 ? morph.box.hi : morph.box.lo);
             }
         }
-        Q sure_lo = Q::splat(0);
-        Q sure_hi = Q::splat(0);
-        Q least = Q::splat(unbounded<T>);
-        Q most = Q::splat(-unbounded<T>);
+        const Sides main = moved_box(skin_.joint_boxes[ranges.main_joint], shift);
+        Excess below;
+        Excess above;
         T free_weight = 1;
         T padding = 0;
         for (std::size_t i = ranges.first_joint; i < ranges.end_joint; ++i) {
             const JointBox<T>& part = skin_.joint_boxes[i];
-            const Joint& joint = joints_[part.index];
-            const Vec3<T> from = part.box.lo + shift.lo;
-            const Vec3<T> to = part.box.hi + shift.hi;
-            Q lo = Q::load(joint.columns[3].data());
-            Q hi = lo;
-            RAYPICK_UNROLL
-            for (std::size_t axis = 0; axis < 3; ++axis) {
-                const Q a = Q::load(joint.columns[axis].data()) * Q::splat(coordinate<T>(&from, axis));
-                const Q b = Q::load(joint.columns[axis].data()) * Q::splat(coordinate<T>(&to, axis));
-                lo = lo + lesser(a, b);
-                hi = hi + greater(a, b);
+            if (i != ranges.main_joint) {
+                const Sides sides = moved_box(part, shift);
+                below.add(part, sides.below - main.below);
+                above.add(part, sides.above - main.above);
             }
-            sure_lo = multiply_add(Q::splat(part.min_weight), lo, sure_lo);
-            sure_hi = multiply_add(Q::splat(part.min_weight), hi, sure_hi);
-            least = lesser(least, lo);
-            most = greater(most, hi);
             free_weight -= part.min_weight;
-            padding = greater(padding, joint.padding);
+            padding = greater(padding, joints_[part.index].padding);
         }
-        const auto lo = values_of(multiply_add(Q::splat(free_weight), least, sure_lo) - Q::splat(padding));
-        const auto hi = values_of(multiply_add(Q::splat(free_weight), most, sure_hi) + Q::splat(padding));
-        return {{lo[0], lo[1], lo[2]}, {hi[0], hi[1], hi[2]}};
+        const auto lo = values_of(main.below + below.total(free_weight) + Q::splat(padding));
+        const auto hi = values_of(main.above + above.total(free_weight) + Q::splat(padding));
+        return {{-lo[0], -lo[1], -lo[2]}, {hi[0], hi[1], hi[2]}};
     }
 
     Node<T> root_ = Node<T>::empty({no_index, 0});

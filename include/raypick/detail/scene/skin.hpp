@@ -14,7 +14,8 @@ struct JointBox {
     /// The caller's joint plus one. Joint zero never moves, and holds the vertices that have no weight.
     std::uint32_t index;
     T min_weight;  ///< Its least weight on any vertex of the subtree, which is zero unless it moves them all.
-    Aabb<T> box;   ///< The bounds of the vertices that it moves, at rest.
+    T max_weight;
+    Aabb<T> box;  ///< The bounds of the vertices that it moves, at rest.
 };
 
 /// What one morph target does to a subtree.
@@ -30,6 +31,7 @@ struct SkinRanges {
     std::size_t end_joint = 0;
     std::size_t first_morph = 0;
     std::size_t end_morph = 0;
+    std::size_t main_joint = 0;  ///< The `JointBox` that has the most weight.
 };
 
 template <Scalar T>

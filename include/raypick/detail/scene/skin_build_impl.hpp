@@ -30,6 +30,7 @@ public:
             }
             ranges.end_joint = skin_.joint_boxes.size();
             ranges.end_morph = skin_.morph_boxes.size();
+            ranges.main_joint = main_joint_of(ranges);
             skin_.leaf_ranges.push_back(ranges);
         }
         // Parents come before their children. The root needs no boxes, since only its children's are posed.
@@ -40,6 +41,7 @@ public:
             ranges.first_joint = skin_.joint_boxes.size();
             ranges.end_joint =
                 merge(node, skin_.joint_boxes, &SkinRanges::first_joint, &SkinRanges::end_joint);
+            ranges.main_joint = main_joint_of(ranges);
             ranges.first_morph = skin_.morph_boxes.size();
             ranges.end_morph =
                 merge(node, skin_.morph_boxes, &SkinRanges::first_morph, &SkinRanges::end_morph);
@@ -133,13 +135,14 @@ private:
             sums[influence.lane] = rounded(sums[influence.lane] + influence.weight);
         }
         for (auto next = influences_.begin(); next != influences_.end();) {
-            JointBox<T> joint{next->joint, 0, {}};
+            JointBox<T> joint{next->joint, 0, 0, {}};
             typename Skin<T>::WeightRow row{};
             for (; next != influences_.end() && next->joint == joint.index; ++next) {
                 row[next->lane] += rounded(static_cast<T>(next->weight / sums[next->lane]));
                 joint.box.grow(leaf.vertex(next->lane));
             }
             joint.min_weight = *std::min_element(row.begin(), row.end());
+            joint.max_weight = *std::max_element(row.begin(), row.end());
             skin_.joint_boxes.push_back(joint);
             skin_.weights.push_back(row);
             skin_.joint_count = greater<std::size_t>(skin_.joint_count, joint.index);
@@ -172,6 +175,15 @@ private:
         return {};
     }
 
+    [[nodiscard]] std::size_t main_joint_of(const SkinRanges& ranges) const {
+        const JointBox<T>* const boxes = skin_.joint_boxes.data();
+        const auto is_lighter = [](const JointBox<T>& a, const JointBox<T>& b) {
+            return a.min_weight + a.max_weight < b.min_weight + b.max_weight;
+        };
+        return static_cast<std::size_t>(
+            std::max_element(boxes + ranges.first_joint, boxes + ranges.end_joint, is_lighter) - boxes);
+    }
+
     /// Appends the union of the boxes of a node's children for each joint or target, and returns the new
     /// size.
     template <class Box>
@@ -200,11 +212,12 @@ private:
     static void include(JointBox<T>& merged, const JointBox<T>& other) {
         merged.box.grow(other.box);
         merged.min_weight = lesser(merged.min_weight, other.min_weight);
+        merged.max_weight = greater(merged.max_weight, other.max_weight);
     }
     static void include(MorphBox<T>& merged, const MorphBox<T>& other) { merged.box.grow(other.box); }
 
     /// These return what stands for a child that a joint or a target does not move.
-    static JointBox<T> absent(const JointBox<T>& joint) { return {joint.index, 0, {}}; }
+    static JointBox<T> absent(const JointBox<T>& joint) { return {joint.index, 0, 0, {}}; }
     static MorphBox<T> absent(const MorphBox<T>& morph) { return {morph.index, {Vec3<T>(0), Vec3<T>(0)}}; }
 
     const MeshView<T>& mesh_;

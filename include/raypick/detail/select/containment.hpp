@@ -26,7 +26,7 @@ public:
         if (containment_ != Containment::enclosed) {
             return containment_ == Containment::touching ||
                    (!object.is_unbounded &&
-                    holds(object.to_view.apply(object.shape().bounds.center()), object.clip_slack));
+                    holds(object.to_view.apply(tight_bounds<T>(object.shape()).center()), object.clip_slack));
         }
         if (object.kind == ShapeKind::implicit) {
             return encloses_implicit(object);

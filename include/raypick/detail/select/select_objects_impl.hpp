@@ -48,8 +48,9 @@ std::vector<GroupId> contained_groups(const RenderContext<T>& context, const Reg
             object.is_pickable && !object.shape().bounds.empty()) {
             extent.sticks_out =
                 containment == Containment::enclosed ? !test.contains(object) : object.is_unbounded;
-            extent.world.grow(object.is_unbounded ? Aabb<double>{}
-                                                  : object.model().apply(object.shape().bounds));
+            extent.world.grow(object.is_unbounded || containment == Containment::enclosed
+                                  ? Aabb<double>{}
+                                  : object.model().apply(tight_bounds<T>(object.shape())));
             extent.clip_slack = greater(extent.clip_slack, object.clip_slack);
         }
     };
