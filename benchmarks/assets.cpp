@@ -19,9 +19,9 @@ namespace {
 namespace rp = raypick;
 
 /// 200 figures of 20,000 triangles and 60 joints, in one scene that poses them and in one that refits them.
-class Crowd {
+class Troupe {
 public:
-    Crowd() {
+    Troupe() {
         posed_bytes = peak_bytes([this] {
             const rp::ShapeId shape =
                 posed_.add_shape(*rp::SkinnedMesh<float>::build(figure_.model.view(), figure_.skin()));
@@ -102,7 +102,7 @@ auto tracer_of(const auto& target) {
 }
 
 void pose_and_hover(benchmark::State& state) {
-    Crowd crowd;
+    Troupe crowd;
     const rp::Ray<float> hover{{0, 1.2F, 20}, {0.075F, -0.01F, -1}};
     compare(
         state, 1,
@@ -121,19 +121,19 @@ void pose_and_hover(benchmark::State& state) {
         });
     state.counters["memory_ratio"] = crowd.posed_bytes / crowd.refitted_bytes;
     state.counters["bytes"] = crowd.posed_bytes;
-    check_agreement(state, scattered_rays(Crowd::bounds, 20'000), tracer_of(crowd.posed()),
+    check_agreement(state, scattered_rays(Troupe::bounds, 20'000), tracer_of(crowd.posed()),
                     tracer_of(crowd.refitted()));
 }
 
 /// These two show what a query pays for skinning as it goes.
 void rays_in_crowd(benchmark::State& state) {
-    const Crowd crowd;
-    compare_rays(state, scattered_rays(Crowd::bounds, 50'000), tracer_of(crowd.posed()),
+    const Troupe crowd;
+    compare_rays(state, scattered_rays(Troupe::bounds, 50'000), tracer_of(crowd.posed()),
                  tracer_of(crowd.refitted()));
 }
 
 void marquee_over_crowd(benchmark::State& state) {
-    const Crowd crowd;
+    const Troupe crowd;
     const auto camera = *rp::Camera<float>::create(glm::lookAt(glm::vec3(2, 5, 18), {0, 0, 0}, {0, 1, 0}),
                                                    glm::perspective(1.0F, 16.0F / 9, 0.1F, 100.0F),
                                                    {rp::opengl, {1920, 1080}, {1920, 1080}});
@@ -239,7 +239,7 @@ void rays_after_updates(benchmark::State& state, Sculpting::Spread spread, Aim a
 }
 
 /// Ten million points. It is nanoflann's adaptor too.
-struct Points {
+struct CloudPoints {
     enum class Layout {
         scanned,   ///< They are on the dense mesh in the order of its triangles, so neighbours are close in
                    ///< memory.
@@ -249,7 +249,7 @@ struct Points {
 
     std::vector<glm::vec3> positions;
 
-    explicit Points(Layout layout) {
+    explicit CloudPoints(Layout layout) {
         constexpr std::size_t count = 10'000'000;
         const rp::MeshView<float> mesh = dense_subject().model().view();
         std::mt19937 engine(1);
@@ -271,10 +271,10 @@ struct Points {
 };
 
 /// nanoflann builds sooner with larger leaves, and its manual recommends 10 to 50 points in each.
-void build_cloud(benchmark::State& state, Points::Layout layout) {
-    using KdTree = nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<float, Points>, Points, 3,
-                                                       std::uint32_t>;
-    const Points points(layout);
+void build_cloud(benchmark::State& state, CloudPoints::Layout layout) {
+    using KdTree = nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<float, CloudPoints>,
+                                                       CloudPoints, 3, std::uint32_t>;
+    const CloudPoints points(layout);
     std::optional<rp::PointCloud<float>> cloud;
     std::optional<KdTree> peer;
     compare(
@@ -317,9 +317,9 @@ void add_asset_benchmarks() {
         add("ray_at_updates", name, 15,
             [=](benchmark::State& state) { rays_after_updates(state, spread, Aim::at_edits); });
     }
-    for (const auto& cloud :
-         {std::pair("scanned", Points::Layout::scanned), std::pair("shuffled", Points::Layout::shuffled),
-          std::pair("volume", Points::Layout::volume)}) {
+    for (const auto& cloud : {std::pair("scanned", CloudPoints::Layout::scanned),
+                              std::pair("shuffled", CloudPoints::Layout::shuffled),
+                              std::pair("volume", CloudPoints::Layout::volume)}) {
         add("cloud_build", cloud.first, 3,
             [=](benchmark::State& state) { build_cloud(state, cloud.second); });
     }

@@ -62,7 +62,8 @@ else()
     set(native -march=native)
   endif()
   raypick_flags_test(O0 -O0 -DRAYPICK_NO_DISPATCH)  # so that batches run on SSE2 too
-  set_tests_properties(flags_O0 PROPERTIES COST 200)
+  # Unoptimised, the real models would take a minute.
+  set_tests_properties(flags_O0 PROPERTIES COST 200 ENVIRONMENT_MODIFICATION RAYPICK_MODELS=unset:)
   raypick_flags_test(O3_native -O3 ${native} -ffp-contract=fast)
   raypick_flags_test(fast_math -O3 ${native} -ffast-math)
 endif()
