@@ -9,4 +9,5 @@ add_test(NAME api COMMAND test_api)
 add_executable(test_api_separate main.cpp)
 target_link_libraries(test_api_separate PRIVATE raypick::compiled raypick_warnings Threads::Threads)
 target_compile_options(test_api_separate PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+set_target_properties(test_api_separate PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # lint it once
 add_test(NAME api_separate COMMAND test_api_separate)
