@@ -60,7 +60,7 @@ CloudTree<T> build_cloud_tree(const PointSource<T> points, AllocatorView allocat
     std::size_t finite_count = 0;
     for (std::uint32_t i = 0; i < count; ++i) {
         if (const Vec3<T> position = points.position(i); is_finite(position)) {
-            items[finite_count++] = {BuildItem::create<T>({position, position}, origin, i).lo};
+            items[finite_count++].set_from_point(position - origin, i);
         }
     }
     if (finite_count == 0) {

@@ -79,12 +79,24 @@ private:
     /// Moves the low items to the front, and counts them. It has no branch that depends on the data.
     static std::size_t partition(std::span<Item> range, std::size_t axis, float limit) {
         Item* boundary = range.data();
-        for (Item& item : range) {
+        const auto place = [&](Item& item) {
             const bool is_low = item.key(axis) < limit;
             const Item moving = item;
             item = *boundary;
             *boundary = moving;
             boundary += is_low ? 1 : 0;
+        };
+        // A long range is not in the cache. Both ends of the swap are fetched this far ahead, which is tuned.
+        constexpr std::size_t ahead = 4096 / sizeof(Item);
+        constexpr std::size_t min_prefetched = 32 * ahead;
+        std::size_t next = 0;
+        for (; range.size() >= min_prefetched && next + ahead < range.size(); ++next) {
+            prefetch(&range[next + ahead]);
+            prefetch(boundary + ahead);
+            place(range[next]);
+        }
+        for (Item& item : range.subspan(next)) {
+            place(item);
         }
         return static_cast<std::size_t>(boundary - range.data());
     }

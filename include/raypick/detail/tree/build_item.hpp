@@ -53,6 +53,15 @@ struct alignas(16) CenterItem {
         (ends * BaseLanes::splat(0.5F)).store(center.data());
     }
 
+    /// `point` is finite, or has overflowed on being made relative to the origin of the items.
+    template <Scalar T>
+    RAYPICK_INLINE void set_from_point(const Vec3<T>& point, std::uint32_t index) {
+        const auto lane = [](T value) {
+            return static_cast<float>(clamped<T>(value, -max_item_coordinate, max_item_coordinate));
+        };
+        BaseLanes::of(lane(point.x), lane(point.y), lane(point.z), std::bit_cast<float>(index | item_tag)).store(center.data());
+    }
+
     [[nodiscard]] float key(std::size_t axis) const { return center[axis]; }
     [[nodiscard]] std::uint32_t tagged_index() const { return std::bit_cast<std::uint32_t>(center[3]); }
 };
