@@ -24,7 +24,8 @@ struct PointSplitter {
             return MeanSplitter::split(group);
         }
         const std::size_t unit = count > points_per_node ? points_per_node : leaf_capacity;
-        return group.split_lowest((count + unit - 1) / unit / 2 * unit, MeanSplitter::cut_of(group).axis);
+        const MeanSplitter::Cut cut = MeanSplitter::cut_of(group);
+        return group.split_lowest((count + unit - 1) / unit / 2 * unit, cut.axis, cut.keys);
     }
 };
 

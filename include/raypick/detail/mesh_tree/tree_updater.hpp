@@ -154,7 +154,7 @@ private:
     template <class Pack>
     void pack_group(const SahSplitter::Group& group, SahSplitter& splitter, Pack& pack) {
         const std::size_t count = group.items.size();
-        std::optional<std::size_t> halving_axis;
+        std::optional<std::array<SahSplitter::Group, 2>> halves;
         if (count <= 2 * leaf_capacity) {
             std::array<LooseElement<T>, 2 * leaf_capacity> elements;
             Aabb<double> bounds;
@@ -175,12 +175,15 @@ private:
             // A leaf that has merely overflowed is halved, as in a B-tree. The SAH might shave a sliver off
             // it each time that it grows.
             if (count <= 2 * target_leaf_size && width_of(bounds) <= max_widening * least_spacing) {
-                halving_axis = static_cast<std::size_t>(major_axis(bounds.size()));
+                const auto axis = static_cast<std::size_t>(major_axis(bounds.size()));
+                KeyRange keys{unbounded<float>, -unbounded<float>};
+                for (const BuildItem& item : group.items) {
+                    keys = {lesser(keys.lo, item.key(axis)), greater(keys.hi, item.key(axis))};
+                }
+                halves = SahSplitter::Group{group.items}.split_lowest(count / 2, axis, keys);
             }
         }
-        for (const SahSplitter::Group& part :
-             halving_axis ? SahSplitter::Group{group.items}.split_lowest(count / 2, *halving_axis)
-                          : splitter.split(group)) {
+        for (const SahSplitter::Group& part : halves ? *halves : splitter.split(group)) {
             pack_group(part, splitter, pack);
         }
     }

@@ -9,6 +9,21 @@
 
 namespace raypick::detail {
 
+/// Roughly where the keys of some items lie.
+struct KeyRange {
+    float lo;
+    float hi;
+
+    /// Returns a key that about `rank` of `size` items are below. It errs towards the middle, so that the
+    /// item of that rank is likely to end up in the smaller part.
+    [[nodiscard]] float guess(std::size_t rank, std::size_t size) const {
+        constexpr float pull_to_middle = 0.1F;
+        const float share =
+            static_cast<float>(static_cast<int>(rank)) / static_cast<float>(static_cast<int>(size));
+        return lo + (hi - lo) * (share + pull_to_middle * (0.5F - share));
+    }
+};
+
 /// A range of items that will become one subtree. An `Item` has `key(axis)`, which grows with its position
 /// along that axis.
 template <class Item>
@@ -48,19 +63,21 @@ struct BuildGroup {
     }
 
     /// Returns the `count` items that have the lowest keys, and the others. No item may be oversized. This is
-    /// Hoare's quickselect. If it is slow to converge it gives up, which only makes the tree a little worse.
-    [[nodiscard]] RAYPICK_NOINLINE std::array<BuildGroup, 2> split_lowest(std::size_t count,
-                                                                          std::size_t axis) const {
-        constexpr int max_rounds = 24;
+    /// Hoare's quickselect. Its first pivots suppose that keys are spread evenly, which saves a third of the
+    /// work when they are. If it is slow to converge it gives up, which only makes the tree a little worse.
+    [[nodiscard]] RAYPICK_NOINLINE std::array<BuildGroup, 2> split_lowest(std::size_t count, std::size_t axis,
+                                                                          KeyRange keys) const {
+        constexpr int guessed_rounds = 4;
+        constexpr int max_rounds = 28;
         std::size_t first = 0;
         std::size_t end = items.size();
         for (int round = 0; first < count && count < end && round < max_rounds; ++round) {
             const std::span<Item> range = items.subspan(first, end - first);
-            const float a = range.front().key(axis);
-            const float b = range[range.size() / 2].key(axis);
-            const float c = range.back().key(axis);
-            const float pivot = greater(lesser(a, b), lesser(greater(a, b), c));
-            if (const std::size_t low = partition(range, axis, pivot); low > 0) {
+            const bool is_guess = round < guessed_rounds;
+            const float pivot =
+                is_guess ? keys.guess(count - first, range.size()) : median_of_three(range, axis);
+            if (const std::size_t low = partition(range, axis, pivot); low > 0 || is_guess) {
+                (first + low <= count ? keys.lo : keys.hi) = pivot;
                 (first + low <= count ? first : end) = first + low;
             } else {
                 // The pivot is the least key, so the items that equal it come next.
@@ -74,6 +91,12 @@ private:
     [[nodiscard]] std::array<BuildGroup, 2> parts(std::size_t low, std::size_t low_oversized) const {
         return {{{items.first(low), low_oversized, depth_budget - 1},
                  {items.subspan(low), oversized - low_oversized, depth_budget - 1}}};
+    }
+
+    static float median_of_three(std::span<const Item> range, std::size_t axis) {
+        const float a = range.front().key(axis);
+        const float b = range[range.size() / 2].key(axis);
+        return greater(lesser(a, b), lesser(greater(a, b), range.back().key(axis)));
     }
 
     /// Moves the low items to the front, and counts them. It has no branch that depends on the data.

@@ -59,7 +59,8 @@ struct alignas(16) CenterItem {
         const auto lane = [](T value) {
             return static_cast<float>(clamped<T>(value, -max_item_coordinate, max_item_coordinate));
         };
-        BaseLanes::of(lane(point.x), lane(point.y), lane(point.z), std::bit_cast<float>(index | item_tag)).store(center.data());
+        BaseLanes::of(lane(point.x), lane(point.y), lane(point.z), std::bit_cast<float>(index | item_tag))
+            .store(center.data());
     }
 
     [[nodiscard]] float key(std::size_t axis) const { return center[axis]; }

@@ -28,9 +28,10 @@ public:
     struct Cut {
         std::size_t axis;
         float mean;
+        KeyRange keys;
     };
 
-    /// The axis and the mean come from a sample.
+    /// The cut comes from a sample.
     RAYPICK_INLINE static Cut cut_of(const Group& group) {
         BuildBox centers = BuildBox::empty();
         BaseLanes sum = BaseLanes::splat(0);
@@ -44,7 +45,8 @@ public:
         }
         const auto [x, y, z, spare] = values_of(centers.hi - centers.lo);
         const auto axis = static_cast<std::size_t>(major_axis(glm::vec3(x, y, z)));
-        return {axis, values_of(sum)[axis] / count};
+        return {
+            axis, values_of(sum)[axis] / count, {values_of(centers.lo)[axis], values_of(centers.hi)[axis]}};
     }
 
 private:
