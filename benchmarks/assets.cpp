@@ -270,7 +270,7 @@ struct CloudPoints {
     static bool kdtree_get_bbox(auto& /*box*/) { return false; }
 };
 
-/// nanoflann builds sooner with larger leaves, and its manual recommends 10 to 50 points in each.
+/// nanoflann builds sooner with larger leaves, so it gets five times its default.
 void build_cloud(benchmark::State& state, CloudPoints::Layout layout) {
     using KdTree = nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<float, CloudPoints>,
                                                        CloudPoints, 3, std::uint32_t>;

@@ -176,3 +176,25 @@ TEMPLATE_TEST_CASE("Through thousands of poses, a skin agrees with a fresh build
     }
     CHECK(hits > 1000);
 }
+
+TEST_CASE("A subtree's box holds the parts that a joint or a morph target leaves behind") {
+    // Smooth weights give tight boxes. The target moves only the upper half, and all one way.
+    const support::RiggedFigure figure(8, 60);
+    std::vector<glm::vec3> lift;
+    for (const glm::vec3& position : figure.model.positions) {
+        lift.emplace_back(0, 0, position.y > 1.1F ? 0.5F : 0);
+    }
+    rp::SkinOptions<float> options = figure.skin();
+    options.morph_targets = {lift};
+    rp::Scene<float> scene;
+    const rp::ObjectId object =
+        test::put(scene, *rp::SkinnedMesh<float>::build(figure.model.view(), options));
+    for (const float bend : {0.0F, 0.7F}) {
+        REQUIRE(scene.set_pose(object, {figure.pose(1, bend), std::array{1 - bend / 0.7F}}));
+        const support::Model posed{test::baked(scene, object, figure.model.view()), figure.model.indices};
+        CHECK(
+            std::count_if(posed.positions.begin(), posed.positions.end(), [&scene](const glm::vec3& vertex) {
+                return rp::triangles_within(rp::Sphere<float>{vertex, 1e-6F}, scene).empty();
+            }) == 0);
+    }
+}
