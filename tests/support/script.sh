@@ -14,7 +14,6 @@ need() {
     ((${#missing[@]})) || return 0
     ((EUID == 0)) || as_root=(sudo)
     echo "dev: installing with apt: ${missing[*]}" >&2
-    as_root+=(flock /var/lib/apt) # another of these scripts may be installing too
     { "${as_root[@]}" apt-get update -qq || true; } >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get -o DPkg::Lock::Timeout=300 install -y -qq --no-install-recommends "${missing[@]}" >&2 ||
