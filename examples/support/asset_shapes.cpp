@@ -47,9 +47,9 @@ AssetShapes::AssetShapes(rp::Scene<float>& scene, const Asset& asset) : scene_(s
     }
 }
 
-rp::ObjectId AssetShapes::add_object(const Instance& instance, const glm::mat4& placement) {
-    const rp::ObjectId object = or_throw(scene_.add_object(
-        shape(instance.mesh), placement * instance.transform, {.style = style(instance.mesh)}));
+rp::ObjectId AssetShapes::add_object(const Instance& instance) {
+    const rp::ObjectId object = or_throw(
+        scene_.add_object(shape(instance.mesh), instance.transform, {.style = style(instance.mesh)}));
     pose(object, instance);
     return object;
 }

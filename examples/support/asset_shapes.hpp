@@ -16,8 +16,7 @@ public:
     /// Its material's sides and mask. Points are three pixels wide, and lines one.
     [[nodiscard]] const raypick::DrawStyle& style(std::size_t mesh) const { return styles_[mesh]; }
 
-    /// `placement` moves the whole asset.
-    raypick::ObjectId add_object(const Instance& instance, const glm::mat4& placement = glm::mat4(1));
+    raypick::ObjectId add_object(const Instance& instance);
     /// Does nothing for a mesh that has no skin or morph target.
     void pose(raypick::ObjectId object, const Instance& instance);
 

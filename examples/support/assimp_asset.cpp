@@ -2,7 +2,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include <glm/gtc/type_ptr.hpp>
+#include <glm/gtc/quaternion.hpp>
+
+#include <raypick/core/matrix.hpp>
 
 #include "support/assimp_material.hpp"
 
@@ -10,7 +12,7 @@ namespace support {
 namespace {
 
 glm::mat4 matrix_of(const aiMatrix4x4& rows) {
-    return glm::transpose(glm::make_mat4(&rows.a1));
+    return raypick::load_matrix(&rows.a1, raypick::Storage::row_major);
 }
 
 class Conversion {

@@ -69,10 +69,9 @@ public:
     }
 
     /// Does what the partial `refit` does, but `triangles` may have new indices, and the mesh may have grown
-    /// or shrunk. Triangles that it has gained or lost at the end need not be listed, but list one that
-    /// has taken the number of another. The time is in
-    /// proportion to the number that have changed, apart from the first call and from now and then growing an
-    /// array.
+    /// or shrunk. Triangles that it has gained or lost at the end need not be listed, but list one that has
+    /// taken the number of another. The time is in proportion to the number that have changed, except on the
+    /// first call and when the tree moves to a larger array.
     Result<Refit> update(const MeshView<T>& mesh, std::span<const std::uint32_t> triangles) {
         return detail::MeshTreeEdits<T>::update(tree_, mesh, triangles);
     }

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
+#include <raypick/detail/mesh_tree/leaves.hpp>
 #include <raypick/detail/tree/buffer.hpp>
-#include <raypick/detail/tree/node.hpp>
 
 namespace raypick::detail {
 
@@ -20,7 +20,11 @@ public:
     [[nodiscard]] std::uint32_t operator[](std::uint32_t element) const {
         return element < first_ ? no_index : leaves_[element - first_];
     }
-    void set(std::uint32_t element, std::uint32_t leaf) { leaves_[element - first_] = leaf; }
+    void set(const LeafElements& elements, std::uint32_t leaf) {
+        for (unsigned lane = 0; lane < elements.count(); ++lane) {
+            leaves_[elements.primitives[lane] - first_] = leaf;
+        }
+    }
 
     /// Makes the map for the elements from `first` up to `end`, all in no leaf.
     RAYPICK_LAZY
@@ -36,7 +40,7 @@ public:
         deferred<Lazy>(leaves_).resize(end - first_, no_index);
     }
 
-    /// Drops the first elements once half of the map is such that will never be in a leaf again.
+    /// Drops the entries before the oldest point, once they are more than half of the map. It is for a cloud.
     RAYPICK_LAZY
     void forget_oldest() {
         while (gone_ < leaves_.size() && leaves_[gone_] == no_index) {

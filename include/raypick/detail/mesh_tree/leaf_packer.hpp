@@ -70,6 +70,27 @@ private:
     std::uint64_t last_start_ = 0;
 };
 
+/// The caller's indices of the vertices of a leaf that was packed from a mesh, and is not empty.
+struct LeafSources {
+    std::array<std::array<std::size_t, 3>, leaf_capacity> of_triangle;
+    /// Where vertices share a lane by position, this has one of them.
+    std::array<std::size_t, leaf_capacity> of_lane;
+
+    template <Scalar T>
+    RAYPICK_INLINE LeafSources(const TriangleLeaf<T>& leaf,
+                               const MeshView<T>& mesh) {  // uninitialised: filled below
+        const unsigned count = leaf.count();
+        of_lane.fill((*mesh.vertices(leaf.primitives[0]))[0]);
+        for (unsigned lane = 0; lane < count; ++lane) {
+            const auto corners = *mesh.vertices(leaf.primitives[lane]);
+            RAYPICK_UNROLL
+            for (std::size_t corner = 0; corner < 3; ++corner) {
+                of_lane[leaf.corners[corner][lane]] = of_triangle[lane][corner] = corners[corner];
+            }
+        }
+    }
+};
+
 /// Which vertices of a leaf may be stored as one.
 enum class Sharing {
     by_index,

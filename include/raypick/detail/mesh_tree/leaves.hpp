@@ -76,6 +76,8 @@ struct TriangleLeaf : LeafVertices<T> {
 
     [[nodiscard]] RAYPICK_INLINE LeafElements elements() const { return {&corners, primitives.data(), used}; }
     [[nodiscard]] unsigned count() const { return elements().count(); }
+    /// Makes it hold no elements.
+    void clear() { *this = {}; }
 
     [[nodiscard]] RAYPICK_INLINE Triangle<T> triangle(unsigned lane) const {
         return {this->vertex(corners[0][lane]), this->vertex(corners[1][lane]),
@@ -103,6 +105,9 @@ struct PointLeaf : LeafVertices<T> {
         return {&own_lanes, primitives.data(),
                 primitives.back() >= is_partial ? primitives.back() & all : all};
     }
+
+    /// Makes it hold no elements.
+    void clear() { finish(0); }
 
     /// Completes a leaf whose first `count` lanes are set.
     RAYPICK_INLINE void finish(unsigned count) {

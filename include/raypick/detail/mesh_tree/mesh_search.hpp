@@ -18,8 +18,8 @@ struct BestLanes {
     }
 };
 
-/// Reads the nodes and leaves of a tree as they are stored. A posed mesh has a reader of its own, whose
-/// results last only until the next, and so do not suit `find_one`.
+/// Reads the nodes and leaves of a tree as they are stored. A posed mesh has a reader of its own, which
+/// overwrites each leaf with the next. That does not suit `find_one`, which keeps the best leaf.
 struct StoredReader {
     template <Scalar T>
     RAYPICK_INLINE static const Node<T>* nodes(const MeshArrays<T>& tree) {

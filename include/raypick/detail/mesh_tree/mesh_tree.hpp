@@ -25,12 +25,13 @@ struct Count {
     ~Count() = default;
 };
 
-/// All of a tree of triangles, segments or points but its leaves. A tree with no leaves has no nodes. A build
-/// fills only `nodes` of the `DynamicTree`, and `make_maps` fills the rest when an edit first needs it.
-template <Scalar T>
+/// A tree of triangles, segments or points. One with no leaves has no nodes. A build fills only `nodes` of
+/// the `DynamicTree`, and `make_maps` fills the rest when an edit first needs it.
+template <Scalar T, class Leaf>
 struct ElementTree : DynamicTree<T> {
     using DynamicTree<T>::DynamicTree;
 
+    Buffer<Leaf> leaves{this->allocator()};
     Count element_count;  ///< This includes those that are in no leaf, as they are erased or not finite.
     Winding front_face = Winding::counter_clockwise;
     double cost_when_built = 1;
@@ -39,6 +40,13 @@ struct ElementTree : DynamicTree<T> {
 
     [[nodiscard]] Aabb<T> bounds() const { return this->nodes.empty() ? Aabb<T>{} : this->nodes[0].bounds(); }
     [[nodiscard]] std::size_t size() const { return element_count.value; }
+    [[nodiscard]] std::size_t used_leaf_count() const { return leaves.size() - free_leaves.size(); }
+
+    [[nodiscard]] std::size_t heap_bytes() const {
+        return bytes_held(this->nodes) + bytes_held(leaves) + bytes_held(this->stats) +
+               bytes_held(this->free_nodes) + bytes_held(this->leaf_slots) + leaf_of_element.heap_bytes() +
+               bytes_held(free_leaves);
+    }
 
     /// Returns the SAH cost: how many boxes a random line through the bounds is expected to meet.
     [[nodiscard]] double cost() const {
@@ -67,25 +75,10 @@ private:
     }
 };
 
-template <Scalar T, class Leaf>
-struct TreeWithLeaves : ElementTree<T> {
-    using ElementTree<T>::ElementTree;
-
-    Buffer<Leaf> leaves{this->allocator()};
-
-    [[nodiscard]] std::size_t used_leaf_count() const { return leaves.size() - this->free_leaves.size(); }
-
-    [[nodiscard]] std::size_t heap_bytes() const {
-        return bytes_held(this->nodes) + bytes_held(leaves) + bytes_held(this->stats) +
-               bytes_held(this->free_nodes) + bytes_held(this->leaf_slots) +
-               this->leaf_of_element.heap_bytes() + bytes_held(this->free_leaves);
-    }
-};
-
 template <Scalar T>
-using MeshTree = TreeWithLeaves<T, TriangleLeaf<T>>;
+using MeshTree = ElementTree<T, TriangleLeaf<T>>;
 template <Scalar T>
-using CloudTree = TreeWithLeaves<T, PointLeaf<T>>;
+using CloudTree = ElementTree<T, PointLeaf<T>>;
 
 /// What a ray reads of a mesh's tree. It is valid until the tree changes.
 template <Scalar T>

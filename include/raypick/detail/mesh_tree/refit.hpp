@@ -143,24 +143,15 @@ private:
     bool move_vertices(TriangleLeaf<T>& leaf) const {
         const VertexView<Vec3<T>> positions = mesh_.positions();
         const unsigned count = leaf.count();
-        std::array<std::array<std::size_t, 3>, leaf_capacity> vertices;  // uninitialised: filled below
-        std::array<std::size_t, leaf_capacity> sources;
-        sources.fill((*mesh_.vertices(leaf.primitives[0]))[0]);
-        for (unsigned lane = 0; lane < count; ++lane) {
-            const auto corners = *mesh_.vertices(leaf.primitives[lane]);
-            RAYPICK_UNROLL
-            for (std::size_t corner = 0; corner < 3; ++corner) {
-                sources[leaf.corners[corner][lane]] = vertices[lane][corner] = corners[corner];
-            }
-        }
+        const LeafSources sources(leaf, mesh_);
         for (unsigned lane = 0; lane < leaf_capacity; ++lane) {
-            leaf.set_vertex(lane, positions[sources[lane]]);
+            leaf.set_vertex(lane, positions[sources.of_lane[lane]]);
         }
         for (unsigned lane = 0; lane < count; ++lane) {
             RAYPICK_UNROLL
             for (std::size_t corner = 0; corner < 3; ++corner) {
-                const std::size_t source = sources[leaf.corners[corner][lane]];
-                const std::size_t vertex = vertices[lane][corner];
+                const std::size_t source = sources.of_lane[leaf.corners[corner][lane]];
+                const std::size_t vertex = sources.of_triangle[lane][corner];
                 if (source != vertex && !has_same_bits(positions[source], positions[vertex])) {
                     return false;
                 }

@@ -17,13 +17,13 @@ namespace raypick::detail {
 
 /// Returns whether a new build is quicker than finding the leaves of so many changed elements.
 template <Scalar T, class Leaf>
-bool is_better_rebuilt(const TreeWithLeaves<T, Leaf>& tree, std::size_t changed_count) {
+bool is_better_rebuilt(const ElementTree<T, Leaf>& tree, std::size_t changed_count) {
     return tree.nodes.empty() || changed_count > tree.used_leaf_count();
 }
 
 /// Makes the maps from elements to leaves and from leaves to nodes, unless the tree has them.
 template <Scalar T, class Leaf>
-void make_maps(TreeWithLeaves<T, Leaf>& tree) {
+void make_maps(ElementTree<T, Leaf>& tree) {
     if (!tree.leaf_of_element.empty()) {
         return;
     }
@@ -39,10 +39,7 @@ void make_maps(TreeWithLeaves<T, Leaf>& tree) {
     }
     tree.leaf_of_element.reset(first, tree.size());
     for (std::uint32_t leaf = 0; leaf < tree.leaves.size(); ++leaf) {
-        const LeafElements elements = tree.leaves[leaf].elements();
-        for (unsigned lane = 0; lane < elements.count(); ++lane) {
-            tree.leaf_of_element.set(elements.primitives[lane], leaf);
-        }
+        tree.leaf_of_element.set(tree.leaves[leaf].elements(), leaf);
     }
 }
 
@@ -68,7 +65,7 @@ struct LooseElement {
 template <Scalar T, class Leaf>
 class TreeUpdater {
 public:
-    explicit TreeUpdater(TreeWithLeaves<T, Leaf>& tree) : tree_(tree) { make_maps(tree); }
+    explicit TreeUpdater(ElementTree<T, Leaf>& tree) : tree_(tree) { make_maps(tree); }
 
     /// Opens the leaf of an element, which `gather` must then leave out.
     void remove(std::uint32_t element) {
@@ -195,8 +192,8 @@ private:
         tree_.leaf_of_element.resize(greater(tree_.size(), element_count));
         DynamicTreeEditor<T> editor(tree_);
         for (const std::uint32_t leaf : opened_) {
-            point_elements_at(no_index, tree_.leaves[leaf]);
-            tree_.leaves[leaf] = {};
+            tree_.leaf_of_element.set(tree_.leaves[leaf].elements(), no_index);
+            tree_.leaves[leaf].clear();
             tree_.free_leaves.push_back(leaf);
             editor.remove(leaf);
         }
@@ -209,22 +206,17 @@ private:
             }
             const std::uint32_t index = tree_.free_leaves.back();
             tree_.free_leaves.pop_back();
-            point_elements_at(index, tree_.leaves[index] = leaf);
+            tree_.leaves[index] = leaf;
+            tree_.leaf_of_element.set(leaf.elements(), index);
             editor.set(index, with_margin(leaf.bounds()));
         }
         if (tree_.nodes[0].used == 0) {
-            tree_ = TreeWithLeaves<T, Leaf>(tree_.allocator());
+            tree_ = ElementTree<T, Leaf>(tree_.allocator());
             tree_.element_count.value = element_count;
         }
     }
 
-    void point_elements_at(std::uint32_t index, const Leaf& leaf) {
-        for (unsigned lane = 0; lane < leaf.elements().count(); ++lane) {
-            tree_.leaf_of_element.set(leaf.primitives[lane], index);
-        }
-    }
-
-    TreeWithLeaves<T, Leaf>& tree_;
+    ElementTree<T, Leaf>& tree_;
     Deferred<std::vector<std::uint32_t>, T> opened_;
     std::uint32_t nearby_ = no_index;  ///< The leaf that was opened last.
     std::vector<LooseElement<T>> loose_;

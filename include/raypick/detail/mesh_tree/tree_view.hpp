@@ -37,7 +37,7 @@ class TreeView {
 public:
     TreeView() = default;
     template <class Leaf>
-    explicit TreeView(const TreeWithLeaves<T, Leaf>& tree, const Deformer<T>* deformer = nullptr)
+    explicit TreeView(const ElementTree<T, Leaf>& tree, const Deformer<T>* deformer = nullptr)
         : nodes_(tree.nodes.empty() ? nullptr : tree.nodes.data()),
           leaves_(tree.leaves.data()),
           deformer_(deformer),

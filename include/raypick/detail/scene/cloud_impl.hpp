@@ -41,10 +41,8 @@ private:
         }
         std::vector<Vec3<T>> kept;
         Deferred<std::vector<std::uint32_t>, T> numbers;
-        for (std::uint32_t index = 0; index < tree_.leaves.size(); ++index) {
-            const PointLeaf<T>& leaf = tree_.leaves[index];
-            const bool is_free = !tree_.leaf_slots.empty() && !tree_.contains(index);
-            for (unsigned lane = 0; !is_free && lane < leaf.elements().count(); ++lane) {
+        for (const PointLeaf<T>& leaf : tree_.leaves) {
+            for (unsigned lane = 0; lane < leaf.elements().count(); ++lane) {
                 // A number before the first erased one wraps round to one after the last.
                 const std::uint32_t nth = leaf.primitives[lane] - (erased_.empty() ? 0 : erased_.front());
                 if (nth >= is_erased.size() || !is_erased[nth]) {

@@ -152,7 +152,7 @@ Result<void> read_concrete_shape(const SceneStore<T>& scene, ShapeId id, Read& r
 /// Implements `Scene::edit_shape`. `change` is read once `edit` has returned.
 template <class S, Scalar T, class Edit>
 Result<void> edit_concrete_shape(SceneStore<T>& scene, ShapeId id, Edit& edit,
-                                 const ShapeChange& change = {}) {
+                                 const ShapeChange& change = {.drops_poses = SkinnedShape<S>}) {
     const Result<AnyShape*> found = scene.find_shape(id, &type_tag<S>);
     if (!found) {
         return found.error();

@@ -60,8 +60,8 @@ template <Scalar T>
 struct ObjectTree : DynamicTree<T> {
     using DynamicTree<T>::DynamicTree;
 
-    Array<std::uint32_t> unbounded{
-        this->allocator()};  ///< The objects that are too large for a box, as a plane is.
+    /// The objects that are too large for a box, as a plane is.
+    Array<std::uint32_t> unbounded{this->allocator()};
     PixelReach reach{this->allocator()};
 
     [[nodiscard]] bool empty() const {

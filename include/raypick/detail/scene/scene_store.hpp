@@ -166,8 +166,8 @@ private:
     ObjectTree<T> center_tree_{allocator_};
     /// The number of each object's group. It grows only when one is set, so a scene with none pays nothing.
     Deferred<Array<std::optional<std::uint64_t>>, T> groups_{allocator_};
-    Deferred<Array<OwnedShape>, T> poses_{
-        allocator_};  ///< The posed shape of each object. It grows in the same way.
+    /// The posed shape of each object. It grows in the same way.
+    Deferred<Array<OwnedShape>, T> poses_{allocator_};
     std::size_t masked_count_ = 0;
     std::size_t ordered_count_ = 0;
     SceneStamp stamp_;

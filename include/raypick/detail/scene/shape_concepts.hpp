@@ -22,6 +22,11 @@ concept TreeShape = requires(const S& shape) {
 };
 
 template <class S>
+concept SkinnedShape = requires(const S& shape) {
+    detail_skin(shape);
+};
+
+template <class S>
 concept PrimitiveShape = requires(const S& shape) {
     primitive_bounds(shape);
 };

@@ -68,6 +68,8 @@ struct ShapeChange {
     bool keeps_elements = false;
     /// The elements that have moved. If it is omitted, all of them may have.
     std::optional<std::span<const std::uint32_t>> moved = {};
+    /// Whether it is a skinned mesh. An edit can only replace that by another, which the poses may not fit.
+    bool drops_poses = false;
 };
 
 /// A face's index is its rank among the caller's numbers for the faces.
@@ -82,8 +84,8 @@ public:
     Array<std::uint32_t> face_index{allocator};  ///< The face of each element.
     /// For each element, its leaf times `leaf_capacity` plus its lane. It is `no_index` if it is not finite.
     Array<std::uint32_t> leaf_lanes{allocator};
-    Array<std::uint32_t> leaf_faces{
-        allocator};  ///< For each leaf, its face, or `no_index` if it has several.
+    /// For each leaf, its face, or `no_index` if it has several.
+    Array<std::uint32_t> leaf_faces{allocator};
     /// For each face, its centre or, if that is loose, the nearest point to it.
     Array<Anchor> centers{allocator};
 
@@ -126,8 +128,8 @@ protected:
     explicit ShapeFaces(AllocatorView from) : allocator(from) {}
 
     Array<std::uint32_t> by_face_{allocator};  ///< The elements, sorted by face.
-    Array<std::uint32_t> face_starts_{
-        allocator};  ///< Where each face starts in that, and where the last ends.
+    /// Where each face starts in that, and where the last ends.
+    Array<std::uint32_t> face_starts_{allocator};
     Array<std::uint32_t> by_half_edge_{allocator};  ///< The indices of `links`, sorted by half-edge.
 };
 

@@ -23,7 +23,7 @@ public:
         skin_.morph_sizes.resize(options_.morph_targets.size());
         skin_.leaf_ranges.reserve(skin_.tree.leaves.size());
         for (const TriangleLeaf<T>& leaf : skin_.tree.leaves) {
-            const std::array<std::size_t, leaf_capacity> vertices = vertices_of(leaf);
+            const std::array<std::size_t, leaf_capacity> vertices = LeafSources(leaf, mesh_).of_lane;
             SkinRanges ranges{skin_.joint_boxes.size(), 0, skin_.morph_boxes.size(), 0};
             if (Result<void> added = add_joints(leaf, vertices); !added || !(added = add_morphs(vertices))) {
                 return added.error();
@@ -46,8 +46,13 @@ public:
             ranges.end_morph =
                 merge(node, skin_.morph_boxes, &SkinRanges::first_morph, &SkinRanges::end_morph);
         }
-        // A copy has no spare capacity.
-        return Result<Skin<T>>(skin_);
+        // A copy has no spare capacity. `shrink_to_fit` may do nothing in a build without exceptions.
+        const auto trim = []<class Vector>(Vector& grown) { grown = Vector(grown); };
+        trim(skin_.joint_boxes);
+        trim(skin_.weights);
+        trim(skin_.morph_boxes);
+        trim(skin_.displacements);
+        return std::move(skin_);
     }
 
 private:
@@ -60,19 +65,6 @@ private:
     static Error too_short(const char* view, std::size_t nth, std::size_t size, std::size_t vertex) {
         return make_error(ErrorCode::out_of_range,
                           {view, nth, " are for ", size, " vertices, but the mesh uses vertex ", vertex});
-    }
-
-    /// Returns the caller's vertex in each lane of a leaf.
-    [[nodiscard]] std::array<std::size_t, leaf_capacity> vertices_of(const TriangleLeaf<T>& leaf) const {
-        std::array<std::size_t, leaf_capacity> vertices{};
-        vertices.fill((*mesh_.vertices(leaf.primitives[0]))[0]);
-        for (unsigned lane = 0; lane < leaf.count(); ++lane) {
-            const auto corners = *mesh_.vertices(leaf.primitives[lane]);
-            for (std::size_t corner = 0; corner < 3; ++corner) {
-                vertices[leaf.corners[corner][lane]] = corners[corner];
-            }
-        }
-        return vertices;
     }
 
     Result<void> read_influences(std::size_t vertex, std::uint32_t lane) {

@@ -119,15 +119,12 @@ void SceneStore<T>::update_shape(ShapeId id, const ShapeChange& change) {
             ? record.faces->follow(change)
             : replace_faces(record, {});
     }
-    // A skinned mesh can only have been replaced by another, which the poses may not fit.
-    bool had_poses = false;
-    for (std::size_t i = 0; !poses_.empty() && i < record.objects.size(); ++i) {
-        if (record.objects[i] < poses_.size() && poses_[record.objects[i]].get() != nullptr) {
-            drop_pose(record.objects[i]);
-            had_poses = true;
+    if (change.drops_poses) {
+        for (const std::uint32_t index : record.objects) {
+            drop_pose(index);
         }
     }
-    if (had_poses ||
+    if (change.drops_poses ||
         !std::equal(before.begin(), before.end(), record.shape->sub_boxes.begin(),
                     record.shape->sub_boxes.end()) ||
         centers_before != loose_center_bounds(*record.shape.get())) {

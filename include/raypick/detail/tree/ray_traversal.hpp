@@ -121,8 +121,8 @@ struct ChildrenHit {
 
 /// Calls `visitor.visit<Lanes>(leaf)` for each leaf that a ray may meet by `visitor.t_max()`, until it
 /// returns false. `visitor.prefetch(child)` is called for a child before it is visited. `start` is the root,
-/// or a node that holds all of the tree that the ray can meet. `nodes[index]` need stay valid only until the
-/// next.
+/// or a node that holds all of the tree that the ray can meet. It uses only the last node that it has read
+/// from `nodes`.
 template <class Lanes, Scalar T, class Nodes, class Visitor>
 RAYPICK_INLINE void traverse_ray(Nodes nodes, const Node<T>& start, const WideSlabs<Lanes, T>& slabs,
                                  Visitor& visitor) {

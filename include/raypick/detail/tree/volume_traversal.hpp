@@ -10,7 +10,7 @@ namespace raypick::detail {
 
 /// Calls `visit(leaf)` for each leaf whose box has a `distance_to(box)` within `limit`, nearer boxes first.
 /// `limit` may shrink during the walk. The depth of a tree is bounded, and so is this recursion.
-/// `nodes[index]` need stay valid only until the next.
+/// It uses only the last node that it has read from `nodes`.
 template <class Nodes, class Distance, class Visit>
 void traverse_volume(const Nodes& nodes, Distance& distance_to, Visit& visit, const double& limit,
                      std::uint32_t index = 0) {
