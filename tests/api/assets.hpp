@@ -1,6 +1,8 @@
 #pragma once
 
+#if __has_include(<memory_resource>)
 #include <memory_resource>
+#endif
 
 #include "common.hpp"
 
@@ -76,6 +78,7 @@ void use_skins() {
 }
 
 inline void use_allocators() {
+#if __has_include(<memory_resource>)  // libc++ 15 has none
     std::pmr::monotonic_buffer_resource arena;
     const rp::AllocatorView allocator = arena;
     allocator.deallocate(allocator.allocate(8, 8), 8, 8);
@@ -90,4 +93,5 @@ inline void use_allocators() {
     scene.add_shape(*rp::Heightfield::build(samples, {4, 2}, {.allocator = arena}));
     scene.add_shape(rp::SampledGrid(*rp::SampledGridView<float>::create(samples, {2, 2, 2}), arena));
     EXPECT(scene.shape_count() == 5);
+#endif
 }

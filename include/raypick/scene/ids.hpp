@@ -35,7 +35,14 @@ struct GroupId {
     std::optional<std::uint64_t> number = {};  ///< The number that was given to `Scene::set_group`.
     ObjectId object = {};                      ///< The object, if there is no number.
 
-    friend constexpr auto operator<=>(const GroupId&, const GroupId&) = default;
+    friend constexpr bool operator==(const GroupId&, const GroupId&) = default;
+    /// This is the default order, spelt out because `std::optional` has no `<=>` in libc++ 15.
+    friend constexpr std::strong_ordering operator<=>(const GroupId& a, const GroupId& b) {
+        if (a.number == b.number) {
+            return a.object <=> b.object;
+        }
+        return a.number < b.number ? std::strong_ordering::less : std::strong_ordering::greater;
+    }
 };
 
 /// A moment in the life of one scene, from `Scene::stamp`. It tells which objects have been added since.

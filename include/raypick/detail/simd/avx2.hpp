@@ -5,18 +5,6 @@
 
 #include <raypick/detail/simd/sse2.hpp>
 
-// Run-time dispatch does not depend on the -m flags, so that files with different flags define it alike.
-// Windows has none, since GCC cannot align the stack for AVX registers there.
-#if defined(RAYPICK_NO_SIMD)
-#elif defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32) && !defined(RAYPICK_NO_DISPATCH)
-#define RAYPICK_HAS_AVX2 1
-#define RAYPICK_DISPATCHES_AVX2 1
-#define RAYPICK_AVX2_TARGET __attribute__((target("avx2,fma,bmi,popcnt")))
-#elif defined(__AVX2__) && (defined(__FMA__) || (defined(_MSC_VER) && !defined(__clang__)))
-#define RAYPICK_HAS_AVX2 1
-#define RAYPICK_AVX2_TARGET
-#endif
-
 #ifdef RAYPICK_HAS_AVX2
 
 #include <cstdint>
@@ -29,6 +17,9 @@
 #else
 #define RAYPICK_AVX2(builtin, intrinsic) intrinsic
 #include <immintrin.h>
+#endif
+#if defined(RAYPICK_DISPATCHES_AVX2) && !defined(__GNUC__)
+#include <intrin.h>
 #endif
 
 namespace raypick::detail::avx2 {
@@ -160,9 +151,27 @@ RAYPICK_AVX2_TARGET inline Lanes blend(unsigned bits, const Lanes& a, const Lane
                          _mm256_blendv_ps(b.v, a.v, _mm256_castsi256_ps(signs)))};
 }
 
-#ifdef RAYPICK_DISPATCHES_AVX2
+#if defined(RAYPICK_DISPATCHES_AVX2) && defined(__GNUC__)
 inline bool is_supported() {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi");
+}
+#elif defined(RAYPICK_DISPATCHES_AVX2)
+inline bool is_supported() {
+    static const bool answer = [] {
+        const auto has = [](int leaf, int in_register, unsigned bits) {
+            int registers[4] = {};  // EAX, EBX, ECX and EDX
+            __cpuid(registers, 0);
+            const bool has_leaf = registers[0] >= leaf;
+            __cpuidex(registers, leaf, 0);
+            return has_leaf && (static_cast<unsigned>(registers[in_register]) & bits) == bits;
+        };
+        constexpr unsigned fma_osxsave_and_avx = 1U << 12U | 1U << 27U | 1U << 28U;
+        constexpr unsigned bmi_and_avx2 = 1U << 3U | 1U << 5U;
+        constexpr unsigned saves_xmm_and_ymm = 6;  // The operating system must keep the registers too.
+        return has(1, 2, fma_osxsave_and_avx) && has(7, 1, bmi_and_avx2) &&
+               (_xgetbv(0) & saves_xmm_and_ymm) == saves_xmm_and_ymm;
+    }();
+    return answer;
 }
 #endif
 

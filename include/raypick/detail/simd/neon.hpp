@@ -1,8 +1,9 @@
 // Implements the SIMD interface of portable.hpp for four floats, with NEON on AArch64.
 #pragma once
 
-#if defined(__aarch64__) && defined(__ARM_NEON) && !defined(__AARCH64EB__) && !defined(RAYPICK_NO_SIMD)
-#define RAYPICK_HAS_NEON 1
+#include <raypick/detail/simd/targets.hpp>
+
+#ifdef RAYPICK_HAS_NEON
 
 #include <cstdint>
 
@@ -52,21 +53,47 @@ struct Lanes {
     }
     friend Lanes rough_reciprocal(Lanes a) { return splat(1) / a; }
     friend Lanes rounded(Lanes a) {
+#if defined(__GNUC__) || defined(__clang__)
         __asm__("" : "+w"(a.v));
+#else
+        const volatile std::uint32_t all_bits = ~0U;  // MSVC has no asm, and cannot see through this mask
+        a.v = vreinterpretq_f32_u32(vandq_u32(vreinterpretq_u32_f32(a.v), vdupq_n_u32(all_bits)));
+#endif
         return a;
     }
-    friend unsigned is_less(Lanes a, Lanes b) { return bits(vcltq_f32(a.v, b.v)); }
-    friend unsigned is_at_most(Lanes a, Lanes b) { return bits(vcleq_f32(a.v, b.v)); }
-    friend Lanes operator/(Lanes a, Lanes b) { return {vdivq_f32(a.v, b.v)}; }
+    friend unsigned is_less(Lanes a, Lanes b) {
+        return bits(vcltq_f32(a.v, b.v));
+    }
+    friend unsigned is_at_most(Lanes a, Lanes b) {
+        return bits(vcleq_f32(a.v, b.v));
+    }
+    friend Lanes operator/(Lanes a, Lanes b) {
+        return {vdivq_f32(a.v, b.v)};
+    }
     friend Lanes blend(unsigned bits, Lanes a, Lanes b) {
-        return {vbslq_f32(vtstq_u32(vdupq_n_u32(bits), uint32x4_t{1, 2, 4, 8}), a.v, b.v)};
+        return {vbslq_f32(vtstq_u32(vdupq_n_u32(bits), lane_bits()), a.v, b.v)};
     }
 
-    static Lanes of(float x, float y, float z, float spare = 0) { return {float32x4_t{x, y, z, spare}}; }
-    friend Lanes greatest(Lanes a) { return splat(vmaxvq_f32(a.v)); }
+    static Lanes of(float x, float y, float z, float spare = 0) {
+#if defined(__GNUC__) || defined(__clang__)
+        return {float32x4_t{x, y, z, spare}};
+#else
+        const float values[] = {x, y, z,
+                                spare};  // MSVC's vectors are unions, so braces would set other members
+        return load(values);
+#endif
+    }
+    friend Lanes greatest(Lanes a) {
+        return splat(vmaxvq_f32(a.v));
+    }
 
 private:
-    static unsigned bits(uint32x4_t mask) { return vaddvq_u32(vandq_u32(mask, uint32x4_t{1, 2, 4, 8})); }
+    static uint32x4_t lane_bits() {
+        return vcombine_u32(vcreate_u32(0x200000001), vcreate_u32(0x800000004));
+    }
+    static unsigned bits(uint32x4_t mask) {
+        return vaddvq_u32(vandq_u32(mask, lane_bits()));
+    }
 };
 
 }  // namespace raypick::detail::neon

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <raypick/detail/compiler.hpp>
+#include <raypick/detail/simd/targets.hpp>
 
-#if (defined(__SSE2__) || defined(_M_X64)) && !defined(RAYPICK_NO_SIMD)
-#define RAYPICK_HAS_SSE2 1
+#ifdef RAYPICK_HAS_SSE2
 
 #include <cstdint>
 #include <cstring>
