@@ -37,7 +37,7 @@ if(EXISTS ${embree_config}/../../libstdc++.so.6)
   target_link_libraries(benchmarks PRIVATE ${embree_config}/../../libstdc++.so.6)
 endif()
 
-if(TARGET raypick_gpu)
+if(vulkan IN_LIST raypick_apis)
   target_link_libraries(benchmarks PRIVATE raypick_gpu)
   set_source_files_properties(gpu.cpp PROPERTIES COMPILE_DEFINITIONS RAYPICK_HAS_GPU)
 endif()

@@ -11,12 +11,12 @@ raypick_example(lasso)
 target_link_libraries(lasso PRIVATE raypick::compiled)
 raypick_example(sculpt)
 
-if(TARGET raypick_gpu)
-  foreach(api opengl vulkan)
-    add_executable(${api} ${api}.cpp)
-    target_link_libraries(${api} PRIVATE raypick_gpu)
-  endforeach()
-endif()
+# A target may not share its name with a library that it links, such as d3d11.
+foreach(api IN LISTS raypick_apis)
+  add_executable(example_${api} ${api}.cpp)
+  set_target_properties(example_${api} PROPERTIES OUTPUT_NAME ${api})
+  target_link_libraries(example_${api} PRIVATE raypick_gpu raypick::compiled)
+endforeach()
 
 if(RAYPICK_GPU)
   add_subdirectory(editor)

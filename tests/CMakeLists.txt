@@ -85,15 +85,7 @@ endfunction()
 set(test_files TEST_FILES="${CMAKE_CURRENT_SOURCE_DIR}/examples/files/")
 find_path(RAYPICK_ASSIMP_MODELS glTF2 PATHS /usr/share/assimp/models DOC "The folder of Assimp's test models")
 
-# drivers/ runs on real OpenGL and Vulkan drivers.
-if(TARGET raypick_gpu AND TARGET assimp::assimp)
-  raypick_test(drivers drivers)
-  target_link_libraries(test_drivers PRIVATE raypick_gpu raypick_assets)
-  target_compile_definitions(test_drivers PRIVATE ASSIMP_MODELS="${RAYPICK_ASSIMP_MODELS}")
-  set_tests_properties(drivers PROPERTIES LABELS gpu SKIP_RETURN_CODE 77 COST 100)
-else()
-  raypick_skipped_test(drivers gpu "Assimp, libepoxy, Vulkan or glslangValidator")
-endif()
+add_subdirectory(drivers)
 
 # editor/ works the editor example with real pointer events.
 find_program(RAYPICK_XVFB Xvfb)
@@ -121,6 +113,9 @@ if(RAYPICK_TEST_FLAGS AND NOT MSVC AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME misuse_cpp17 COMMAND ${CMAKE_COMMAND}
     "-DCOMMAND=${CMAKE_CXX_COMPILER};-std=c++17;-fsyntax-only;-I$<JOIN:${includes},;-I>"
     -DREFERENCE=${PROJECT_SOURCE_DIR}/docs/reference.md -P ${CMAKE_CURRENT_SOURCE_DIR}/misuse/cpp17.cmake)
+  add_test(NAME instruction_sets COMMAND ${CMAKE_COMMAND} -DCOMPILER=${CMAKE_CXX_COMPILER}
+    -DHEADER=${PROJECT_SOURCE_DIR}/include/raypick/detail/simd/targets.hpp
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/portability/instruction_sets.cmake)
   add_test(NAME misuse_link COMMAND ${CMAKE_COMMAND}
     "-DCOMMAND=${CMAKE_CXX_COMPILER};-std=c++20;-I$<JOIN:${includes},;-I>"
     -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/packaging/main.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/misuse/link.cmake)

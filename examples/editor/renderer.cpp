@@ -1,4 +1,3 @@
-#include <stdexcept>
 #include <string>
 #include <utility>
 
@@ -6,6 +5,7 @@
 
 #include "editor/renderer.hpp"
 #include "editor/shaders.hpp"
+#include "support/gpu/gl_program.hpp"
 
 namespace editor {
 namespace {
@@ -17,25 +17,8 @@ const glm::mat4 world_to_shadow = glm::ortho(-10.0F, 10.0F, -10.0F, 10.0F, -20.0
                                   glm::lookAt(toward_sun, glm::vec3(0), glm::vec3(0, 1, 0));
 
 GLuint link_program(const std::string& fragment) {
-    const GLuint program = glCreateProgram();
-    std::string log(2048, '\0');
-    for (const GLenum stage : std::array<GLenum, 2>{GL_VERTEX_SHADER, GL_FRAGMENT_SHADER}) {
-        const std::array sources{"#version 330 core\n", stage == GL_VERTEX_SHADER ? "" : shaders::cut_out,
-                                 stage == GL_VERTEX_SHADER ? shaders::vertex : fragment.c_str()};
-        const GLuint shader = glCreateShader(stage);
-        glShaderSource(shader, 3, sources.data(), nullptr);
-        glCompileShader(shader);
-        glGetShaderInfoLog(shader, static_cast<GLsizei>(log.size()), nullptr, log.data());
-        glAttachShader(program, shader);
-        glDeleteShader(shader);
-    }
-    GLint is_linked = 0;
-    glLinkProgram(program);
-    glGetProgramiv(program, GL_LINK_STATUS, &is_linked);
-    if (is_linked == 0) {
-        throw std::runtime_error("a shader did not build: " + log);
-    }
-    return program;
+    const std::string version = "#version 330 core\n";
+    return support::link_program(version + shaders::vertex, version + shaders::cut_out + fragment);
 }
 
 glm::mat4 moved_to(const glm::vec3& position) {

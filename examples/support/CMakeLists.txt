@@ -23,6 +23,7 @@ endif()
 set_target_properties(raypick_files raypick_assets PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(third_party.cpp third_party_reader.cpp PROPERTIES COMPILE_OPTIONS -w SKIP_UNITY_BUILD_INCLUSION ON)
 
+set(raypick_apis "" CACHE INTERNAL "")
 if(RAYPICK_GPU)
   add_subdirectory(gpu)
 endif()

@@ -1,5 +1,5 @@
-// Includes all of raypick except the opt-in headers: gpu/opengl.hpp, gpu/vulkan.hpp, implementation.hpp,
-// print.hpp and threads.hpp.
+// Includes all of raypick except the opt-in headers: those in gpu/ that are named after an API,
+// implementation.hpp, print.hpp and threads.hpp.
 #pragma once
 
 // The `min` and `max` macros of windows.h break some standard libraries, and others undefine them.

@@ -11,3 +11,10 @@ target_link_libraries(test_api_separate PRIVATE raypick::compiled raypick_warnin
 target_compile_options(test_api_separate PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 set_target_properties(test_api_separate PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # lint it once
 add_test(NAME api_separate COMMAND test_api_separate)
+
+# It also uses the backend of each graphics API that is installed.
+foreach(api IN LISTS raypick_apis)
+  string(TOUPPER ${api} name)
+  target_compile_definitions(test_api PRIVATE API_HAS_${name})
+  target_link_libraries(test_api PRIVATE $<TARGET_NAME_IF_EXISTS:raypick_deps::${api}>)
+endforeach()

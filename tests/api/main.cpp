@@ -2,6 +2,7 @@
 // name, and never change a line to make it compile. It needs no test framework, so that it runs on every
 // platform.
 #include "assets.hpp"
+#include "backends.hpp"
 #include "cameras.hpp"
 #include "faces.hpp"
 #include "fields.hpp"
@@ -48,6 +49,7 @@ int main() {
     use_grids();
     use_readback();
     use_compute();
+    use_backends();
     std::printf("%d checks, %d failed\n", checks, failures);
     return failures == 0 ? 0 : 1;
 }

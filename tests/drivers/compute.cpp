@@ -126,8 +126,7 @@ TEMPLATE_TEST_CASE("No compute ray leaves a closed mesh", "", test::OpenGl, test
             const auto edges = test::edges_if_closed(model);
             rp::Scene<float> scene;
             test::put(scene, test::tree_of(model));
-            const auto geometry = rp::FlatGeometry::create(scene);
-            REQUIRE((tracer.upload(*geometry) && tracer.upload(*rp::FlatObjects::create(scene, *geometry))));
+            test::upload(tracer, scene);
             std::vector<rp::GpuRay> rays;
             for (const auto& [a, b] : edges) {
                 rays.emplace_back(rp::Ray<float>{{0, 0, 0}, model.positions[a]});
@@ -193,8 +192,7 @@ TEMPLATE_TEST_CASE("Compute rays honour each object's culling and mirroring", ""
     }
     {
         auto tracer = api.tracer();
-        const auto geometry = rp::FlatGeometry::create(scene);
-        REQUIRE((tracer.upload(*geometry) && tracer.upload(*rp::FlatObjects::create(scene, *geometry))));
+        test::upload(tracer, scene);
         const auto hits = api.trace(tracer, sent);
         for (std::size_t i = 0; i < rays.size(); ++i) {
             CAPTURE(i);
@@ -207,6 +205,82 @@ TEMPLATE_TEST_CASE("Compute rays honour each object's culling and mirroring", ""
                    cpu->front_facing == (gpu.front_facing != 0) && std::abs(cpu->t - gpu.t) < 1e-4F &&
                    test::gap({gpu.normal[0], gpu.normal[1], gpu.normal[2]}, cpu->normal) < 1e-3));
         }
+    }
+    api.check_quiet();
+}
+
+TEMPLATE_TEST_CASE("A compute ray in a triangle's plane does not hit it from beside its edge", "",
+                   test::OpenGl, test::Vulkan) {
+    TestType api;
+    test::Random random(30);
+    long hit_count = 0;
+    {
+        auto tracer = api.tracer();
+        for (int round = 0; round < 20; ++round) {
+            const std::vector corners{random.point<float>(1), random.point<float>(1), random.point<float>(1)};
+            rp::Scene<float> scene;
+            test::put(scene, test::tree_of(corners));
+            test::upload(tracer, scene);
+            const auto at = [&](double u, double v) {
+                return (1 - u - v) * glm::dvec3(corners[0]) + u * glm::dvec3(corners[1]) +
+                       v * glm::dvec3(corners[2]);
+            };
+            // The weight v is below -0.02 all along each ray, and 0 to 1 within the triangle.
+            std::vector<rp::GpuRay> rays;
+            while (rays.size() < 20'000) {
+                const glm::dvec3 from = at(random.between(-3, -1), random.between(-0.5, -0.02));
+                const glm::dvec3 to = at(random.between(2, 4), random.between(-0.5, -0.02));
+                rays.emplace_back(rp::Ray<float>{from, to - from, 0, 1});
+            }
+            const auto hits = api.trace(tracer, rays);
+            hit_count +=
+                std::count_if(hits.begin(), hits.end(), [](const rp::GpuHit& hit) { return hit.id != 0; });
+        }
+    }
+    CHECK(hit_count == 0);
+    api.check_quiet();
+}
+
+TEMPLATE_TEST_CASE("A tracer takes max_gpu_rays at once, and no more", "", test::OpenGl, test::Vulkan) {
+    TestType api;
+    rp::Scene<float> scene;
+    test::put(scene, test::tree_of(test::facing_triangle(0)));
+    // Most are turned away at once, which keeps this quick. The others each start at a height of their own.
+    constexpr std::size_t step = 61;
+    const auto height_of = [](std::size_t i) { return 1 + std::floor(static_cast<float>(i) / step); };
+    std::vector<rp::GpuRay> rays(rp::max_gpu_rays);
+    for (std::size_t i = (rays.size() - 1) % step; i < rays.size(); i += step) {
+        rays[i] = test::down_from(0, 0, height_of(i));
+    }
+    {
+        auto tracer = api.tracer();
+        test::upload(tracer, scene);
+        const auto hits = api.trace(tracer, rays);
+        REQUIRE(hits.size() == rays.size());
+        std::size_t wrong = 0;
+        for (std::size_t i = 0; i < rays.size(); ++i) {
+            const float expected = rays[i].origin[2];
+            wrong += (hits[i].id != 0) != (expected != 0) || std::abs(hits[i].t - expected) > 0.1F ? 1U : 0U;
+        }
+        CHECK(wrong == 0);
+        rays.emplace_back();
+        CHECK_THROWS(api.trace(tracer, rays));
+    }
+    api.check_quiet();
+}
+
+TEMPLATE_TEST_CASE("A tracer refuses objects that were made for other geometry", "", test::OpenGl,
+                   test::Vulkan) {
+    TestType api;
+    const support::Showcase show(TestType::convention);
+    const support::Showcase other(TestType::convention);
+    {
+        auto tracer = api.tracer();
+        test::upload(tracer, show.scene);
+        CHECK(test::fails(
+            tracer.upload(*rp::FlatObjects::create(other.scene, *rp::FlatGeometry::create(other.scene))),
+            rp::ErrorCode::stale_id, "other geometry"));
+        CHECK(tracer.upload(*rp::FlatObjects::create(show.scene, *rp::FlatGeometry::create(show.scene))));
     }
     api.check_quiet();
 }

@@ -1,57 +1,31 @@
-// The two APIs behind one face, so that each test is written once.
+// OpenGL and Vulkan, as api.hpp describes an API. These two also trace rays.
 #pragma once
 
-#include <cstdio>
-#include <cstdlib>
-#include <memory>
-
-#include <raypick/gpu/opengl.hpp>
 #include <raypick/gpu/vulkan.hpp>
 
-#include "support/common.hpp"
-#include "support/gpu/gl_renderer.hpp"
+#include "drivers/gl_checks.hpp"
 #include "support/gpu/showcase.hpp"
 #include "support/gpu/vulkan_renderer.hpp"
 
 namespace test {
 
-inline bool must_have_drivers() {
-    return std::getenv("RAYPICK_REQUIRE_GPU") != nullptr;
-}
+struct OpenGl : GlApi<support::GlDialect::desktop> {
+    static constexpr Abilities can{.control_clipping = true, .invert_depth_range = true};
 
-/// With no driver, the program ends with the code that CTest counts as a skip.
-template <class Renderer>
-std::unique_ptr<Renderer> start_or_skip() try {
-    return std::make_unique<Renderer>();
-} catch (const support::NoDriver& reason) {
-    std::printf("skipped: %s\n", reason.what());
-    std::exit(must_have_drivers() ? 1 : 77);
-}
-
-struct OpenGl {
-    static constexpr rp::Convention convention = rp::opengl;
-    std::unique_ptr<support::GlRenderer> renderer = start_or_skip<support::GlRenderer>();
-
-    static rp::GlReadback readback() { return *rp::GlReadback::create(support::GlRenderer::load); }
     static rp::GlTracer tracer() {
         return support::or_throw(rp::GlTracer::create(support::GlRenderer::load));
-    }
-
-    /// Draws a frame, and lets `ask(source)` make requests.
-    template <class Ask>
-    void frame(const support::Frame& frame, rp::GlReadback& /*backend*/, Ask ask) const {
-        ask(rp::GlAttachment{renderer->draw(frame)});
     }
 
     static std::vector<rp::GpuHit> trace(rp::GlTracer& tracer, std::span<const rp::GpuRay> rays) {
         support::or_throw(tracer.dispatch(rays));
         return support::or_throw(tracer.read());
     }
-
-    static void check_quiet() { CHECK(glGetError() == GL_NO_ERROR); }
 };
 
 struct Vulkan {
+    using Policy = rp::ColumnVectors;
+    using Source = rp::VulkanAttachment;
+    static constexpr Abilities can{.control_clipping = true, .invert_depth_range = true};
     static constexpr rp::Convention convention = rp::vulkan;
     std::unique_ptr<support::VulkanRenderer> renderer = start_or_skip<support::VulkanRenderer>();
 
@@ -73,6 +47,20 @@ struct Vulkan {
         support::or_throw(backend.submitted(renderer->queue));
     }
 
+    // These three are for `check_recorded_requests`.
+    [[nodiscard]] rp::VulkanAttachment begin_another(rp::VulkanAttachment source) const {
+        source.commands = renderer->begin_another();
+        return source;
+    }
+    void submit(const rp::VulkanAttachment& source, rp::VulkanReadback& backend) const {
+        renderer->submit(source.commands);
+        support::or_throw(backend.submitted(renderer->queue));
+    }
+    static void discard(const rp::VulkanAttachment& source, rp::VulkanReadback& backend) {
+        support::must(vkResetCommandBuffer(source.commands, 0));
+        backend.discarded(source.commands);
+    }
+
     std::vector<rp::GpuHit> trace(rp::VulkanTracer& tracer, std::span<const rp::GpuRay> rays) const {
         support::or_throw(tracer.dispatch(renderer->begin(), rays));
         renderer->submit();
@@ -84,10 +72,21 @@ struct Vulkan {
     void check_quiet() {
         CHECK((renderer->is_validating() || !must_have_drivers()));
         renderer.reset();
+        check_no_complaints();
+    }
+    static void check_no_complaints() {
         const auto complaints = std::exchange(support::VulkanContext::complaints(), {});
         CAPTURE(complaints);
         CHECK(complaints.empty());
     }
 };
+
+/// Gives a tracer the whole of a scene.
+template <class Tracer>
+void upload(Tracer& tracer, const rp::Scene<float>& scene) {
+    const auto geometry = support::or_throw(rp::FlatGeometry::create(scene));
+    support::or_throw(tracer.upload(geometry));
+    support::or_throw(tracer.upload(support::or_throw(rp::FlatObjects::create(scene, geometry))));
+}
 
 }  // namespace test

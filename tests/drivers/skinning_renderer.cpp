@@ -1,5 +1,5 @@
-#include "drivers/gl_program.hpp"
 #include "drivers/skinning_renderer.hpp"
+#include "support/gpu/gl_program.hpp"
 
 namespace skinning {
 namespace {
@@ -48,7 +48,7 @@ void fill(GLuint buffer, const std::vector<Value>& values) {
 }  // namespace
 
 Renderer::Renderer(support::GlRenderer& context)
-    : context_(context), program_(test::link_program(vertex_source, fragment_source)) {
+    : context_(context), program_(support::link_program(vertex_source, fragment_source)) {
     glCreateBuffers(static_cast<GLsizei>(buffers_.size()), buffers_.data());
     glBindBuffer(GL_ARRAY_BUFFER, buffers_[6]);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers_[7]);

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "drivers/gl_program.hpp"
 #include "drivers/styled_renderer.hpp"
 #include "drivers/styled_shaders.hpp"
+#include "support/gpu/gl_program.hpp"
 
 namespace styled {
 namespace {
@@ -13,7 +13,8 @@ namespace {
 constexpr int guard_band = 32;
 
 GLuint link_program(const char* definitions) {
-    return test::link_program(vertex_source, std::string("#version 450\n") + definitions + fragment_source);
+    return support::link_program(vertex_source,
+                                 std::string("#version 450\n") + definitions + fragment_source);
 }
 
 /// Two positions for each vertex. The second is the end of the segment, and only a line uses it.

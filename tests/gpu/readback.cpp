@@ -14,6 +14,7 @@ struct ManualBackend {
     struct Slot {
         rp::IdTexel texel;
         bool is_done = false;
+        bool is_discarded = false;
     };
     std::map<std::size_t, Slot> slots;
     int waits = 0;
@@ -25,6 +26,7 @@ struct ManualBackend {
         return {};
     }
     bool is_done(std::size_t slot) { return slots.at(slot).is_done; }
+    bool is_discarded(std::size_t slot) { return slots.at(slot).is_discarded; }
     rp::Result<void> wait(std::size_t slot) {
         ++waits;
         slots.at(slot).is_done = true;
@@ -44,6 +46,7 @@ struct Ring {
 
     rp::ReadStatus ask(std::uint32_t id) { return *ring.request(camera, middle, rp::IdTexel{id}); }
     void signal(std::size_t slot) { ring.backend().slots.at(slot).is_done = true; }
+    void discard(std::size_t slot) { ring.backend().slots.at(slot) = {{}, true, true}; }
 };
 
 }  // namespace
@@ -73,6 +76,20 @@ TEST_CASE_METHOD(Ring, "Hovering takes the newest answer that is ready, and a cl
     CHECK(ring.poll_newest()->hit.value().id == 2);
     ask(4);
     CHECK(ring.wait()->hit.value().id == 4);
+    CHECK(ring.wait()->status == rp::ReadStatus::idle);
+}
+
+TEST_CASE_METHOD(Ring, "A discarded request is skipped, and hides no answer") {
+    for (const std::uint32_t id : {1U, 2U, 3U}) {
+        ask(id);
+    }
+    discard(0);
+    CHECK(ask(4) == rp::ReadStatus::pending);
+    signal(1);
+    discard(2);
+    CHECK(ring.poll_newest()->hit.value().id == 2);
+    CHECK(ring.poll()->status == rp::ReadStatus::pending);
+    discard(0);
     CHECK(ring.wait()->status == rp::ReadStatus::idle);
 }
 
@@ -119,4 +136,18 @@ TEST_CASE("An export refuses what the shader would get wrong") {
     REQUIRE(scene.replace_shape(shape, test::tree_of(support::pebble(2))));
     CHECK(test::fails(rp::FlatObjects::create(scene, *geometry, 1), rp::ErrorCode::stale_id,
                       "export the geometry again"));
+}
+
+TEST_CASE("Geometry serves the scene that it was exported from, wherever that moves, and no other") {
+    const auto scene_of = [](int levels) {
+        rp::Scene<float> scene;
+        test::put(scene, test::tree_of(support::pebble(levels)));
+        return scene;
+    };
+    rp::Scene<float> scene = scene_of(1);
+    const auto geometry = rp::FlatGeometry::create(scene);
+    const rp::Scene<float> moved = std::move(scene);
+    CHECK(rp::FlatObjects::create(moved, *geometry));
+    scene = scene_of(2);
+    CHECK(test::fails(rp::FlatObjects::create(scene, *geometry), rp::ErrorCode::stale_id, "another scene's"));
 }

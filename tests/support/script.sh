@@ -36,6 +36,20 @@ need_conda() {
 
 need_glm_1() { need_conda glm glm=1.0; }
 
+# Wine's own OpenGL renderer gives a wrong SV_PrimitiveID, so Direct3D goes through Vulkan.
+need_wine() {
+    need g++-mingw-w64-x86-64-posix wine wine64 xvfb xauth
+    export WINEPREFIX=$root/build/wine-home WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+    export WINE_D3D_CONFIG=renderer=vulkan
+    mkdir -p "$root/build"
+    [[ -d $WINEPREFIX ]] || wine wineboot >&2
+}
+
+need_emscripten() {
+    need_conda emscripten emscripten=4
+    export PATH=$tools/emscripten/bin:$PATH
+}
+
 fail() {
     echo "$*" >&2
     exit 1

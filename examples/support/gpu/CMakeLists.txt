@@ -1,31 +1,56 @@
-# Small OpenGL and Vulkan renderers. The target raypick_gpu exists only if all that they need is installed.
+# Small renderers, one for each graphics API that is installed. The target raypick_gpu holds them, if there are any,
+# and the variable raypick_apis names their APIs.
+set(apis "")
+set(sources "")
+set(libraries "")
+set(generated ${CMAKE_CURRENT_BINARY_DIR})
+raypick_write_shaders(${generated})
+
 find_library(RAYPICK_EPOXY epoxy)
 find_package(Vulkan QUIET GLOBAL)
 find_program(RAYPICK_GLSLANG glslangValidator)
-if(NOT (RAYPICK_EPOXY AND Vulkan_FOUND AND RAYPICK_GLSLANG AND CMAKE_SYSTEM_NAME STREQUAL Linux))
-  message(NOTICE "raypick: leaving out the GPU programs, which need Linux, libepoxy, Vulkan and glslangValidator")
-  return()
+set(spirv "")
+if(RAYPICK_EPOXY AND Vulkan_FOUND AND RAYPICK_GLSLANG AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  foreach(shader ${generated}/trace.comp ids.vert ids.frag)
+    cmake_path(ABSOLUTE_PATH shader)
+    cmake_path(GET shader FILENAME name)
+    string(MAKE_C_IDENTIFIER ${name} array)
+    add_custom_command(
+      OUTPUT ${name}.h
+      COMMAND ${RAYPICK_GLSLANG} --quiet -V -e main -I. --vn ${array} -o ${name}.h ${shader}
+      DEPENDS ${shader} ${generated}/id_texel.glsl)
+    list(APPEND spirv ${name}.h)
+  endforeach()
+  list(APPEND apis opengl gles vulkan)
+  list(APPEND sources egl_context.cpp gl_renderer.cpp vulkan_context.cpp vulkan_renderer.cpp)
+  list(APPEND libraries ${RAYPICK_EPOXY} Vulkan::Vulkan)
+elseif(EMSCRIPTEN)
+  list(APPEND apis webgl)
+  list(APPEND sources webgl_context.cpp gl_renderer.cpp)
+  list(APPEND libraries -sMAX_WEBGL_VERSION=2 -sJSPI -Wno-experimental --js-library=${CMAKE_CURRENT_SOURCE_DIR}/page.js)
+else()
+  message(NOTICE "raypick: leaving out the OpenGL and Vulkan programs, which need Linux, libepoxy, Vulkan and glslangValidator")
+endif()
+add_custom_target(raypick_spirv DEPENDS ${spirv})
+
+include(direct3d.cmake)
+
+find_path(RAYPICK_WEBGPU_INCLUDE_DIR NAMES webgpu/webgpu.h webgpu.h HINTS ENV WEBGPU_ROOT PATH_SUFFIXES include)
+find_library(RAYPICK_WEBGPU NAMES wgpu_native webgpu_dawn HINTS ENV WEBGPU_ROOT PATH_SUFFIXES lib)
+if(RAYPICK_WEBGPU_INCLUDE_DIR AND RAYPICK_WEBGPU)
+  add_library(raypick_deps::webgpu INTERFACE IMPORTED GLOBAL)
+  target_include_directories(raypick_deps::webgpu INTERFACE ${RAYPICK_WEBGPU_INCLUDE_DIR})
+  target_link_libraries(raypick_deps::webgpu INTERFACE ${RAYPICK_WEBGPU})
+  list(APPEND apis webgpu)
+  list(APPEND sources webgpu_renderer.cpp)
+  list(APPEND libraries raypick_deps::webgpu)
 endif()
 
-raypick_write_shaders(${CMAKE_CURRENT_BINARY_DIR})
-
-set(compiled "")
-foreach(shader ${CMAKE_CURRENT_BINARY_DIR}/trace.comp ids.vert ids.frag ids.frag.hlsl)
-  cmake_path(ABSOLUTE_PATH shader)
-  cmake_path(GET shader FILENAME name)
-  string(MAKE_C_IDENTIFIER ${name} array)
-  add_custom_command(
-    OUTPUT ${name}.h
-    COMMAND ${RAYPICK_GLSLANG} --quiet -V -e main -I. --vn ${array} -o ${name}.h ${shader}
-    DEPENDS ${shader} ${CMAKE_CURRENT_BINARY_DIR}/id_texel.glsl ${CMAKE_CURRENT_BINARY_DIR}/id_texel.hlsl)
-  list(APPEND compiled ${name}.h)
-endforeach()
-
-add_custom_target(raypick_spirv DEPENDS ${compiled})
-
-add_library(raypick_gpu STATIC gl_renderer.cpp vulkan_context.cpp vulkan_renderer.cpp)
-add_dependencies(raypick_gpu raypick_spirv)
-target_include_directories(raypick_gpu SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(raypick_gpu PUBLIC raypick_models ${RAYPICK_EPOXY} Vulkan::Vulkan)
-# Vulkan's structures are meant to be left zero.
-set_source_files_properties(vulkan_context.cpp vulkan_renderer.cpp PROPERTIES COMPILE_OPTIONS -Wno-missing-field-initializers)
+set(raypick_apis ${apis} CACHE INTERNAL "")
+if(apis)
+  add_library(raypick_gpu STATIC ${sources})
+  add_dependencies(raypick_gpu raypick_spirv)
+  set_target_properties(raypick_gpu PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_include_directories(raypick_gpu SYSTEM PRIVATE ${generated})
+  target_link_libraries(raypick_gpu PUBLIC raypick_models ${libraries})
+endif()

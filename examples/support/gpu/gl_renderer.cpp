@@ -1,75 +1,60 @@
 #include <raypick/gpu/id_shaders.hpp>
 
+#include "support/gpu/gl_program.hpp"
 #include "support/gpu/gl_renderer.hpp"
 
 namespace support {
 namespace {
 
+// OpenGL ES 3.0 has no `gl_PrimitiveID`. So the triangles are drawn without indices, and numbered from their
+// vertices.
 constexpr const char* gl_vertex_source = R"(
 layout(location = 0) in vec3 position;
-layout(location = 0) uniform mat4 to_clip;
-void main() { gl_Position = to_clip * vec4(position, 1); }
+uniform mat4 to_clip;
+flat out uint triangle;
+void main() {
+    gl_Position = to_clip * vec4(position, 1);
+    triangle = uint(gl_VertexID / 3);
+}
 )";
 
 constexpr const char* gl_fragment_source = R"(
-layout(location = 4) uniform uint id;
+uniform uint id;
+flat in uint triangle;
 out uvec4 texel;
-void main() { texel = raypick_id_texel(id, uint(gl_PrimitiveID)); }
-)";
-
-void attach(GLuint program, GLenum stage, const char* library, const char* body) {
-    const std::array sources{"#version 450\n", library, body};
-    const GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, 3, sources.data(), nullptr);
-    glCompileShader(shader);
-    glAttachShader(program, shader);
-    glDeleteShader(shader);
+void main() {
+#ifdef GL_ES
+    texel = raypick_id_texel(id, triangle);
+#else
+    texel = raypick_id_texel(id, uint(gl_PrimitiveID));
+#endif
 }
+)";
 
 }  // namespace
 
-GlRenderer::GlRenderer() {
-    if (epoxy_has_egl() && epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_MESA_platform_surfaceless")) {
-        display_ = eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr);
-    }
-    const std::array<EGLint, 7> wanted{EGL_CONTEXT_MAJOR_VERSION,
-                                       4,
-                                       EGL_CONTEXT_MINOR_VERSION,
-                                       5,
-                                       EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                       EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                       EGL_NONE};
-    if (display_ != EGL_NO_DISPLAY && eglInitialize(display_, nullptr, nullptr) != 0 &&
-        eglBindAPI(EGL_OPENGL_API) != 0) {
-        context_ = eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wanted.data());
-    }
-    if (context_ == EGL_NO_CONTEXT ||
-        eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == 0) {
-        throw NoDriver("there is no OpenGL 4.5 driver that runs without a window");
-    }
-    program_ = glCreateProgram();
-    attach(program_, GL_VERTEX_SHADER, "", gl_vertex_source);
-    attach(program_, GL_FRAGMENT_SHADER, raypick::glsl_id_texel, gl_fragment_source);
-    glLinkProgram(program_);
+GlRenderer::GlRenderer(GlDialect dialect) : GlContext(dialect), dialect_(dialect) {
+    const std::string version = dialect == GlDialect::es ? "#version 300 es\n" : "#version 450\n";
+    program_ =
+        link_program(version + gl_vertex_source, version + raypick::glsl_id_texel + gl_fragment_source);
 
     GLuint vertex_array = 0;
-    glCreateVertexArrays(1, &vertex_array);
+    GLuint buffer = 0;
+    glGenVertexArrays(1, &vertex_array);
     glBindVertexArray(vertex_array);
-    glCreateBuffers(2, buffers_.data());
-    glBindBuffer(GL_ARRAY_BUFFER, buffers_[0]);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers_[1]);
+    glGenBuffers(1, &buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
     glEnableVertexAttribArray(0);
     glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(glm::vec3), nullptr);
-    glCreateFramebuffers(1, &framebuffer_);
-}
-
-GlRenderer::~GlRenderer() {
-    eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglDestroyContext(display_, context_);
+    glGenFramebuffers(1, &framebuffer_);
 }
 
 std::string GlRenderer::name() {
-    return std::string("OpenGL on ") + reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+    const auto text = [](GLenum which) {
+        return std::string(reinterpret_cast<const char*>(glGetString(which)));
+    };
+    return (text(GL_VERSION).starts_with("OpenGL") ? "" : "OpenGL ") + text(GL_VERSION) + " on " +
+           text(GL_RENDERER);
 }
 
 int GlRenderer::subpixel_bits() {
@@ -81,33 +66,35 @@ int GlRenderer::subpixel_bits() {
 GLuint GlRenderer::draw(const Frame& frame) {
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_);
     glDeleteRenderbuffers(2, attachments_.data());
-    glCreateRenderbuffers(2, attachments_.data());
-    glNamedRenderbufferStorage(attachments_[0], GL_RGBA32UI, frame.width, frame.height);
-    glNamedRenderbufferStorage(attachments_[1], GL_DEPTH_COMPONENT32F, frame.width, frame.height);
-    glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, attachments_[0]);
-    glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, attachments_[1]);
+    attachments_ = {
+        attach_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA32UI, frame.width, frame.height),
+        attach_renderbuffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F, frame.width, frame.height)};
     const std::array<GLuint, 4> background{};
     const float furthest = frame.greater_is_nearer ? 0 : 1;
     glClearBufferuiv(GL_COLOR, 0, background.data());
     glClearBufferfv(GL_DEPTH, 0, &furthest);
 
-    glClipControl(frame.upper_left ? GL_UPPER_LEFT : GL_LOWER_LEFT,
-                  frame.zero_to_one ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
-    glViewportIndexedfv(0, frame.viewport.data());
+    if (dialect_ == GlDialect::desktop) {
+#ifndef __EMSCRIPTEN__
+        glClipControl(frame.upper_left ? GL_UPPER_LEFT : GL_LOWER_LEFT,
+                      frame.zero_to_one ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
+#endif
+    }
+    const glm::ivec4 viewport(frame.viewport[0], frame.viewport[1], frame.viewport[2], frame.viewport[3]);
+    glViewport(viewport.x, viewport.y, viewport.z, viewport.w);
     glDepthRangef(frame.viewport[4], frame.viewport[5]);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(frame.greater_is_nearer ? GL_GREATER : GL_LESS);
     frame.cull_back ? glEnable(GL_CULL_FACE) : glDisable(GL_CULL_FACE);
     glUseProgram(program_);
-    for (const auto& [model, transform, id] : frame.draws) {
-        const glm::mat4 to_clip = frame.view_projection * transform;
-        glUniformMatrix4fv(0, 1, GL_FALSE, &to_clip[0].x);
-        glUniform1ui(4, id);
-        glFrontFace(glm::determinant(transform) < 0 ? GL_CW : GL_CCW);
-        glNamedBufferData(buffers_[0], std::ssize(model->positions) * 12, model->positions.data(),
-                          GL_STREAM_DRAW);
-        glNamedBufferData(buffers_[1], std::ssize(model->indices) * 4, model->indices.data(), GL_STREAM_DRAW);
-        glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(model->indices.size()), GL_UNSIGNED_INT, nullptr);
+    for (const Draw& each : frame.draws) {
+        const glm::mat4 to_clip = frame.view_projection * each.transform;
+        const std::vector<glm::vec3> corners = each.corners();
+        glUniformMatrix4fv(glGetUniformLocation(program_, "to_clip"), 1, GL_FALSE, &to_clip[0].x);
+        glUniform1ui(glGetUniformLocation(program_, "id"), each.id);
+        glFrontFace(each.is_mirrored() ? GL_CW : GL_CCW);
+        glBufferData(GL_ARRAY_BUFFER, std::ssize(corners) * 12, corners.data(), GL_STREAM_DRAW);
+        glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(corners.size()));
     }
     return framebuffer_;
 }

@@ -3,7 +3,19 @@
 #include "support/gpu/vulkan_context.hpp"
 #include "trace.comp.h"
 
+#pragma GCC diagnostic ignored \
+    "-Wmissing-field-initializers"  // Vulkan's structures are meant to be left zero
+
 namespace support {
+namespace {
+
+VkCommandBuffer begin_recording(VkCommandBuffer commands) {
+    const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+    must(vkBeginCommandBuffer(commands, &info));
+    return commands;
+}
+
+}  // namespace
 
 std::span<const std::uint32_t> trace_spirv() {
     return trace_comp;
@@ -26,10 +38,16 @@ VulkanContext::VulkanContext(Validation validation) {
     const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                        .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT};
     must(vkCreateCommandPool(handles.device, &pool, nullptr, &pool_));
+    commands_ = make_command_buffer();
+}
+
+VkCommandBuffer VulkanContext::make_command_buffer() const {
     const VkCommandBufferAllocateInfo buffer{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                              .commandPool = pool_,
                                              .commandBufferCount = 1};
-    must(vkAllocateCommandBuffers(handles.device, &buffer, &commands_));
+    VkCommandBuffer commands = VK_NULL_HANDLE;
+    must(vkAllocateCommandBuffers(handles.device, &buffer, &commands));
+    return commands;
 }
 
 void VulkanContext::make_instance(Validation validation) {
@@ -109,15 +127,17 @@ VulkanContext::~VulkanContext() {
 
 VkCommandBuffer VulkanContext::begin() {
     must(vkQueueWaitIdle(queue));
-    const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
-    must(vkBeginCommandBuffer(commands_, &info));
-    return commands_;
+    return begin_recording(commands_);
 }
 
-void VulkanContext::submit() {
-    must(vkEndCommandBuffer(commands_));
+VkCommandBuffer VulkanContext::begin_another() {
+    return begin_recording(make_command_buffer());
+}
+
+void VulkanContext::submit(VkCommandBuffer commands) const {
+    must(vkEndCommandBuffer(commands));
     const VkSubmitInfo info{
-        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands_};
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
     must(vkQueueSubmit(queue, 1, &info, VK_NULL_HANDLE));
 }
 

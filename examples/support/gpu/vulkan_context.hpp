@@ -1,4 +1,4 @@
-// A Vulkan 1.3 device with one queue and one command buffer, and the validation layers if they are installed.
+// A Vulkan 1.3 device with one queue and the validation layers if they are installed.
 #pragma once
 
 #include <span>
@@ -43,12 +43,16 @@ public:
 
     /// Waits for the last submission, and starts recording the next.
     VkCommandBuffer begin();
-    /// Does not wait.
-    void submit();
+    /// Starts recording into a new command buffer, beside that one.
+    VkCommandBuffer begin_another();
+    /// These do not wait.
+    void submit() { submit(commands_); }
+    void submit(VkCommandBuffer commands) const;
 
 private:
     void make_instance(Validation validation);
     void make_device();
+    [[nodiscard]] VkCommandBuffer make_command_buffer() const;
 
     VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
     VkCommandPool pool_ = VK_NULL_HANDLE;

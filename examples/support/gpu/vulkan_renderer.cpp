@@ -6,17 +6,15 @@
 #include "ids.vert.h"
 #include "support/gpu/vulkan_renderer.hpp"
 
+#pragma GCC diagnostic ignored \
+    "-Wmissing-field-initializers"  // Vulkan's structures are meant to be left zero
+
 namespace support {
 namespace {
 
 constexpr VkFormat id_format = VK_FORMAT_R32G32B32A32_UINT;
 constexpr VkFormat depth_format = VK_FORMAT_D32_SFLOAT;
 constexpr VkShaderStageFlags both_stages = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
-
-struct PushConstants {
-    glm::mat4 to_clip;
-    std::uint32_t id;
-};
 
 VkImageLayout drawing_layout(VkImageAspectFlags aspect) {
     return aspect == VK_IMAGE_ASPECT_COLOR_BIT ? VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL
@@ -46,7 +44,7 @@ VkExtent3D extent_of(const Frame& frame) {
 }  // namespace
 
 VulkanRenderer::VulkanRenderer() {
-    const VkPushConstantRange range{both_stages, 0, sizeof(PushConstants)};
+    const VkPushConstantRange range{both_stages, 0, sizeof(DrawConstants)};
     const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                           .pushConstantRangeCount = 1,
                                           .pPushConstantRanges = &range};
@@ -232,14 +230,15 @@ VulkanRenderer::Drawn VulkanRenderer::draw(const Frame& frame) {
     vkCmdSetScissor(commands, 0, 1, &area);
     vkCmdSetCullMode(commands, frame.cull_back ? VK_CULL_MODE_BACK_BIT : VK_CULL_MODE_NONE);
     vkCmdSetDepthCompareOp(commands, frame.greater_is_nearer ? VK_COMPARE_OP_GREATER : VK_COMPARE_OP_LESS);
-    for (const auto& [model, transform, id] : frame.draws) {
-        const PushConstants constants{frame.view_projection * transform, id};
+    for (const Draw& each : frame.draws) {
+        const Model* model = each.model;
+        const DrawConstants constants = frame.constants_of(each);
         const VkDeviceSize start = 0;
         const HostBuffer positions =
             make_buffer(model->positions.size() * sizeof(glm::vec3), model->positions.data());
         vkCmdPushConstants(commands, layout_, both_stages, 0, sizeof(constants), &constants);
-        vkCmdSetFrontFace(commands, glm::determinant(transform) < 0 ? VK_FRONT_FACE_CLOCKWISE
-                                                                    : VK_FRONT_FACE_COUNTER_CLOCKWISE);
+        vkCmdSetFrontFace(commands,
+                          each.is_mirrored() ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE);
         vkCmdBindVertexBuffers(commands, 0, 1, &positions.handle, &start);
         vkCmdBindIndexBuffer(commands, make_buffer(4 * model->indices.size(), model->indices.data()).handle,
                              0, VK_INDEX_TYPE_UINT32);

@@ -28,7 +28,10 @@ public:
     [[nodiscard]] std::span<const std::byte> bytes() const { return detail::bytes_of(exported_.words); }
 
 private:
-    friend class FlatObjects;
+    /// Gives the rest of the library access, by argument-dependent lookup.
+    friend const detail::ExportedGeometry& detail_exported(const FlatGeometry& flat) {
+        return flat.exported_;
+    }
 
     RAYPICK_LAZY
     explicit FlatGeometry(detail::ExportedGeometry&& exported)
@@ -42,25 +45,27 @@ private:
 class FlatObjects {
 public:
     /// Exports the objects on `layers`. Fails if one of them has a surface or a style that the shader cannot
-    /// trace, or a shape that has changed since `geometry` was made.
+    /// trace, or a shape that has changed since `geometry` was made, or if `geometry` is another scene's.
     template <VectorPolicy Policy>
     [[nodiscard]] static Result<FlatObjects> create(const Scene<float, Policy>& scene,
                                                     const FlatGeometry& geometry,
                                                     LayerMask layers = all_layers) {
-        auto words = detail::SceneExport<detail::Deferred<float, Policy>>::objects(
-            detail_store(scene), geometry.exported_, layers);
-        return words ? Result(FlatObjects(*std::move(words))) : words.error();
+        auto exported = detail::SceneExport<detail::Deferred<float, Policy>>::objects(
+            detail_store(scene), detail_exported(geometry), layers);
+        return exported ? Result(FlatObjects(*std::move(exported))) : exported.error();
     }
 
     /// The contents of storage buffer 1.
-    [[nodiscard]] std::span<const std::byte> bytes() const { return detail::bytes_of(words_); }
+    [[nodiscard]] std::span<const std::byte> bytes() const { return detail::bytes_of(exported_.words); }
 
 private:
-    RAYPICK_LAZY
-    explicit FlatObjects(std::vector<std::uint32_t>&& words)
-        : words_(std::move(detail::deferred<Lazy>(words))) {}
+    friend const detail::ExportedObjects& detail_exported(const FlatObjects& flat) { return flat.exported_; }
 
-    std::vector<std::uint32_t> words_;
+    RAYPICK_LAZY
+    explicit FlatObjects(detail::ExportedObjects&& exported)
+        : exported_(std::move(detail::deferred<Lazy>(exported))) {}
+
+    detail::ExportedObjects exported_;
 };
 
 }  // namespace raypick

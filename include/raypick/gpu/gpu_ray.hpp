@@ -10,7 +10,8 @@
 
 namespace raypick {
 
-/// The most rays in one dispatch. Every device allows 65,535 work groups, and each traces 64 rays.
+/// The most rays in one dispatch. Every device allows 65,535 work groups, and each traces 64 rays. Their
+/// buffer may be larger than a device binds at once, so the tracers split the work.
 inline constexpr std::size_t max_gpu_rays = std::size_t{65'535} * 64;
 
 /// A ray as the shader reads it.

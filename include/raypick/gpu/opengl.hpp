@@ -1,4 +1,5 @@
-// GPU picking on OpenGL: 3.2 for readback, and 4.3 for compute. Opt in by including it.
+// GPU picking on OpenGL. Readback needs 3.2, OpenGL ES 3.0 or WebGL 2, and compute needs 4.3. Opt in by
+// including it.
 //
 // Use and destroy these classes with their OpenGL context current. They leave its state as they found it.
 #pragma once
@@ -23,10 +24,12 @@ struct GlAttachment {
     unsigned color_index = 0;  ///< The number of the attachment: 1 means `GL_COLOR_ATTACHMENT1`.
 };
 
-/// The OpenGL backend of a `ReadbackRing`. It keeps a pixel pack buffer and a fence for each slot.
+/// The backend of a `ReadbackRing` on OpenGL, OpenGL ES and WebGL. It keeps a pixel pack buffer and a fence
+/// for each slot.
 class GlReadback {
 public:
-    /// `loader` is `glfwGetProcAddress`, `SDL_GL_GetProcAddress`, `eglGetProcAddress` or the like.
+    /// `loader` is `glfwGetProcAddress`, `SDL_GL_GetProcAddress`, `eglGetProcAddress` or the like. On WebGL
+    /// it is `webgl_loader`.
     template <class Loader>
     [[nodiscard]] static Result<GlReadback> create(Loader loader) {
         const auto gl = detail::gl::Functions::load(loader, detail::gl::Functions::Needs::readback);
@@ -45,7 +48,7 @@ public:
     [[nodiscard]] bool is_done(std::size_t slot) const { return slots_[slot]->is_done(); }
     [[nodiscard]] Result<void> wait(std::size_t slot) const { return slots_[slot]->wait(); }
     [[nodiscard]] Result<void> read(std::size_t slot, std::span<IdTexel> texels) const {
-        return slots_[slot]->read(std::as_writable_bytes(texels));
+        return detail::gl::read_attachment(*slots_[slot], texels);
     }
 
 private:
@@ -83,25 +86,22 @@ public:
 
     /// Copies part of a scene to the GPU. After new geometry, the objects must be uploaded again too.
     Result<void> upload(const FlatGeometry& geometry) {
-        return uploads_.geometry([&] { return fill(detail::geometry_binding, geometry.bytes()); });
+        return uploads_.geometry(detail_exported(geometry),
+                                 [&] { return fill(detail::geometry_binding, geometry.bytes()); });
     }
     Result<void> upload(const FlatObjects& objects) {
-        return uploads_.objects([&] { return fill(detail::objects_binding, objects.bytes()); });
+        return uploads_.objects(detail_exported(objects),
+                                [&] { return fill(detail::objects_binding, objects.bytes()); });
     }
 
     /// Starts tracing the rays, and returns at once. Their hits replace those of any earlier dispatch.
     Result<void> dispatch(std::span<const GpuRay> rays) {
-        using namespace detail::gl;
-        if (auto ready =
-                uploads_.rays(rays.size(), [&] { return fill(detail::rays_binding, std::as_bytes(rays)); });
-            !ready) {
-            return ready;
-        }
-        if (count_ = rays.size(); count_ == 0) {
-            return {};
-        }
-        dispatch_trace(*state_, count_);
-        return {};
+        return uploads_.rays(rays.size(), [&] {
+            if (count_ = rays.size(); count_ > 0) {
+                detail::gl::dispatch_trace(*state_, rays);
+            }
+            return Result<void>();
+        });
     }
 
     /// Whether `read` would return without waiting.
@@ -122,9 +122,7 @@ private:
         : state_(std::make_unique<detail::gl::TraceState>(gl)) {}
 
     Result<void> fill(std::size_t index, std::span<const std::byte> bytes) {
-        std::int64_t limit = 0;
-        state_->gl.GetInteger64v(detail::gl::max_storage_block_size, &limit);
-        auto fits = detail::check_buffer_size(bytes.size(), static_cast<std::uint64_t>(limit));
+        auto fits = detail::check_buffer_size(bytes.size(), state_->max_storage_range());
         if (fits) {
             state_->buffers[index].allocate(bytes.size(), bytes.data());
         }

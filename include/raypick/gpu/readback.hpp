@@ -14,7 +14,9 @@ namespace raypick {
 /// The graphics API's part of a `ReadbackRing`. `is_done` polls a slot's fence, and never waits. `wait` waits
 /// for it. `read` fills `texels` with unpadded rows in the framebuffer's order. A backend also has
 /// `Result<void> copy(slot, PixelRect, source)`, which starts copying a rectangle of `IdTexel`s into a slot,
-/// and sets a fence after it. Slots are small numbers, and one is reused only once it is done.
+/// and sets a fence after it. Slots are small numbers, and one is reused only once it is done. If a copy can
+/// be dropped before it reaches the GPU, the backend reports it as done and also has `bool
+/// is_discarded(slot)`: the ring then skips its request.
 template <class Backend>
 concept ReadbackBackend = requires(Backend& backend, std::size_t slot, std::span<IdTexel> texels) {
     { backend.is_done(slot) } -> std::same_as<bool>;
@@ -45,7 +47,7 @@ struct Readback {
 };
 
 /// Reads IDs back through a ring of staging buffers, and answers requests in the order that they were made.
-/// The attachment may be resized, or the ring destroyed, at any time.
+/// The attachment may be resized, or the ring destroyed, with requests in flight.
 template <ReadbackBackend Backend, Scalar T = float, VectorPolicy Policy = ColumnVectors>
 class ReadbackRing {
 public:
@@ -73,16 +75,21 @@ public:
 
     /// Returns the answer to the oldest request, or else the status `pending` or `idle`. It never waits.
     Result<Answer> poll() {
-        if (in_flight() == 0 || !is_ready(answered_)) {
-            return Answer{in_flight() == 0 ? ReadStatus::idle : ReadStatus::pending};
+        for (; in_flight() > 0; ++answered_) {
+            if (!is_ready(answered_)) {
+                return Answer{ReadStatus::pending};
+            }
+            if (!is_discarded(answered_)) {
+                return finish();
+            }
         }
-        return finish();
+        return Answer{ReadStatus::idle};
     }
 
     /// As `poll`, but it drops every answer except the newest that is ready. Use it for hovering.
     Result<Answer> poll_newest() {
-        while (in_flight() > 1 && is_ready(answered_) && is_ready(answered_ + 1)) {
-            ++answered_;
+        for (std::uint64_t nth = answered_; nth < requested_ && is_ready(nth); ++nth) {
+            answered_ = is_discarded(nth) ? answered_ : nth;
         }
         return poll();
     }
@@ -121,8 +128,19 @@ private:
         return slots_[slot_of(nth)]->rect.width == 0 || backend_.is_done(slot_of(nth));
     }
 
+    bool is_discarded([[maybe_unused]] std::uint64_t nth) {
+        if constexpr (requires { backend_.is_discarded(std::size_t{}); }) {
+            return slots_[slot_of(nth)]->rect.width != 0 && backend_.is_discarded(slot_of(nth));
+        } else {
+            return false;
+        }
+    }
+
     template <class Source>
     Result<ReadStatus> start(Request request, const Source& source) {
+        while (in_flight() > 0 && is_discarded(answered_)) {
+            ++answered_;
+        }
         if (in_flight() == slots_.size()) {
             return ReadStatus::ring_full;
         }

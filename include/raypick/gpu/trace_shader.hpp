@@ -100,6 +100,18 @@ vec3 sheared(Shear shear, vec3 point) {
     return vec3(xy, p.z);
 }
 
+// Returns a * b - product exactly, where `product` is a * b rounded (Dekker 1971).
+// Each half of a float has 12 bits, so the halves multiply exactly.
+// GLSL's fma() cannot do this, since it need not be fused.
+vec3 product_error(vec3 a, vec3 b, vec3 product) {
+    const uint high_half = 0xFFFFF000u;
+    vec3 a_high = uintBitsToFloat(floatBitsToUint(a) & high_half);
+    vec3 b_high = uintBitsToFloat(floatBitsToUint(b) & high_half);
+    precise vec3 a_low = a - a_high, b_low = b - b_high;
+    precise vec3 error = ((a_high * b_high - product) + a_high * b_low + a_low * b_high) + a_low * b_low;
+    return error;
+}
+
 vec3 corner(uint leaf, uint row, uint lane) {
     uint vertex =
         bitfieldExtract(geometry[leaf + leaf_corners + 4u * row + lane / 4u], int(8u * (lane % 4u)), 8);
@@ -109,8 +121,13 @@ vec3 corner(uint leaf, uint row, uint lane) {
 void test_triangle(uint leaf, uint lane, Shear shear, uint tag, mat3 to_local) {
     vec3 a = corner(leaf, 0u, lane), b = corner(leaf, 1u, lane), c = corner(leaf, 2u, lane);
     vec3 p = sheared(shear, a), q = sheared(shear, b), r = sheared(shear, c);
-    precise vec3 weights =
-        vec3(q.x, r.x, p.x) * vec3(r.y, p.y, q.y) - vec3(q.y, r.y, p.y) * vec3(r.x, p.x, q.x);
+    vec3 from_x = vec3(q.x, r.x, p.x), from_y = vec3(q.y, r.y, p.y), to_x = from_x.yzx, to_y = from_y.yzx;
+    precise vec3 left = from_x * to_y, right = from_y * to_x;
+    precise vec3 weights = left - right;
+    // Rounding may turn a weight to zero, but cannot change its sign, so mixed signs are already a miss.
+    if (any(lessThan(weights, vec3(0.0))) && any(greaterThan(weights, vec3(0.0)))) return;
+    // For a ray in the triangle's plane the products cancel, and what was rounded off them is all that is left.
+    weights += product_error(from_x, to_y, left) - product_error(from_y, to_x, right);
     // A zero counts as inside for both triangles of an edge, so rounding can only widen them.
     if (any(lessThan(weights, vec3(0.0))) == any(greaterThan(weights, vec3(0.0)))) return;
     float sum = weights.x + weights.y + weights.z;

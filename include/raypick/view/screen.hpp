@@ -32,7 +32,8 @@ struct Viewport {
     friend constexpr bool operator==(const Viewport&, const Viewport&) = default;
 };
 
-/// How far clockwise the image is stored from upright: a Vulkan swapchain's `preTransform` on Android.
+/// How far clockwise the image is stored from upright, as on Android. `pre_rotation_of` converts a Vulkan
+/// swapchain's `preTransform`.
 enum class PreRotation { none, clockwise_90, clockwise_180, clockwise_270 };
 
 /// A depth buffer that a shader fills with a logarithm of the distance w along the viewing axis:

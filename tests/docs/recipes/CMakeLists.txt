@@ -54,10 +54,12 @@ endif()
 target_compile_definitions(test_recipes PRIVATE ${test_files})
 
 raypick_recipe(jitter)
+raypick_recipe(metal)
 raypick_recipe(gltf MODULES assimp)
 raypick_recipe(gltf_skin MODULES assimp)
 raypick_recipe(directxmath NEEDS RAYPICK_DIRECTXMATH_H)
 raypick_recipe(imgui MODULES imgui)
 raypick_recipe(sdl MODULES sdl2>=2.26 ENVIRONMENT SDL_VIDEODRIVER=dummy)
 raypick_recipe(glfw MODULES glfw3 NEEDS RAYPICK_XVFB_RUN LAUNCHER ${RAYPICK_XVFB_RUN} -n 150 -a)
-raypick_recipe(qt MODULES Qt6Widgets Qt6Test ENVIRONMENT QT_QPA_PLATFORM=offscreen QT_SCALE_FACTOR=2)
+raypick_recipe(qt MODULES Qt6OpenGLWidgets Qt6Test NEEDS RAYPICK_XVFB_RUN LAUNCHER ${RAYPICK_XVFB_RUN} -n 170 -a
+  ENVIRONMENT QT_QPA_PLATFORM=xcb QT_SCALE_FACTOR=1.25)

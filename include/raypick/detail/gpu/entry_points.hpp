@@ -18,10 +18,23 @@ struct ExportedGeometry {
         ShapeVersion version;
         std::uint32_t nodes = 0;
         std::uint32_t leaves = 0;
+
+        friend bool operator==(const Entry&, const Entry&) = default;
     };
 
     std::vector<std::uint32_t> words;
     std::vector<Entry> entries;  ///< There is one entry for each shape index.
+};
+
+/// The contents of the objects buffer, in 32-bit words, and where it expects each mesh that it uses.
+struct ExportedObjects {
+    struct Mesh {
+        std::uint32_t shape = 0;  ///< The shape's index.
+        ExportedGeometry::Entry entry;
+    };
+
+    std::vector<std::uint32_t> words;
+    std::vector<Mesh> meshes;
 };
 
 inline std::span<const std::byte> bytes_of(const std::vector<std::uint32_t>& words) {
@@ -33,8 +46,8 @@ inline std::span<const std::byte> bytes_of(const std::vector<std::uint32_t>& wor
 template <Scalar T>
 struct SceneExport {
     static Result<ExportedGeometry> geometry(const SceneStore<T>& scene);
-    static Result<std::vector<std::uint32_t>> objects(const SceneStore<T>& scene,
-                                                      const ExportedGeometry& geometry, LayerMask layers);
+    static Result<ExportedObjects> objects(const SceneStore<T>& scene, const ExportedGeometry& geometry,
+                                           LayerMask layers);
 };
 
 }  // namespace raypick::detail

@@ -112,15 +112,16 @@ Result<ExportedGeometry> SceneExport<T>::geometry(const SceneStore<T>& scene) {
 }
 
 template <Scalar T>
-Result<std::vector<std::uint32_t>> SceneExport<T>::objects(const SceneStore<T>& scene,
-                                                           const ExportedGeometry& geometry,
-                                                           LayerMask layers) {
+Result<ExportedObjects> SceneExport<T>::objects(const SceneStore<T>& scene, const ExportedGeometry& geometry,
+                                                LayerMask layers) {
     const Buffer<Node<T>>& nodes = scene.tree(Pass::ordinary).nodes;
     if (node_words * (nodes.size() + 2) + sizeof(ExportedObject) / word_bytes * scene.object_index_count() >
         max_gpu_words) {
         return make_error(ErrorCode::too_large, {"the scene's objects take more than 4 GiB"});
     }
     Deferred<std::vector<ExportedObject>, T> objects(scene.object_index_count());
+    Deferred<ExportedObjects, T> exported;
+    Deferred<std::vector<bool>, T> is_used(geometry.entries.size());
     for (std::uint32_t index = 0; index < objects.size(); ++index) {
         if (!is_drawn_on(layers, scene, index) || !is_surface(scene.shape_of(index).kind)) {
             continue;
@@ -145,19 +146,26 @@ Result<std::vector<std::uint32_t>> SceneExport<T>::objects(const SceneStore<T>& 
         const std::uint32_t shape = scene.shape_id_of(index).index;
         if (shape >= geometry.entries.size() ||
             geometry.entries[shape].version != scene.shape_version(shape)) {
-            return make_error(ErrorCode::stale_id,
-                              {"the shape of object ", index, " has changed: export the geometry again"});
+            return make_error(
+                ErrorCode::stale_id,
+                {"the shape of object ", index,
+                 " has changed, or the geometry is another scene's: export the geometry again"});
+        }
+        if (!is_used[shape]) {
+            is_used[shape] = true;
+            exported.meshes.push_back({shape, geometry.entries[shape]});
         }
         objects[index] = export_object(scene, index, geometry.entries[shape]);
     }
     // The header is as long as a node, and its first word says where the objects start. An empty scene gets
     // an empty root.
-    Deferred<std::vector<std::uint32_t>, T> words(node_words);
+    auto& words = exported.words;
+    words.resize(node_words);
     append_words<Node<T>>(words, nodes);
     words.resize(greater<std::size_t>(words.size(), 2 * node_words));
     const std::uint32_t first_object = append_words<ExportedObject>(words, objects);
     words[0] = first_object;
-    return words;
+    return exported;
 }
 
 }  // namespace raypick::detail

@@ -3,6 +3,7 @@
 
 #include <cstring>
 #include <span>
+#include <utility>
 
 #include <raypick/detail/gpu/gl_functions.hpp>
 
@@ -36,35 +37,64 @@ public:
 
     void set_fence() { gl_.DeleteSync(std::exchange(fence_, gl_.FenceSync(sync_gpu_commands_complete, 0))); }
 
-    /// Polls the fence. It also flushes the commands, without which the fence might never be reached.
-    [[nodiscard]] bool is_done() const {
-        return fence_ == nullptr || gl_.ClientWaitSync(fence_, sync_flush_commands_bit, 0) != timeout_expired;
-    }
+    [[nodiscard]] bool is_done() const { return wait_for(0) != timeout_expired; }
 
-    [[nodiscard]] Result<void> wait() const {
+    /// Waits for the fence. In WebGL no fence is reached until the page's script returns, so there this only
+    /// checks the context, and `read` does the waiting.
+    [[nodiscard]] Result<void> wait() {
         // The wait is repeated until it ends, so this sets only how often the loop wakes.
         constexpr std::uint64_t timeout_ns = 1'000'000'000;
         unsigned status = timeout_expired;
-        while (fence_ != nullptr && status == timeout_expired) {
-            status = gl_.ClientWaitSync(fence_, sync_flush_commands_bit, timeout_ns);
+        while ((status = wait_for(timeout_ns)) == timeout_expired) {
+            if (gl_.dialect == Dialect::webgl) {
+                gl_.DeleteSync(std::exchange(fence_, nullptr));
+            }
         }
-        return status != wait_failed ? Result<void>()
-                                     : make_error(ErrorCode::graphics_failure, {"glClientWaitSync failed"});
+        return status != wait_failed ? Result<void>() : lost_error("wait for a fence");
     }
 
-    [[nodiscard]] Result<void> read(std::span<std::byte> into) const {
+    [[nodiscard]] Result<void> read(std::span<std::byte> into) {
+        if (auto done = wait(); !done) {
+            return done;
+        }
         const auto bound = bind();
-        const void* mapped =
-            gl_.MapBufferRange(pixel_pack_buffer, 0, static_cast<std::ptrdiff_t>(into.size()), map_read_bit);
+        const auto size = static_cast<std::ptrdiff_t>(into.size());
+        if (gl_.dialect == Dialect::webgl) {
+            gl_.GetBufferSubData(pixel_pack_buffer, 0, size, into.data());
+            return {};
+        }
+        const void* mapped = gl_.MapBufferRange(pixel_pack_buffer, 0, size, map_read_bit);
         if (mapped != nullptr) {
             std::memcpy(into.data(), mapped, into.size());
         }
-        return mapped != nullptr && gl_.UnmapBuffer(pixel_pack_buffer) != 0
-                   ? Result<void>()
-                   : make_error(ErrorCode::graphics_failure, {"OpenGL could not map the buffer"});
+        return mapped != nullptr && gl_.UnmapBuffer(pixel_pack_buffer) != 0 ? Result<void>()
+                                                                            : lost_error("map a buffer");
     }
 
 private:
+    /// Returns what `glClientWaitSync` does, though WebGL ignores the timeout. It also flushes the commands,
+    /// without which the fence might never be reached.
+    [[nodiscard]] unsigned wait_for(std::uint64_t timeout_ns) const {
+        if (fence_ == nullptr) {
+            return already_signaled;
+        }
+        if (gl_.dialect != Dialect::webgl) {
+            return gl_.ClientWaitSync(fence_, sync_flush_commands_bit, timeout_ns);
+        }
+        int status = 0;  // A lost context leaves it as it is.
+        gl_.Flush();
+        gl_.GetSynciv(fence_, sync_status, 1, nullptr, &status);
+        if (status == 0) {
+            return wait_failed;
+        }
+        return status == unsignaled ? timeout_expired : already_signaled;
+    }
+
+    static Error lost_error(const char* doing) {
+        return make_error(ErrorCode::graphics_failure,
+                          {"OpenGL failed to ", doing, ": the context may be lost, or out of memory"});
+    }
+
     Functions gl_;
     unsigned name_ = 0;
     void* fence_ = nullptr;

@@ -1,45 +1,79 @@
-// Starts the copy of part of an ID attachment to a pack buffer.
+// Copies part of an ID attachment through a pack buffer.
 #pragma once
 
 #include <array>
+#include <cstring>
+#include <optional>
+#include <span>
 
+#include <raypick/detail/gpu/attachment.hpp>
 #include <raypick/detail/gpu/gl_buffer.hpp>
-#include <raypick/select/id_image.hpp>
 
 namespace raypick::detail::gl {
 
-/// Starts copying `rect` to `buffer`, and sets the buffer's fence. Fails if the attachment is not a complete
-/// `GL_RGBA32UI` one.
+/// OpenGL 3.2 and ES 3.0 cannot tell the size of the texture behind an attachment, and read past its edge
+/// with no error. So this is put in the buffer where the last pixel will go. WebGL must leave it there if
+/// that pixel is outside, and Mesa does too. No ID shader writes it, since its depth is a NaN.
+inline constexpr std::array<std::uint32_t, 4> unwritten_texel{0x72617970, 0x69636B21, 0xFFFFFFFF, 0xFFFFFFFF};
+
+/// Checks a colour attachment of the framebuffer that is bound for reading, whose name is `framebuffer`.
+inline Result<void> check_attachment(const Functions& gl, unsigned framebuffer, unsigned color_index) {
+    const auto parameter = [&](unsigned what) {
+        int value = 0;
+        gl.GetFramebufferAttachmentParameteriv(read_framebuffer, color_attachment0 + color_index, what,
+                                               &value);
+        return static_cast<unsigned>(value);
+    };
+    // The depth is in the blue channel, which `GL_R32UI` and `GL_RG32UI` lack.
+    if (framebuffer == 0 || gl.CheckFramebufferStatus(read_framebuffer) != framebuffer_complete ||
+        parameter(attachment_object_type) == 0 || parameter(attachment_component_type) != unsigned_int ||
+        parameter(attachment_blue_size) != 32) {
+        return make_error(ErrorCode::invalid_argument,
+                          {"colour attachment ", color_index, " of framebuffer ", framebuffer,
+                           " is not a complete GL_RGBA32UI one, or the context is lost"});
+    }
+    // `GL_SAMPLE_BUFFERS` describes the framebuffer that is bound for drawing.
+    const ScopedState drawn(gl.BindFramebuffer, draw_framebuffer, gl.get(draw_framebuffer_binding),
+                            framebuffer);
+    return gl.get(sample_buffers) == 0 ? Result<void>() : multisampled_error();
+}
+
+/// Starts copying `rect` to `buffer`, and sets the buffer's fence.
 inline Result<void> copy_attachment(const Functions& gl, unsigned framebuffer, unsigned color_index,
                                     const PixelRect& rect, FencedBuffer& buffer) {
     const ScopedState bound_framebuffer(gl.BindFramebuffer, read_framebuffer,
                                         gl.get(read_framebuffer_binding), framebuffer);
-    const unsigned attachment = color_attachment0 + color_index;
-    const auto attachment_parameter = [&](unsigned what) {
-        int value = 0;
-        gl.GetFramebufferAttachmentParameteriv(read_framebuffer, attachment, what, &value);
-        return static_cast<unsigned>(value);
-    };
-    if (framebuffer == 0 || gl.CheckFramebufferStatus(read_framebuffer) != framebuffer_complete ||
-        attachment_parameter(attachment_object_type) == 0 ||
-        attachment_parameter(attachment_component_type) != unsigned_int ||
-        attachment_parameter(attachment_red_size) != 32) {
-        return make_error(ErrorCode::invalid_argument, {"colour attachment ", color_index, " of framebuffer ",
-                                                        framebuffer, " is not a complete GL_RGBA32UI one"});
+    if (auto checked = check_attachment(gl, framebuffer, color_index); !checked) {
+        return checked;
     }
-    buffer.allocate(*count_pixels(rect) * sizeof(IdTexel));
+    const std::size_t size = *count_pixels(rect) * sizeof(IdTexel);
+    buffer.allocate(size);
     const auto bound = buffer.bind();
+    gl.BufferSubData(pixel_pack_buffer, static_cast<std::ptrdiff_t>(size - sizeof(IdTexel)), sizeof(IdTexel),
+                     unwritten_texel.data());
     // A texel is sixteen bytes, which meets any pack alignment.
     const auto cleared = [&gl](unsigned name) {
         return ScopedState<int>(gl.PixelStorei, name, gl.get(name), 0);
     };
     const std::array packing{cleared(pack_row_length), cleared(pack_skip_rows), cleared(pack_skip_pixels)};
+    std::optional<ScopedState<int>> byte_order;
+    if (gl.dialect == Dialect::desktop) {
+        byte_order.emplace(gl.PixelStorei, pack_swap_bytes, gl.get(pack_swap_bytes), 0);
+    }
     const unsigned read_before = gl.get(read_buffer);
-    gl.ReadBuffer(attachment);
+    gl.ReadBuffer(color_attachment0 + color_index);
     gl.ReadPixels(rect.first.x, rect.first.y, rect.width, rect.height, rgba_integer, unsigned_int, nullptr);
     gl.ReadBuffer(read_before);
     buffer.set_fence();
     return {};
+}
+
+/// Reads what `copy_attachment` copied. Fails if the rectangle reached outside the attachment.
+inline Result<void> read_attachment(FencedBuffer& buffer, std::span<IdTexel> texels) {
+    const Result<void> read = buffer.read(std::as_writable_bytes(texels));
+    const bool is_whole =
+        std::memcmp(std::as_bytes(texels.last(1)).data(), unwritten_texel.data(), sizeof(IdTexel)) != 0;
+    return !read || is_whole ? read : too_small_error();
 }
 
 }  // namespace raypick::detail::gl

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <type_traits>
 #include <utility>
 
@@ -19,16 +20,21 @@ namespace raypick::detail::gl {
 
 // These are OpenGL's constants, in lower case and without the prefix GL_. A few long names are shortened.
 enum : unsigned {
+    version = 0x1F02,
     unsigned_int = 0x1405,
     rgba_integer = 0x8D99,
     color_attachment0 = 0x8CE0,
     read_buffer = 0x0C02,
     read_framebuffer = 0x8CA8,
     read_framebuffer_binding = 0x8CAA,
+    draw_framebuffer = 0x8CA9,
+    draw_framebuffer_binding = 0x8CA6,
+    sample_buffers = 0x80A8,
     framebuffer_complete = 0x8CD5,
-    attachment_red_size = 0x8212,
+    attachment_blue_size = 0x8214,
     attachment_component_type = 0x8211,
     attachment_object_type = 0x8CD0,
+    pack_swap_bytes = 0x0D00,
     pack_row_length = 0x0D02,
     pack_skip_rows = 0x0D03,
     pack_skip_pixels = 0x0D04,
@@ -44,6 +50,9 @@ enum : unsigned {
     map_read_bit = 1,
     sync_gpu_commands_complete = 0x9117,
     sync_flush_commands_bit = 1,
+    sync_status = 0x9114,
+    unsignaled = 0x9118,
+    already_signaled = 0x911A,
     timeout_expired = 0x911B,
     wait_failed = 0x911D,
     compute_shader = 0x91B9,
@@ -55,8 +64,22 @@ enum : unsigned {
 template <class Returned, class... Arguments>
 using Call = Returned(RAYPICK_GL_CALL*)(Arguments...);
 
+enum class Dialect { desktop, es, webgl };
+
+/// `version_string` is `GL_VERSION`, which is null if no context is current.
+inline Dialect dialect_of(const unsigned char* version_string) {
+    const char* text = version_string != nullptr ? reinterpret_cast<const char*>(version_string) : "";
+    if (std::strstr(text, "WebGL") != nullptr) {
+        return Dialect::webgl;
+    }
+    return std::strstr(text, "OpenGL ES") == text ? Dialect::es : Dialect::desktop;
+}
+
 /// Pointers to OpenGL's functions, named without the prefix `gl`. One that has not been loaded is null.
 struct Functions {
+    Dialect dialect = Dialect::desktop;
+
+    Call<const unsigned char*, unsigned> GetString = nullptr;
     Call<void, unsigned, int*> GetIntegerv = nullptr;
     Call<void, unsigned, int> PixelStorei = nullptr;
     Call<void, unsigned> ReadBuffer = nullptr;
@@ -68,11 +91,19 @@ struct Functions {
     Call<void, int, const unsigned*> DeleteBuffers = nullptr;
     Call<void, unsigned, unsigned> BindBuffer = nullptr;
     Call<void, unsigned, std::ptrdiff_t, const void*, unsigned> BufferData = nullptr;
-    Call<void*, unsigned, std::ptrdiff_t, std::ptrdiff_t, unsigned> MapBufferRange = nullptr;
-    Call<unsigned char, unsigned> UnmapBuffer = nullptr;
+    Call<void, unsigned, std::ptrdiff_t, std::ptrdiff_t, const void*> BufferSubData = nullptr;
     Call<void*, unsigned, unsigned> FenceSync = nullptr;
     Call<unsigned, void*, unsigned, std::uint64_t> ClientWaitSync = nullptr;
     Call<void, void*> DeleteSync = nullptr;
+
+    // WebGL cannot map a buffer, and OpenGL ES has no other way to read one.
+    Call<void*, unsigned, std::ptrdiff_t, std::ptrdiff_t, unsigned> MapBufferRange = nullptr;
+    Call<unsigned char, unsigned> UnmapBuffer = nullptr;
+    Call<void, unsigned, std::ptrdiff_t, std::ptrdiff_t, void*> GetBufferSubData = nullptr;
+
+    // WebGL polls a fence with these. Emscripten 4's loader gives `glClientWaitSync` the wrong signature.
+    Call<void, void*, unsigned, int, int*, int*> GetSynciv = nullptr;
+    Call<void> Flush = nullptr;
 
     // These are loaded only for `Needs::compute`.
     Call<void, unsigned, unsigned, int*> GetIntegeri_v = nullptr;
@@ -106,8 +137,14 @@ struct Functions {
             RAYPICK_FIND(GetFramebufferAttachmentParameteriv);
         RAYPICK_FIND(GenBuffers), RAYPICK_FIND(DeleteBuffers), RAYPICK_FIND(BindBuffer),
             RAYPICK_FIND(BufferData);
-        RAYPICK_FIND(MapBufferRange), RAYPICK_FIND(UnmapBuffer);
+        RAYPICK_FIND(BufferSubData), RAYPICK_FIND(GetString);
         RAYPICK_FIND(FenceSync), RAYPICK_FIND(ClientWaitSync), RAYPICK_FIND(DeleteSync);
+        gl.dialect = missing == nullptr ? dialect_of(gl.GetString(version)) : Dialect::desktop;
+        if (gl.dialect == Dialect::webgl) {
+            RAYPICK_FIND(GetSynciv), RAYPICK_FIND(Flush), RAYPICK_FIND(GetBufferSubData);
+        } else {
+            RAYPICK_FIND(MapBufferRange), RAYPICK_FIND(UnmapBuffer);
+        }
         if (needs == Needs::compute) {
             RAYPICK_FIND(GetIntegeri_v), RAYPICK_FIND(GetInteger64i_v), RAYPICK_FIND(GetInteger64v);
             RAYPICK_FIND(BindBufferBase), RAYPICK_FIND(BindBufferRange), RAYPICK_FIND(CreateShaderProgramv);
@@ -117,7 +154,12 @@ struct Functions {
 #undef RAYPICK_FIND
         return missing == nullptr
                    ? Result(gl)
-                   : make_error(ErrorCode::graphics_failure, {"the OpenGL loader has no ", missing});
+                   : make_error(
+                         ErrorCode::graphics_failure,
+                         {"the OpenGL loader has no ", missing,
+                          gl.dialect == Dialect::webgl
+                              ? ": WebGL needs version 2 and `webgl_loader`, and has no compute shaders"
+                              : ""});
     }
 
     /// Returns one integer of the context's state.

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include <raypick/detail/gpu/gl_buffer.hpp>
 #include <raypick/detail/gpu/uploads.hpp>
@@ -20,6 +21,13 @@ struct TraceState {
 
     explicit TraceState(const Functions& functions) : gl(functions) {}
     ~TraceState() { gl.DeleteProgram(program); }
+
+    /// The most bytes that one binding can hold.
+    [[nodiscard]] std::uint64_t max_storage_range() const {
+        std::int64_t limit = 0;
+        gl.GetInteger64v(max_storage_block_size, &limit);
+        return static_cast<std::uint64_t>(limit);
+    }
 };
 
 /// Binds one of the shader's buffers, and restores the caller's buffer and range at the end of the scope.
@@ -50,17 +58,25 @@ private:
     std::int64_t size_ = 0;
 };
 
-/// Traces the `count` rays that have been uploaded, and sets a fence on the buffer of hits.
-inline void dispatch_trace(TraceState& state, std::size_t count) {
+/// Traces the rays, and sets a fence on the buffer of hits.
+inline void dispatch_trace(TraceState& state, std::span<const GpuRay> rays) {
     const Functions& gl = state.gl;
-    state.buffers[hits_binding].allocate(count * sizeof(GpuHit));
+    state.buffers[rays_binding].allocate(rays.size_bytes(), rays.data());
+    state.buffers[hits_binding].allocate(rays.size() * sizeof(GpuHit));
     // Binding to an index also changes the target's generic binding, so that is restored too.
     const ScopedState generic_binding(gl.BindBuffer, storage_buffer, gl.get(storage_buffer_binding), 0U);
     const std::array bindings{ScopedBinding(state, geometry_binding), ScopedBinding(state, objects_binding),
                               ScopedBinding(state, rays_binding), ScopedBinding(state, hits_binding)};
     const unsigned program_before = gl.get(current_program);
     gl.UseProgram(state.program);
-    gl.DispatchCompute(static_cast<unsigned>((count + trace_group_size - 1) / trace_group_size), 1, 1);
+    for (const RayBatch& batch : split_rays(rays.size(), state.max_storage_range())) {
+        for (const unsigned binding : {rays_binding, hits_binding}) {
+            gl.BindBufferRange(storage_buffer, binding, state.buffers[binding].name(),
+                               static_cast<std::ptrdiff_t>(batch.first_byte),
+                               static_cast<std::ptrdiff_t>(batch.byte_count));
+        }
+        gl.DispatchCompute(batch.group_count, 1, 1);
+    }
     gl.UseProgram(program_before);
     gl.Barrier(buffer_update_barrier_bit);
     state.buffers[hits_binding].set_fence();

@@ -1,13 +1,14 @@
 // Records the copy of part of an image to a buffer that the host will read.
 #pragma once
 
+#include <raypick/detail/gpu/attachment.hpp>
 #include <raypick/detail/gpu/vulkan_device.hpp>
 
 namespace raypick::detail::vk {
 
 /// Records the copy and its barriers. The image is in `layout` before the copy, and again after it.
 inline void record_copy(const Device& device, VkCommandBuffer commands, VkImage image, VkImageLayout layout,
-                        const VkOffset3D& offset, const VkExtent3D& extent, VkBuffer buffer) {
+                        const CopyRect& rect, VkBuffer buffer) {
     // The caller's use of the image is unknown, so both transitions order against all of it.
     constexpr VkPipelineStageFlags any_stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
     constexpr VkAccessFlags any_access = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
@@ -28,7 +29,9 @@ inline void record_copy(const Device& device, VkCommandBuffer commands, VkImage 
     };
     transition(any_stage, VK_ACCESS_MEMORY_WRITE_BIT, layout, VK_PIPELINE_STAGE_TRANSFER_BIT,
                VK_ACCESS_TRANSFER_READ_BIT, copying);
-    const VkBufferImageCopy region{0, 0, 0, {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, offset, extent};
+    const VkOffset3D offset{static_cast<std::int32_t>(rect.x), static_cast<std::int32_t>(rect.y), 0};
+    const VkBufferImageCopy region{
+        0, 0, 0, {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, offset, {rect.width, rect.height, 1}};
     device.CmdCopyImageToBuffer(commands, image, copying, buffer, 1, &region);
     transition(VK_PIPELINE_STAGE_TRANSFER_BIT, 0, copying, any_stage, any_access, layout);
     // A fence alone does not make the writes visible to the host.

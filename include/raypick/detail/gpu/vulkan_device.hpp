@@ -15,6 +15,7 @@ namespace raypick::detail::vk {
     each(AllocateMemory) each(FreeMemory) each(MapMemory) \
     each(FlushMappedMemoryRanges) each(InvalidateMappedMemoryRanges) \
     each(CreateFence) each(DestroyFence) each(ResetFences) each(WaitForFences) each(QueueSubmit) \
+    each(DestroyEvent) each(ResetEvent) each(GetEventStatus) each(CmdSetEvent) \
     each(CmdPipelineBarrier) each(CmdCopyImageToBuffer) each(CmdCopyBuffer) \
     each(CmdBindPipeline) each(CmdBindDescriptorSets) each(CmdDispatch) \
     each(CreateShaderModule) each(DestroyShaderModule) each(CreateComputePipelines) each(DestroyPipeline) \
@@ -32,6 +33,7 @@ struct Device {
 #define RAYPICK_DECLARE(name) PFN_vk##name name = nullptr;
     RAYPICK_VULKAN_CALLS(RAYPICK_DECLARE)
 #undef RAYPICK_DECLARE
+    PFN_vkCreateEvent MakeEvent = nullptr;  ///< vkCreateEvent, whose own name is a macro of windows.h.
 
     static Result<Device> load(const VulkanHandles& handles) {
         if (handles.get_instance_proc_addr == nullptr || handles.instance == VK_NULL_HANDLE ||
@@ -48,6 +50,7 @@ struct Device {
 #define RAYPICK_FIND(name) find(device.name, "vk" #name);
         RAYPICK_VULKAN_CALLS(RAYPICK_FIND)
 #undef RAYPICK_FIND
+        find(device.MakeEvent, "vkCreateEvent");
         if (missing != nullptr) {
             return make_error(ErrorCode::graphics_failure, {"the Vulkan loader has no ", missing});
         }
@@ -56,6 +59,16 @@ struct Device {
         device.GetPhysicalDeviceMemoryProperties(handles.physical_device, &device.memory);
         device.max_storage_range = properties.limits.maxStorageBufferRange;
         return device;
+    }
+
+    /// Calls a function such as `CreateBuffer`. If that fails, `made` is left as it was: Vulkan leaves its
+    /// own output undefined.
+    template <class Call, class Info, class Handle>
+    VkResult create(Call call, const Info& info, Handle& made) const {
+        Handle output{};
+        const VkResult result = call(handle, &info, nullptr, &output);
+        made = result == VK_SUCCESS ? output : made;
+        return result;
     }
 
     void memory_barrier(VkCommandBuffer commands, VkPipelineStageFlags from_stage, VkAccessFlags from,

@@ -1,135 +1,151 @@
-// The pipeline and the buffers of a VulkanTracer.
+// The buffers of a VulkanTracer, and its dispatch.
 #pragma once
 
 #include <array>
+#include <memory>
 #include <span>
 #include <utility>
+#include <vector>
 
-#include <raypick/detail/gpu/uploads.hpp>
-#include <raypick/detail/gpu/vulkan_resources.hpp>
+#include <raypick/detail/gpu/vulkan_pipeline.hpp>
+#include <raypick/detail/gpu/vulkan_recordings.hpp>
 
 namespace raypick::detail::vk {
 
 /// A storage buffer, and the staging buffer that it is copied from or to.
 struct StagedBuffer {
-    Buffer on_host;
-    Buffer on_device;
+    std::shared_ptr<Buffer> on_host;
+    std::shared_ptr<Buffer> on_device;
     VkDeviceSize size = 0;
-    bool is_stale = false;  ///< Whether `on_host` holds data that has not been copied to `on_device`.
+    /// The last dispatch that was to copy `on_host` to `on_device`. Until one has run, each must do so.
+    std::shared_ptr<const Recording> uploaded_by = {};
 
-    explicit StagedBuffer(const Device& device)
-        : on_host(device, MemoryLocation::host), on_device(device, MemoryLocation::device) {}
-
-    Result<void> reserve(VkDeviceSize bytes) {
-        const auto reserved = on_host.reserve(size = bytes);
-        return reserved ? on_device.reserve(bytes) : reserved;
-    }
+    [[nodiscard]] bool is_stale() const { return !uploaded_by || !uploaded_by->has_run(); }
 };
 
+using TraceBuffers = std::array<StagedBuffer, binding_count>;
+
+/// Records the copies of stale buffers to the device, the shader's runs, and the copy of the hits to the
+/// host.
+inline void record_trace(VkCommandBuffer commands, const TracePipeline& pipeline, const TraceBuffers& buffers,
+                         const TraceDescriptors& descriptors, std::span<const RayBatch> batches) {
+    const Device& device = pipeline.device;
+    constexpr VkPipelineStageFlags copying = VK_PIPELINE_STAGE_TRANSFER_BIT;
+    constexpr VkPipelineStageFlags tracing = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+    const auto copy = [&](const Buffer& from, const Buffer& to, VkDeviceSize size) {
+        const VkBufferCopy all{0, 0, size};
+        device.CmdCopyBuffer(commands, from.handle(), to.handle(), 1, &all);
+    };
+    // An earlier dispatch in the same submission may have copied, and be reading, the same geometry.
+    device.memory_barrier(commands, copying | tracing, VK_ACCESS_TRANSFER_WRITE_BIT, copying,
+                          VK_ACCESS_TRANSFER_WRITE_BIT);
+    for (const unsigned binding : {geometry_binding, objects_binding, rays_binding}) {
+        if (const StagedBuffer& buffer = buffers[binding]; buffer.is_stale()) {
+            copy(*buffer.on_host, *buffer.on_device, buffer.size);
+        }
+    }
+    device.memory_barrier(commands, copying, VK_ACCESS_TRANSFER_WRITE_BIT, tracing,
+                          VK_ACCESS_SHADER_READ_BIT);
+    device.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle);
+    for (std::size_t i = 0; i < batches.size(); ++i) {
+        device.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.layout, 0, 1,
+                                     &descriptors.sets[i], 0, nullptr);
+        device.CmdDispatch(commands, batches[i].group_count, 1, 1);
+    }
+    device.memory_barrier(commands, tracing, VK_ACCESS_SHADER_WRITE_BIT, copying,
+                          VK_ACCESS_TRANSFER_READ_BIT);
+    const StagedBuffer& hits = buffers[hits_binding];
+    copy(*hits.on_device, *hits.on_host, hits.size);
+    device.memory_barrier(commands, copying, VK_ACCESS_TRANSFER_WRITE_BIT, VK_PIPELINE_STAGE_HOST_BIT,
+                          VK_ACCESS_HOST_READ_BIT);
+}
+
+/// Each call makes all that it needs before it changes anything, so one that fails loses nothing.
 struct TraceState {
     Device device;
-    std::array<StagedBuffer, binding_count> buffers{StagedBuffer(device), StagedBuffer(device),
-                                                    StagedBuffer(device), StagedBuffer(device)};
-    Fence fence{device};
-    VkShaderModule shader{};
-    VkDescriptorSetLayout set_layout{};
-    VkDescriptorPool pool{};
-    VkDescriptorSet set{};
-    VkPipelineLayout layout{};
-    VkPipeline pipeline{};
+    std::shared_ptr<TracePipeline> pipeline = std::make_shared<TracePipeline>(device);
+    TraceBuffers buffers;
+    Recordings recordings{device};    ///< It is declared after what it guards, since its destructor waits.
+    std::shared_ptr<Recording> last;  ///< The last dispatch, or null if there was none or it had no rays.
 
     explicit TraceState(const Device& loaded) : device(loaded) {}
-    ~TraceState() {
-        static_cast<void>(fence.wait());
-        device.DestroyPipeline(device.handle, pipeline, nullptr);
-        device.DestroyPipelineLayout(device.handle, layout, nullptr);
-        device.DestroyDescriptorPool(device.handle, pool, nullptr);
-        device.DestroyDescriptorSetLayout(device.handle, set_layout, nullptr);
-        device.DestroyShaderModule(device.handle, shader, nullptr);
-    }
 
-    VkResult make_pipeline(std::span<const std::uint32_t> spirv) {
-        VkResult result = VK_SUCCESS;
-        const auto make = [&](auto call, const auto& info, auto& handle) {
-            result = result == VK_SUCCESS ? call(device.handle, &info, nullptr, &handle) : result;
-        };
-        std::array<VkDescriptorSetLayoutBinding, binding_count> bindings{};
-        for (std::uint32_t i = 0; i < binding_count; ++i) {
-            bindings[i] = {i, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT, nullptr};
+    /// Waits for any dispatch in flight, then writes `bytes` to the staging buffer of `binding`.
+    Result<void> stage(unsigned binding, std::span<const std::byte> bytes) {
+        if (auto fits = check_buffer_size(bytes.size(), device.max_storage_range); !fits) {
+            return fits;
         }
-        const VkDescriptorPoolSize pool_size{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, binding_count};
-        make(device.CreateShaderModule,
-             VkShaderModuleCreateInfo{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0,
-                                      spirv.size_bytes(), spirv.data()},
-             shader);
-        make(device.CreateDescriptorSetLayout,
-             VkDescriptorSetLayoutCreateInfo{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0,
-                                             binding_count, bindings.data()},
-             set_layout);
-        make(device.CreateDescriptorPool,
-             VkDescriptorPoolCreateInfo{VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1, 1,
-                                        &pool_size},
-             pool);
-        make(device.CreatePipelineLayout,
-             VkPipelineLayoutCreateInfo{VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 1,
-                                        &set_layout, 0, nullptr},
-             layout);
-        const VkDescriptorSetAllocateInfo allocation{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr,
-                                                     pool, 1, &set_layout};
-        const VkPipelineShaderStageCreateInfo stage{VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                                    nullptr,
-                                                    0,
-                                                    VK_SHADER_STAGE_COMPUTE_BIT,
-                                                    shader,
-                                                    "main",
-                                                    nullptr};
-        const VkComputePipelineCreateInfo info{
-            VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr, 0, stage, layout, {}, 0};
-        result =
-            result == VK_SUCCESS ? device.AllocateDescriptorSets(device.handle, &allocation, &set) : result;
-        return result == VK_SUCCESS
-                   ? device.CreateComputePipelines(device.handle, {}, 1, &info, nullptr, &pipeline)
-                   : result;
+        recordings.wait_for_all();
+        auto ready = make_room(buffers[binding], bytes.size());
+        return ready ? buffers[binding].on_host->write(bytes) : ready;
     }
 
-    /// Waits for any dispatch in flight, then writes `bytes` to the staging buffer of binding `index`.
-    Result<void> stage(std::size_t index, std::span<const std::byte> bytes) {
-        auto ready = check_buffer_size(bytes.size(), device.max_storage_range);
-        ready = ready ? fence.wait() : ready;
-        ready = ready ? buffers[index].reserve(bytes.size()) : ready;
-        buffers[index].is_stale = buffers[index].is_stale || ready.has_value();
-        return ready ? buffers[index].on_host.write(bytes) : ready;
-    }
-
-    /// Records the copies of stale buffers to the device, the dispatch, and the copy of the hits to the host.
-    void record(VkCommandBuffer commands, std::uint32_t groups) {
+    Result<void> dispatch(VkCommandBuffer commands, std::span<const GpuRay> rays) {
+        if (rays.empty()) {
+            last = nullptr;
+            return {};
+        }
+        recordings.wait_for_all();
+        TraceBuffers used = buffers;
+        auto ready = make_room(used[rays_binding], rays.size_bytes());
+        ready = ready ? make_room(used[hits_binding], rays.size() * sizeof(GpuHit)) : ready;
+        ready = ready ? used[rays_binding].on_host->write(std::as_bytes(rays)) : ready;
+        if (!ready) {
+            return ready;
+        }
+        const auto descriptors = std::make_shared<TraceDescriptors>(device);
+        Resources resources{pipeline, descriptors};
         std::array<VkDescriptorBufferInfo, binding_count> ranges{};
         for (std::size_t i = 0; i < binding_count; ++i) {
-            StagedBuffer& buffer = buffers[i];
-            ranges[i] = {buffer.on_device.handle(), 0, buffer.size};
-            if (const VkBufferCopy all{0, 0, buffer.size}; std::exchange(buffer.is_stale, false)) {
-                device.CmdCopyBuffer(commands, buffer.on_host.handle(), buffer.on_device.handle(), 1, &all);
-            }
+            resources.insert(resources.end(), {used[i].on_host, used[i].on_device});
+            ranges[i] = {used[i].on_device->handle(), 0, used[i].size};
         }
-        const VkWriteDescriptorSet write{
-            VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set,           0,      0, binding_count,
-            VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,      nullptr, ranges.data(), nullptr};
-        device.UpdateDescriptorSets(device.handle, 1, &write, 0, nullptr);
+        const auto batches = split_rays(rays.size(), device.max_storage_range);
+        if (ready = check(descriptors->create(*pipeline, ranges, batches), "make descriptor sets"); !ready) {
+            return ready;
+        }
+        const auto recording = recordings.add(commands, std::move(resources), [&] {
+            record_trace(commands, *pipeline, used, *descriptors, batches);
+        });
+        if (!recording) {
+            return recording.error();
+        }
+        last = *recording;
+        buffers = std::move(used);
+        for (StagedBuffer& buffer : buffers) {
+            buffer.uploaded_by = buffer.is_stale() ? last : buffer.uploaded_by;
+        }
+        return {};
+    }
 
-        device.memory_barrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
-                              VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_READ_BIT);
-        device.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-        device.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &set, 0,
-                                     nullptr);
-        device.CmdDispatch(commands, groups, 1, 1);
-        device.memory_barrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_WRITE_BIT,
-                              VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT);
-        const VkBufferCopy all{0, 0, buffers[hits_binding].size};
-        device.CmdCopyBuffer(commands, buffers[hits_binding].on_device.handle(),
-                             buffers[hits_binding].on_host.handle(), 1, &all);
-        device.memory_barrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
-                              VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
-        fence.recorded();
+    Result<std::vector<GpuHit>> read() {
+        if (!last) {
+            return std::vector<GpuHit>();
+        }
+        if (const auto done = recordings.wait(*last); !done) {
+            return done.error();
+        }
+        if (last->is_discarded()) {
+            return make_error(ErrorCode::invalid_argument,
+                              {"the last dispatch was discarded, so it has no hits: dispatch again"});
+        }
+        const StagedBuffer& buffer = buffers[hits_binding];
+        std::vector<GpuHit> hits(static_cast<std::size_t>(buffer.size / sizeof(GpuHit)));
+        const auto copied = buffer.on_host->read(std::as_writable_bytes(std::span(hits)));
+        return copied ? Result(std::move(hits)) : copied.error();
+    }
+
+private:
+    /// Readies `buffer` for new contents of `size` bytes. If that fails, it keeps the old.
+    Result<void> make_room(StagedBuffer& buffer, VkDeviceSize size) const {
+        const auto on_host = recordings.reuse_or_create(buffer.on_host, MemoryLocation::host, size);
+        const auto on_device =
+            on_host ? recordings.reuse_or_create(buffer.on_device, MemoryLocation::device, size) : on_host;
+        if (!on_device) {
+            return on_device.error();
+        }
+        buffer = {*on_host, *on_device, size};
+        return {};
     }
 };
 

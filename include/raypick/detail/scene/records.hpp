@@ -11,13 +11,24 @@
 
 namespace raypick::detail {
 
+/// Identifies a shape's contents among those of every scene in the program, so that a GPU export which is
+/// stale, or is another scene's, is noticed.
+struct ShapeVersion {
+    /// The counter that gave out `serial`. Each shared library may have its own.
+    const void* counter = nullptr;
+    std::uint64_t serial = 0;
+    std::uint64_t revision = 0;  ///< Counts the shape's changes.
+
+    friend bool operator==(const ShapeVersion&, const ShapeVersion&) = default;
+};
+
 struct ShapeRecord {
     OwnedShape shape;
     /// The indices of the objects that use the shape, in no order.
     Array<std::uint32_t> objects;
+    ShapeVersion version = {};
     Owned<ShapeFaces> faces = {};  ///< This is what `shape` and the posed shapes of its objects point to.
     std::uint32_t generation = 0;
-    std::uint64_t revision = 0;  ///< Counts the shape's changes, so that a stale GPU export is noticed.
 };
 
 struct StoredStyle : DrawStyle, Allocated {};

@@ -14,14 +14,6 @@
 
 namespace raypick::detail {
 
-/// Identifies the contents of one shape index. It differs after any edit, and after the index is reused.
-struct ShapeVersion {
-    std::uint32_t generation = 0;
-    std::uint64_t revision = 0;
-
-    friend bool operator==(const ShapeVersion&, const ShapeVersion&) = default;
-};
-
 /// The data of a `Scene`, independent of its vector policy. An `index` parameter is the index of an
 /// `ObjectId` or a `ShapeId`, and must be below `object_index_count()` or `shape_index_count()`.
 template <Scalar T>
@@ -73,9 +65,7 @@ public:
     [[nodiscard]] std::size_t shape_index_count() const { return shapes_.index_count(); }
     /// Returns null for the index of a shape that has been removed.
     [[nodiscard]] const AnyShape* shape_at(std::uint32_t index) const { return shapes_[index].shape.get(); }
-    [[nodiscard]] ShapeVersion shape_version(std::uint32_t index) const {
-        return {shapes_[index].generation, shapes_[index].revision};
-    }
+    [[nodiscard]] ShapeVersion shape_version(std::uint32_t index) const { return shapes_[index].version; }
 
     // Objects. A removed object is on no layer, and has no shape to ask for.
     [[nodiscard]] bool contains(ObjectId id) const { return objects_.contains(id); }

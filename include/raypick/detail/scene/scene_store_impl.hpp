@@ -1,6 +1,7 @@
 // The edits of a scene.
 #pragma once
 
+#include <atomic>
 #include <optional>
 #include <span>
 #include <vector>
@@ -27,9 +28,15 @@ Result<Owned<StoredStyle>> checked_style(const DrawStyle& style, AllocatorView a
 
 // Shapes
 
+RAYPICK_LAZY
+ShapeVersion new_shape_version() {
+    static Deferred<std::atomic<std::uint64_t>, Lazy> counter{0};
+    return {&counter, counter.fetch_add(1, std::memory_order_relaxed)};
+}
+
 template <Scalar T>
 ShapeId SceneStore<T>::add_shape(OwnedShape shape) {
-    return shapes_.add({std::move(shape), Array<std::uint32_t>(allocator_)});
+    return shapes_.add({std::move(shape), Array<std::uint32_t>(allocator_), new_shape_version()});
 }
 
 template <Scalar T>
@@ -40,7 +47,7 @@ Result<void> SceneStore<T>::replace_shape(ShapeId id, OwnedShape shape) {
     ShapeRecord& record = shapes_[id.index];
     record.faces = {};
     record.shape = std::move(shape);
-    ++record.revision;
+    ++record.version.revision;
     ++revision_.count;
     for (const std::uint32_t index : record.objects) {
         drop_pose(index);

@@ -111,7 +111,7 @@ void SceneStore<T>::update_shape(ShapeId id, const ShapeChange& change) {
     ShapeRecord& record = shapes_[id.index];
     const std::vector<Aabb<double>> before(record.shape->sub_boxes.begin(), record.shape->sub_boxes.end());
     const Aabb<double> centers_before = loose_center_bounds(*record.shape.get());
-    ++record.revision;
+    ++record.version.revision;
     ++revision_.count;
     record.shape->refresh();
     if (record.faces.get() != nullptr) {

@@ -1,11 +1,11 @@
-// The Vulkan backend of a ReadbackRing: a staging buffer and a fence for each slot.
+// The Vulkan backend of a ReadbackRing: a staging buffer for each slot.
 #pragma once
 
 #include <memory>
 #include <vector>
 
 #include <raypick/detail/gpu/vulkan_copy.hpp>
-#include <raypick/detail/gpu/vulkan_resources.hpp>
+#include <raypick/detail/gpu/vulkan_recordings.hpp>
 #include <raypick/gpu/readback.hpp>
 #include <raypick/gpu/vulkan/device.hpp>
 
@@ -29,63 +29,69 @@ public:
         return device ? Result(VulkanReadback(*device)) : device.error();
     }
 
-    /// Call this just after submitting a command buffer that holds requests. Until then they stay pending.
-    Result<void> submitted(VkQueue queue) {
-        for (const auto& slot : state_->ring) {
-            if (auto fenced = slot->fence.submitted(queue); !fenced) {
-                return fenced;
-            }
-        }
-        return {};
-    }
+    /// Call this just after submitting a command buffer that holds requests. Until then they stay pending,
+    /// and so do the requests in any command buffer that has not been submitted.
+    Result<void> submitted(VkQueue queue) { return state_->recordings.submitted(queue); }
+
+    /// Call this if a command buffer that holds requests will never be submitted. The ring skips them.
+    void discarded(VkCommandBuffer commands) { state_->recordings.discarded(commands); }
 
     // `ReadbackRing` calls the members below: see `ReadbackBackend`.
     Result<void> copy(std::size_t slot, const PixelRect& rect, const VulkanAttachment& source) {
-        const VkExtent3D extent{static_cast<std::uint32_t>(rect.width),
-                                static_cast<std::uint32_t>(rect.height), 1};
-        if (rect.first.x < 0 || rect.first.y < 0 ||
-            static_cast<std::uint32_t>(rect.first.x) + extent.width > source.extent.width ||
-            static_cast<std::uint32_t>(rect.first.y) + extent.height > source.extent.height) {
-            return detail::make_error(ErrorCode::out_of_range,
-                                      {"the image is smaller than the camera's framebuffer"});
+        const auto copied = detail::AttachmentInfo{source.extent.width, source.extent.height}.check(rect);
+        if (!copied) {
+            return copied.error();
         }
-        const detail::vk::Device& device = state_->device;
-        while (state_->ring.size() <= slot) {
-            state_->ring.push_back(std::make_unique<Slot>(device));
+        auto& recordings = state_->recordings;
+        auto& ring = state_->ring;
+        ring.resize(detail::greater(ring.size(), slot + 1));
+        const auto buffer = recordings.reuse_or_create(ring[slot].buffer, detail::vk::MemoryLocation::host,
+                                                       copied->row_bytes() * copied->height);
+        if (!buffer) {
+            return buffer.error();
         }
-        Slot& target = *state_->ring[slot];
-        if (auto reserved = target.buffer.reserve(*detail::count_pixels(rect) * sizeof(IdTexel)); !reserved) {
-            return reserved;
+        const auto recording = recordings.add(source.commands, {*buffer}, [&] {
+            detail::vk::record_copy(state_->device, source.commands, source.image, source.layout, *copied,
+                                    (*buffer)->handle());
+        });
+        if (!recording) {
+            return recording.error();
         }
-        detail::vk::record_copy(device, source.commands, source.image, source.layout,
-                                {rect.first.x, rect.first.y, 0}, extent, target.buffer.handle());
-        target.fence.recorded();
+        ring[slot] = {*buffer, *recording};
         return {};
     }
 
-    [[nodiscard]] bool is_done(std::size_t slot) const { return state_->ring[slot]->fence.is_done(); }
-    [[nodiscard]] Result<void> wait(std::size_t slot) const { return state_->ring[slot]->fence.wait(); }
+    [[nodiscard]] bool is_done(std::size_t slot) const {
+        return state_->recordings.is_done(recording_of(slot));
+    }
+    [[nodiscard]] bool is_discarded(std::size_t slot) const { return recording_of(slot).is_discarded(); }
+    [[nodiscard]] Result<void> wait(std::size_t slot) const {
+        return state_->recordings.wait(recording_of(slot));
+    }
     [[nodiscard]] Result<void> read(std::size_t slot, std::span<IdTexel> texels) const {
         const auto done = wait(slot);
-        return done ? state_->ring[slot]->buffer.read(std::as_writable_bytes(texels)) : done;
+        return done ? state_->ring[slot].buffer->read(std::as_writable_bytes(texels)) : done;
     }
 
 private:
     struct Slot {
-        detail::vk::Buffer buffer;
-        detail::vk::Fence fence;
-
-        explicit Slot(const detail::vk::Device& device)
-            : buffer(device, detail::vk::MemoryLocation::host), fence(device) {}
+        std::shared_ptr<detail::vk::Buffer> buffer;
+        std::shared_ptr<detail::vk::Recording> recording;
     };
 
     struct State {
         detail::vk::Device device;
-        std::vector<std::unique_ptr<Slot>> ring = {};
+        detail::vk::Recordings recordings{device};
+        std::vector<Slot> ring;
+
+        explicit State(const detail::vk::Device& loaded) : device(loaded) {}
     };
 
-    explicit VulkanReadback(const detail::vk::Device& device)
-        : state_(std::make_unique<State>(State{device})) {}
+    explicit VulkanReadback(const detail::vk::Device& device) : state_(std::make_unique<State>(device)) {}
+
+    [[nodiscard]] detail::vk::Recording& recording_of(std::size_t slot) const {
+        return *state_->ring[slot].recording;
+    }
 
     std::unique_ptr<State> state_;
 };
