@@ -89,6 +89,20 @@ TEST_CASE("Direct3D 12: the texture's state is restored, and is left alone if it
     on.finish();
 }
 
+TEST_CASE("Direct3D 12: a list that is reset without a word gives an error, not an old answer", "[d3d12]") {
+    test::RingOn<test::Direct3D12> on;
+    on.ring.emplace(on.api.readback(), 1U);
+    on.frame([&](const auto& source) { REQUIRE(on.request(test::on_first_pebble, source)); });
+    CHECK(on.next().hit.value().id == 1);
+    const auto source = on.api.begin_another(on.draw_and_keep());
+    REQUIRE(on.request(on.show.cursor, source));
+    support::succeed(source.commands->Close());
+    support::succeed(source.commands->Reset(on.api.renderer->make_allocator(), nullptr));
+    on.api.submit(source, on.ring->backend());
+    CHECK(test::fails(on.poll_until_done(), rp::ErrorCode::invalid_argument, "discarded"));
+    on.finish();
+}
+
 TEST_CASE("Direct3D 12: a ring may be destroyed between recording and submitting", "[d3d12]") {
     test::RingOn<test::Direct3D12> on;
     const auto source = on.api.begin_another(on.draw_and_keep());

@@ -93,7 +93,8 @@ TEST_CASE("Vulkan: a frame that is dropped without a word gives no answer, and d
     const auto drawn = on.draw_and_keep();
     auto source = on.api.begin_another(drawn);
     REQUIRE(on.request(test::on_first_pebble, source));
-    support::must(vkResetCommandBuffer(source.commands, 0));
+    VkCommandBuffer dropped = source.commands;
+    support::must(vkResetCommandBuffer(dropped, 0));
 
     SECTION("its command buffer is used again") {
         const VkCommandBufferBeginInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr, 0, nullptr};
@@ -116,6 +117,22 @@ TEST_CASE("Vulkan: a frame that is dropped without a word gives no answer, and d
         }
     }
     CHECK(on.ring->poll()->status == rp::ReadStatus::idle);
+    on.ring->backend().discarded(dropped);
+    on.finish();
+}
+
+TEST_CASE("Vulkan: requests may be recorded many submissions ahead", "[vulkan]") {
+    test::RingOn<test::Vulkan> on;
+    on.ring.emplace(on.api.readback(), 40U);
+    const auto drawn = on.draw_and_keep();
+    std::vector<rp::VulkanAttachment> sources;
+    while (sources.size() < 40) {
+        REQUIRE(on.request(on.show.cursor, sources.emplace_back(on.api.begin_another(drawn))));
+    }
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        on.api.submit(sources[i], on.ring->backend());
+        CHECK(on.next().request == i + 1);
+    }
     on.finish();
 }
 
@@ -124,7 +141,14 @@ TEST_CASE("Vulkan: a ring may be destroyed between recording and submitting", "[
     const auto source = on.api.begin_another(on.draw_and_keep());
     REQUIRE(on.request(on.show.cursor, source));
     const bool is_validating = on.api.renderer->is_validating();
-    SECTION("its buffer is left to the device") {
+    SECTION("its buffer is never destroyed") {
+        if (GENERATE(false, true)) {
+            // A later request overtakes it, so the ring has given up on it.
+            const auto later = on.api.begin_another(source);
+            REQUIRE(on.request(on.show.cursor, later));
+            on.api.submit(later, on.ring->backend());
+            CHECK(on.ring->wait()->request == 2);
+        }
         on.ring.reset();
         on.api.renderer->submit(source.commands);
         CHECK((forgive_leaks(on.api) > 0) == is_validating);

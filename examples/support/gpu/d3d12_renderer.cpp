@@ -121,12 +121,16 @@ D3D12_CPU_DESCRIPTOR_HANDLE D3D12Renderer::make_descriptor(D3D12_DESCRIPTOR_HEAP
     return heap->GetCPUDescriptorHandleForHeapStart();
 }
 
+ID3D12CommandAllocator* D3D12Renderer::make_allocator() {
+    return make_by_id<ID3D12CommandAllocator>(for_frame_, [&](auto&&... made) {
+        return device->CreateCommandAllocator(D3D12_COMMAND_LIST_TYPE_DIRECT, made...);
+    });
+}
+
 ID3D12GraphicsCommandList* D3D12Renderer::begin() {
-    constexpr D3D12_COMMAND_LIST_TYPE direct = D3D12_COMMAND_LIST_TYPE_DIRECT;
-    auto* allocator = make_by_id<ID3D12CommandAllocator>(
-        for_frame_, [&](auto&&... made) { return device->CreateCommandAllocator(direct, made...); });
     return make_by_id<ID3D12GraphicsCommandList>(for_frame_, [&](auto&&... made) {
-        return device->CreateCommandList(0, direct, allocator, nullptr, made...);
+        return device->CreateCommandList(0, D3D12_COMMAND_LIST_TYPE_DIRECT, make_allocator(), nullptr,
+                                         made...);
     });
 }
 

@@ -34,7 +34,8 @@ public:
     void submit(ID3D12GraphicsCommandList* commands) const;
     void wait_until_idle();
 
-    // What these two return lasts until the next frame is drawn.
+    // What these three return lasts until the next frame is drawn.
+    ID3D12CommandAllocator* make_allocator();
     ID3D12GraphicsCommandList* begin();
     ID3D12Resource* make_texture(int width, int height, DXGI_FORMAT format, UINT samples = 1);
 

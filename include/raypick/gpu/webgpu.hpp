@@ -94,7 +94,7 @@ public:
         return {};
     }
 
-    [[nodiscard]] Result<void> read(std::size_t slot, std::span<IdTexel> texels) const {
+    [[nodiscard]] Result<void> read(std::size_t slot, std::span<IdTexel> texels) {
         return slots_[slot].read(texels);
     }
 

@@ -23,10 +23,13 @@ struct MetalReadback {
         }
         const NS::UInteger row_bytes = size.width * sizeof(rp::IdTexel);
         MTL::Buffer* buffer = device->newBuffer(row_bytes * size.height, MTL::ResourceStorageModeShared);
+        if (buffer == nullptr) {
+            return rp::Error{rp::ErrorCode::graphics_failure, "there is no memory for the buffer"};
+        }
         MTL::BlitCommandEncoder* blit = source.commands->blitCommandEncoder();
         blit->copyFromTexture(source.texture, 0, 0, origin, size, buffer, 0, row_bytes, 0);
         blit->endEncoding();
-        ring.at(slot) = {NS::TransferPtr(buffer), NS::RetainPtr(source.commands)};
+        ring[slot] = {NS::TransferPtr(buffer), NS::RetainPtr(source.commands)};
         return {};
     }
 

@@ -1,6 +1,8 @@
 // What every backend checks about an ID attachment, and how its rows lie in a staging buffer.
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -24,6 +26,14 @@ struct CopyRect {
         return (row_bytes() + alignment - 1) / alignment * alignment;
     }
 };
+
+/// This is put in a staging buffer to find whether a copy overwrites it. No ID shader writes it: its depth is
+/// a NaN.
+inline constexpr std::array<std::uint32_t, 4> unwritten_texel{0x72617970, 0x69636B21, 0xFFFFFFFF, 0xFFFFFFFF};
+
+inline bool is_unwritten(const IdTexel& texel) {
+    return std::bit_cast<std::array<std::uint32_t, 4>>(texel) == unwritten_texel;
+}
 
 inline Error too_small_error() {
     return make_error(ErrorCode::out_of_range, {"the attachment is smaller than the camera's framebuffer"});

@@ -63,6 +63,7 @@ public:
     Result<void> copy(ID3D12GraphicsCommandList& commands, ID3D12Resource* texture,
                       D3D12_RESOURCE_STATES state, const CopyRect& rect) {
         auto ready = make_room(rect.row_pitch(D3D12_TEXTURE_DATA_PITCH_ALIGNMENT) * rect.height);
+        ready = ready ? mark_unwritten() : ready;
         if (ready) {
             record_copy(commands, texture, state, rect, buffer_.get());
             commands_ = shared<ID3D12CommandList>(&commands);
@@ -128,10 +129,29 @@ public:
             unpad_rows(mapped, row_pitch, rect_, texels);
             buffer_->Unmap(0, &written);
         }
+        if (done && is_unwritten(texels[0])) {
+            return make_error(
+                ErrorCode::invalid_argument,
+                {"the request's command list was reset before it ran: call `discarded` when you drop one"});
+        }
         return done;
     }
 
 private:
+    /// A list keeps its address when it is reset, so only the buffer can show that a copy was dropped with
+    /// it.
+    Result<void> mark_unwritten() const {
+        const D3D12_RANGE to_read{0, 0};
+        const D3D12_RANGE written{0, sizeof(unwritten_texel)};
+        void* mapped = nullptr;
+        auto done = check(buffer_->Map(0, &to_read, &mapped), "map a buffer");
+        if (done) {
+            std::memcpy(mapped, unwritten_texel.data(), sizeof(unwritten_texel));
+            buffer_->Unmap(0, &written);
+        }
+        return done;
+    }
+
     Result<void> make_room(std::size_t size) {
         void* made = nullptr;
         if (!fence_) {

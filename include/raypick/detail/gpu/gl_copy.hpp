@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <cstring>
 #include <optional>
 #include <span>
 
@@ -10,11 +9,6 @@
 #include <raypick/detail/gpu/gl_buffer.hpp>
 
 namespace raypick::detail::gl {
-
-/// OpenGL 3.2 and ES 3.0 cannot tell the size of the texture behind an attachment, and read past its edge
-/// with no error. So this is put in the buffer where the last pixel will go. WebGL must leave it there if
-/// that pixel is outside, and Mesa does too. No ID shader writes it, since its depth is a NaN.
-inline constexpr std::array<std::uint32_t, 4> unwritten_texel{0x72617970, 0x69636B21, 0xFFFFFFFF, 0xFFFFFFFF};
 
 /// Checks a colour attachment of the framebuffer that is bound for reading, whose name is `framebuffer`.
 inline Result<void> check_attachment(const Functions& gl, unsigned framebuffer, unsigned color_index) {
@@ -49,6 +43,8 @@ inline Result<void> copy_attachment(const Functions& gl, unsigned framebuffer, u
     const std::size_t size = *count_pixels(rect) * sizeof(IdTexel);
     buffer.allocate(size);
     const auto bound = buffer.bind();
+    // OpenGL 3.2 and ES 3.0 cannot find the size of a texture from its attachment, and read past its edge
+    // with no error. If the last pixel is outside, WebGL must leave this in its place, and Mesa does too.
     gl.BufferSubData(pixel_pack_buffer, static_cast<std::ptrdiff_t>(size - sizeof(IdTexel)), sizeof(IdTexel),
                      unwritten_texel.data());
     // A texel is sixteen bytes, which meets any pack alignment.
@@ -71,9 +67,7 @@ inline Result<void> copy_attachment(const Functions& gl, unsigned framebuffer, u
 /// Reads what `copy_attachment` copied. Fails if the rectangle reached outside the attachment.
 inline Result<void> read_attachment(FencedBuffer& buffer, std::span<IdTexel> texels) {
     const Result<void> read = buffer.read(std::as_writable_bytes(texels));
-    const bool is_whole =
-        std::memcmp(std::as_bytes(texels.last(1)).data(), unwritten_texel.data(), sizeof(IdTexel)) != 0;
-    return !read || is_whole ? read : too_small_error();
+    return !read || !is_unwritten(texels.back()) ? read : too_small_error();
 }
 
 }  // namespace raypick::detail::gl

@@ -34,9 +34,6 @@ inline void record_copy(const Device& device, VkCommandBuffer commands, VkImage 
         0, 0, 0, {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, offset, {rect.width, rect.height, 1}};
     device.CmdCopyImageToBuffer(commands, image, copying, buffer, 1, &region);
     transition(VK_PIPELINE_STAGE_TRANSFER_BIT, 0, copying, any_stage, any_access, layout);
-    // A fence alone does not make the writes visible to the host.
-    device.memory_barrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
-                          VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
 }
 
 }  // namespace raypick::detail::vk

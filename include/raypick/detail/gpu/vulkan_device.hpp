@@ -15,7 +15,6 @@ namespace raypick::detail::vk {
     each(AllocateMemory) each(FreeMemory) each(MapMemory) \
     each(FlushMappedMemoryRanges) each(InvalidateMappedMemoryRanges) \
     each(CreateFence) each(DestroyFence) each(ResetFences) each(WaitForFences) each(QueueSubmit) \
-    each(DestroyEvent) each(ResetEvent) each(GetEventStatus) each(CmdSetEvent) \
     each(CmdPipelineBarrier) each(CmdCopyImageToBuffer) each(CmdCopyBuffer) \
     each(CmdBindPipeline) each(CmdBindDescriptorSets) each(CmdDispatch) \
     each(CreateShaderModule) each(DestroyShaderModule) each(CreateComputePipelines) each(DestroyPipeline) \
@@ -33,7 +32,6 @@ struct Device {
 #define RAYPICK_DECLARE(name) PFN_vk##name name = nullptr;
     RAYPICK_VULKAN_CALLS(RAYPICK_DECLARE)
 #undef RAYPICK_DECLARE
-    PFN_vkCreateEvent MakeEvent = nullptr;  ///< vkCreateEvent, whose own name is a macro of windows.h.
 
     static Result<Device> load(const VulkanHandles& handles) {
         if (handles.get_instance_proc_addr == nullptr || handles.instance == VK_NULL_HANDLE ||
@@ -50,7 +48,6 @@ struct Device {
 #define RAYPICK_FIND(name) find(device.name, "vk" #name);
         RAYPICK_VULKAN_CALLS(RAYPICK_FIND)
 #undef RAYPICK_FIND
-        find(device.MakeEvent, "vkCreateEvent");
         if (missing != nullptr) {
             return make_error(ErrorCode::graphics_failure, {"the Vulkan loader has no ", missing});
         }

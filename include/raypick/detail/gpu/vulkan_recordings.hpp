@@ -1,12 +1,15 @@
 // Follows the commands that raypick records into the caller's Vulkan command buffers.
 //
-// The caller says when it has submitted, but not what. So each recording ends by setting an event, which
-// shows whether it ran, and each submission is followed by an empty one with a fence, which shows when to
-// look. The caller's own fences cannot serve, since it may reset them at any time.
+// The caller says when it has submitted, but not what. So each recording ends by writing a marker to host
+// memory, which shows whether it ran, and each submission is followed by an empty one with a fence, which
+// shows when to look. The caller's own fences cannot serve, since it may reset them at any time. Nor can an
+// event be the marker, since transfer queues and portability drivers have none.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -16,9 +19,13 @@
 
 namespace raypick::detail::vk {
 
-/// A recording is given up once this many submissions have finished without it, so that a frame which was
-/// dropped without a word does not block a ring for good. It is well above any number of frames in flight.
+/// A recording is given up once this many submissions have finished without it or any earlier one, so that a
+/// frame which was dropped without a word does not block a ring for good. It is well above any number of
+/// frames in flight.
 inline constexpr std::uint64_t max_submissions_missed = 16;
+
+/// A marker's buffer holds these two words. The last command of a recording copies the first over the second.
+using MarkerWords = std::array<std::uint32_t, 2>;
 
 /// The objects that some commands refer to, and so keep alive.
 using Resources = std::vector<std::shared_ptr<const void>>;
@@ -26,10 +33,11 @@ using Resources = std::vector<std::shared_ptr<const void>>;
 /// The commands of one request or one dispatch.
 struct Recording {
     VkCommandBuffer commands = VK_NULL_HANDLE;
-    VkEvent event{};
+    std::shared_ptr<Buffer> marker;
     Resources resources;
     std::uint64_t number = 0;              ///< Later recordings have higher numbers.
     std::uint64_t submissions_before = 0;  ///< How many submissions had been made when it was recorded.
+    std::uint64_t give_up_after = 0;       ///< It is given up once this many have finished.
     /// Its resources are released once this many submissions have finished, unless it is still `recorded`.
     std::uint64_t release_after = 0;
     RecordingStage stage = RecordingStage::recorded;  ///< It is `submitted` only once it has run.
@@ -50,19 +58,14 @@ public:
     Recordings& operator=(const Recordings&) = delete;
 
     /// Waits for what was submitted. What a command buffer may still use is never destroyed, since submitting
-    /// it would then crash; the device frees that when it is destroyed itself.
+    /// that would then crash.
     ~Recordings() {
         wait_for_all();
-        check_events([](const Recording&) { return true; });
+        check_markers([](const Recording&) { return true; });
         for (const auto& recording : live_) {
-            if (recording->stage == RecordingStage::recorded && !recording->is_given_up) {
+            if (recording->stage == RecordingStage::recorded) {
                 recording->leaked = recording;
-            } else {
-                release(*recording);
             }
-        }
-        for (VkEvent event : spare_events_) {
-            device_.DestroyEvent(device_.handle, event, nullptr);
         }
         for (VkFence fence : spare_fences_) {
             device_.DestroyFence(device_.handle, fence, nullptr);
@@ -83,21 +86,31 @@ public:
         return is_reusable ? Result(buffer) : Buffer::create(device_, location, size);
     }
 
-    /// Calls `record()`, which adds to `commands` and uses `resources`. If it fails, nothing is recorded.
+    /// Calls `record()`, which adds copies for the host to `commands` and uses `resources`. If it fails,
+    /// nothing is recorded.
     template <class Record>
     Result<std::shared_ptr<Recording>> add(VkCommandBuffer commands, Resources resources, Record record) {
         if (commands == VK_NULL_HANDLE) {
             return make_error(ErrorCode::invalid_argument, {"the command buffer is null"});
         }
-        const auto event = take(spare_events_, device_.MakeEvent,
-                                VkEventCreateInfo{VK_STRUCTURE_TYPE_EVENT_CREATE_INFO, nullptr, 0});
-        if (!event) {
-            return event.error();
+        const auto marker = take_marker();
+        if (!marker) {
+            return marker.error();
         }
-        live_.push_back(std::make_shared<Recording>(
-            Recording{commands, *event, std::move(resources), ++recording_count_, submissions_made()}));
+        live_.push_back(std::make_shared<Recording>(Recording{commands, *marker, std::move(resources),
+                                                              ++recording_count_, submissions_made(),
+                                                              submissions_made() + max_submissions_missed}));
         record();
-        device_.CmdSetEvent(commands, *event, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
+        // A fence alone does not make writes visible to the host. The first barrier also puts the marker
+        // last.
+        constexpr VkPipelineStageFlags copying = VK_PIPELINE_STAGE_TRANSFER_BIT;
+        constexpr VkAccessFlags written = VK_ACCESS_TRANSFER_WRITE_BIT;
+        const VkBufferCopy word{0, sizeof(std::uint32_t), sizeof(std::uint32_t)};
+        device_.memory_barrier(commands, copying, written, copying | VK_PIPELINE_STAGE_HOST_BIT,
+                               written | VK_ACCESS_HOST_READ_BIT);
+        device_.CmdCopyBuffer(commands, (*marker)->handle(), (*marker)->handle(), 1, &word);
+        device_.memory_barrier(commands, copying, written, VK_PIPELINE_STAGE_HOST_BIT,
+                               VK_ACCESS_HOST_READ_BIT);
         return live_.back();
     }
 
@@ -106,13 +119,19 @@ public:
         if (live_.empty()) {
             return {};
         }
-        const auto fence = take(spare_fences_, device_.CreateFence,
-                                VkFenceCreateInfo{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO, nullptr, 0});
-        if (!fence) {
-            return fence.error();
+        if (spare_fences_.empty()) {
+            const VkFenceCreateInfo info{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO, nullptr, 0};
+            VkFence fence{};
+            if (auto made = check(device_.create(device_.CreateFence, info, fence), "make a fence"); !made) {
+                return made;
+            }
+            spare_fences_.push_back(fence);
         }
-        const VkResult result = device_.QueueSubmit(queue, 0, nullptr, *fence);
-        (result == VK_SUCCESS ? fences_ : spare_fences_).push_back(*fence);
+        const VkResult result = device_.QueueSubmit(queue, 0, nullptr, spare_fences_.back());
+        if (result == VK_SUCCESS) {
+            fences_.push_back(spare_fences_.back());
+            spare_fences_.pop_back();
+        }
         if (result == VK_ERROR_DEVICE_LOST) {
             fail_all(result);
         }
@@ -121,7 +140,7 @@ public:
 
     void discarded(VkCommandBuffer commands) {
         // An earlier use of the same command buffer may have run, and not have been noticed yet.
-        check_events([commands](const Recording& recording) { return recording.commands == commands; });
+        check_markers([commands](const Recording& recording) { return recording.commands == commands; });
         discard_first(live_.size(), commands);
         release_finished();
     }
@@ -148,17 +167,19 @@ public:
 private:
     [[nodiscard]] std::uint64_t submissions_made() const { return submissions_finished_ + fences_.size(); }
 
-    /// Returns an unsignalled event or fence: one of `spare`, or else a new one.
-    template <class Handle, class Call, class Info>
-    Result<Handle> take(std::vector<Handle>& spare, Call create, const Info& info) const {
-        Handle handle{};
-        if (spare.empty()) {
-            const auto made = check(device_.create(create, info, handle), "make an event or a fence");
-            return made ? Result(handle) : made.error();
+    /// Returns a marker that has not been written: a spare one, or else a new one.
+    Result<std::shared_ptr<Buffer>> take_marker() {
+        auto marker = reuse_or_create(spare_markers_.empty() ? nullptr : spare_markers_.back(),
+                                      MemoryLocation::host, sizeof(MarkerWords));
+        if (!marker) {
+            return marker;
         }
-        handle = spare.back();
-        spare.pop_back();
-        return handle;
+        if (!spare_markers_.empty()) {
+            spare_markers_.pop_back();
+        }
+        const MarkerWords unwritten{1, 0};
+        const auto cleared = (*marker)->write(std::as_bytes(std::span(unwritten)));
+        return cleared ? marker : cleared.error();
     }
 
     void poll() {
@@ -181,12 +202,11 @@ private:
         if (result != VK_SUCCESS) {
             fail_all(result);
         }
-        check_events([this](const Recording& recording) {
+        check_markers([this](const Recording& recording) {
             return recording.submissions_before < submissions_finished_;
         });
         for (const auto& recording : live_) {
-            recording->is_given_up |=
-                recording->submissions_before + max_submissions_missed <= submissions_finished_;
+            recording->is_given_up |= recording->give_up_after <= submissions_finished_;
         }
         release_finished();
         return true;
@@ -196,20 +216,23 @@ private:
     /// that an older one is looked at only after a newer one in the same command buffer was seen to have run.
     /// If it has not run by then, that command buffer was reset in between.
     template <class Predicate>
-    void check_events(Predicate is_chosen) {
+    void check_markers(Predicate is_chosen) {
         std::vector<std::size_t> have_run;
         for (std::size_t i = live_.size(); i-- > 0;) {
             Recording& recording = *live_[i];
-            const VkResult status = recording.stage == RecordingStage::recorded && is_chosen(recording)
-                                        ? device_.GetEventStatus(device_.handle, recording.event)
-                                        : VK_EVENT_RESET;
-            if (status != VK_EVENT_RESET) {
-                finish(recording, status == VK_EVENT_SET ? VK_SUCCESS : status);
+            MarkerWords words{};
+            if (recording.stage == RecordingStage::recorded && is_chosen(recording) &&
+                recording.marker->read(std::as_writable_bytes(std::span(words))) && words[1] == 1) {
+                finish(recording, VK_SUCCESS);
                 have_run.push_back(i);
             }
         }
         for (const std::size_t i : have_run) {
             discard_first(i, live_[i]->commands);
+        }
+        // Those that were recorded later are still waiting their turn.
+        for (std::size_t i = have_run.empty() ? live_.size() : have_run.back(); i < live_.size(); ++i) {
+            live_[i]->give_up_after = submissions_made() + max_submissions_missed;
         }
     }
 
@@ -239,18 +262,13 @@ private:
         }
     }
 
-    void release(Recording& recording) {
-        device_.ResetEvent(device_.handle, recording.event);
-        spare_events_.push_back(recording.event);
-        recording.resources.clear();
-    }
-
     void release_finished() {
         std::erase_if(live_, [this](const auto& recording) {
             const bool is_finished = recording->stage != RecordingStage::recorded &&
                                      recording->release_after <= submissions_finished_;
             if (is_finished) {
-                release(*recording);
+                spare_markers_.push_back(std::move(recording->marker));
+                recording->resources.clear();
             }
             return is_finished;
         });
@@ -263,7 +281,7 @@ private:
     std::uint64_t submissions_finished_ = 0;
     std::uint64_t recording_count_ = 0;
     std::uint64_t newest_run_ = 0;  ///< The number of the newest recording that has run.
-    std::vector<VkEvent> spare_events_;
+    std::vector<std::shared_ptr<Buffer>> spare_markers_;
     std::vector<VkFence> spare_fences_;
 };
 

@@ -56,8 +56,6 @@ inline void record_trace(VkCommandBuffer commands, const TracePipeline& pipeline
                           VK_ACCESS_TRANSFER_READ_BIT);
     const StagedBuffer& hits = buffers[hits_binding];
     copy(*hits.on_device, *hits.on_host, hits.size);
-    device.memory_barrier(commands, copying, VK_ACCESS_TRANSFER_WRITE_BIT, VK_PIPELINE_STAGE_HOST_BIT,
-                          VK_ACCESS_HOST_READ_BIT);
 }
 
 /// Each call makes all that it needs before it changes anything, so one that fails loses nothing.

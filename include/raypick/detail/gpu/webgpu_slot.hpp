@@ -114,8 +114,9 @@ public:
         return stage_ == RecordingStage::discarded || (mapping_ && mapping_->is_done);
     }
 
-    /// The buffer stays mapped until the next copy.
-    [[nodiscard]] Result<void> read(std::span<IdTexel> texels) const {
+    /// This may be called once for each copy. It unmaps the buffer, since a browser holds a copy of it until
+    /// then.
+    [[nodiscard]] Result<void> read(std::span<IdTexel> texels) {
         const void* mapped =
             mapping_->has_succeeded ? wgpuBufferGetConstMappedRange(buffer_.get(), 0, size()) : nullptr;
         if (mapped == nullptr) {
@@ -124,14 +125,14 @@ public:
                 {"WebGPU failed to map a buffer, so the device may be lost: ", mapping_->message});
         }
         unpad_rows(mapped, rect_.row_pitch(row_alignment), rect_, texels);
+        let_go_of_mapping();
         return {};
     }
 
 private:
     [[nodiscard]] std::size_t size() const { return rect_.row_pitch(row_alignment) * rect_.height; }
 
-    /// Leaves an unmapped buffer of at least `size` bytes.
-    Result<void> make_room(WGPUDevice device, std::size_t size) {
+    void let_go_of_mapping() {
         if (mapping_ && mapping_->has_succeeded) {
             wgpuBufferUnmap(buffer_.get());
         } else if (mapping_) {
@@ -139,6 +140,11 @@ private:
         }
         mapping_.reset();
         stage_ = RecordingStage::discarded;
+    }
+
+    /// Leaves an unmapped buffer of at least `size` bytes.
+    Result<void> make_room(WGPUDevice device, std::size_t size) {
+        let_go_of_mapping();
         if (buffer_ && size <= wgpuBufferGetSize(buffer_.get())) {
             return {};
         }

@@ -175,9 +175,10 @@ inline bool is_supported() {
 }
 #endif
 
-/// Runs a kernel with AVX2 lanes. The kernel is inlined into this function, and so is compiled for AVX2.
+/// Runs a kernel with AVX2 lanes. The kernel is inlined into this function, and so is compiled for AVX2. This
+/// function is never inlined, so no AVX instruction can move ahead of the check for it.
 template <class Kernel>
-RAYPICK_AVX2_TARGET void run(Kernel& kernel) {
+RAYPICK_AVX2_TARGET RAYPICK_NOINLINE void run(Kernel& kernel) {
     kernel.template run<Lanes>();
 }
 
