@@ -48,6 +48,14 @@ void check_gl_attachments() {
         CAPTURE(format);
         CHECK(fails(ask(format, 0), rp::ErrorCode::invalid_argument, "GL_RGBA32UI"));
     }
+    for (const unsigned name : {0U, 999U}) {
+        CHECK(fails(on.request(on.show.cursor, rp::GlAttachment{name}), rp::ErrorCode::invalid_argument,
+                    "no framebuffer"));
+    }
+    CHECK(fails(on.request(on.show.cursor, new_framebuffer()), rp::ErrorCode::invalid_argument,
+                "not complete"));
+    CHECK(fails(on.request(on.show.cursor, rp::GlAttachment{on.draw_and_keep().framebuffer, 99}),
+                rp::ErrorCode::invalid_argument, "does not exist"));
     if constexpr (Api::can.multisample_ids) {
         CHECK(fails(ask(GL_RGBA32UI, 4), rp::ErrorCode::invalid_argument, "multisampled"));
     }

@@ -181,6 +181,17 @@ void check_recorded_requests() {
     CHECK(on.ring->poll()->status == rp::ReadStatus::idle);
     on.api.submit(record(on.show.cursor), backend);
     CHECK(on.ring->wait()->hit.value().id == 2);
+
+    // Requests may be recorded many submissions ahead.
+    on.ring.emplace(on.api.readback(), 40U);
+    std::vector<typename Api::Source> sources;
+    while (sources.size() < 40) {
+        sources.push_back(record(on.show.cursor));
+    }
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        on.api.submit(sources[i], on.ring->backend());
+        CHECK(on.next().request == i + 1);
+    }
     on.finish();
 }
 

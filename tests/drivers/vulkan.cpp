@@ -64,11 +64,13 @@ TEST_CASE("Vulkan: a request follows its own command buffer", "[vulkan]") {
     test::check_recorded_requests<test::Vulkan>();
 }
 
-TEST_CASE("Vulkan: a request cannot reach outside its image", "[vulkan]") {
+TEST_CASE("Vulkan: a request needs an image, and cannot reach outside it", "[vulkan]") {
     test::RingOn<test::Vulkan> on;
     on.frame([&](rp::VulkanAttachment source) {
         source.extent.width = 100;
         CHECK(test::fails(on.request(on.show.cursor, source), rp::ErrorCode::out_of_range, "smaller"));
+        source.image = VK_NULL_HANDLE;
+        CHECK(test::fails(on.request(on.show.cursor, source), rp::ErrorCode::invalid_argument, "null"));
     });
     on.finish();
 }
@@ -118,21 +120,6 @@ TEST_CASE("Vulkan: a frame that is dropped without a word gives no answer, and d
     }
     CHECK(on.ring->poll()->status == rp::ReadStatus::idle);
     on.ring->backend().discarded(dropped);
-    on.finish();
-}
-
-TEST_CASE("Vulkan: requests may be recorded many submissions ahead", "[vulkan]") {
-    test::RingOn<test::Vulkan> on;
-    on.ring.emplace(on.api.readback(), 40U);
-    const auto drawn = on.draw_and_keep();
-    std::vector<rp::VulkanAttachment> sources;
-    while (sources.size() < 40) {
-        REQUIRE(on.request(on.show.cursor, sources.emplace_back(on.api.begin_another(drawn))));
-    }
-    for (std::size_t i = 0; i < sources.size(); ++i) {
-        on.api.submit(sources[i], on.ring->backend());
-        CHECK(on.next().request == i + 1);
-    }
     on.finish();
 }
 

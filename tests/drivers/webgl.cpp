@@ -45,5 +45,25 @@ TEST_CASE("WebGL: a lost context is an error, and empties the ring", "[webgl]") 
     REQUIRE(on.request(on.show.cursor, source));
     page_lose_context();
     on.check_lost("lost");
-    CHECK(test::fails(on.request(on.show.cursor, source), rp::ErrorCode::invalid_argument, "lost"));
+    CHECK(test::fails(on.request(on.show.cursor, source), rp::ErrorCode::graphics_failure, "lost"));
+}
+
+TEST_CASE("WebGL: a ring from before a context was restored fails, and a new one works", "[webgl]") {
+    test::RingOn<test::WebGl> on;
+    on.ring.emplace(test::WebGl::readback(), 1U);
+    on.frame([&](const auto& source) { REQUIRE(on.request(on.show.cursor, source)); });
+    CHECK(on.next().hit.value().id == 2);
+    page_lose_context();
+    page_restore_context();
+
+    GLuint framebuffer = 0;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    support::attach_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA32UI, 640, 480);
+    glClearBufferuiv(GL_COLOR, 0, std::array<GLuint, 4>{7}.data());
+    CHECK(test::fails(on.request(on.show.cursor, rp::GlAttachment{framebuffer}),
+                      rp::ErrorCode::graphics_failure, "new ring"));
+    on.ring.emplace(test::WebGl::readback());
+    REQUIRE(on.request(on.show.cursor, rp::GlAttachment{framebuffer}));
+    CHECK(on.next().hit.value().id == 7);
 }

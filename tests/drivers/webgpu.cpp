@@ -88,7 +88,31 @@ TEST_CASE("WebGPU: a lost device is an error, and empties the ring", "[webgpu]")
     const auto source = on.api.begin_another(on.draw_and_keep());
     REQUIRE(on.request(on.show.cursor, source));
     on.api.renderer->submit(source.encoder);
-    wgpuDeviceDestroy(on.api.renderer->device);
-    on.ring->backend().submitted(source.encoder);
+    SECTION("before the mapping is asked for") {
+        wgpuDeviceDestroy(on.api.renderer->device);
+        on.ring->backend().submitted(source.encoder);
+    }
+    SECTION("after that") {
+        on.ring->backend().submitted(source.encoder);
+        wgpuDeviceDestroy(on.api.renderer->device);
+    }
     on.check_lost("lost");
+}
+
+TEST_CASE("WebGPU: an encoder that is held back does not block the ring, and may still be submitted",
+          "[webgpu]") {
+    test::RingOn<test::WebGpu> on;
+    on.ring.emplace(on.api.readback(), 1U);
+    const auto held = on.api.begin_another(on.draw_and_keep());
+    REQUIRE(on.request(test::on_first_pebble, held));
+    for (int frame = 0; frame < 16; ++frame) {
+        CHECK(on.ring->poll()->status == rp::ReadStatus::pending);
+        on.api.submit(on.api.begin_another(held), on.ring->backend());
+    }
+    const auto later = on.api.begin_another(held);
+    REQUIRE(*on.request(on.show.cursor, later) == rp::ReadStatus::pending);
+    on.api.submit(later, on.ring->backend());
+    on.api.submit(held, on.ring->backend());
+    CHECK(on.next().hit.value().id == 2);
+    on.finish();
 }

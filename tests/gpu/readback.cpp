@@ -89,7 +89,9 @@ TEST_CASE_METHOD(Ring, "A discarded request is skipped, and hides no answer") {
     discard(2);
     CHECK(ring.poll_newest()->hit.value().id == 2);
     CHECK(ring.poll()->status == rp::ReadStatus::pending);
-    discard(0);
+    // A click is never answered with what an earlier one found.
+    ask(5);
+    discard(1);
     CHECK(ring.wait()->status == rp::ReadStatus::idle);
 }
 

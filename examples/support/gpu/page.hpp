@@ -9,6 +9,8 @@ void page_destroy_context(void* context);
 
 /// Loses the current context, as a browser does after a GPU reset.
 void page_lose_context();
+/// Waits until the browser has given that context back, with none of its objects.
+void page_restore_context();
 
 /// Returns to the browser's event loop, as an application does at the end of each frame, and then carries on.
 void page_end_frame();

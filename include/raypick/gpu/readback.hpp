@@ -94,14 +94,16 @@ public:
         return poll();
     }
 
-    /// Waits for the answer to the newest request, and drops those before it. Use it for a click.
+    /// Waits for the answer to the newest request, and drops those before it. Use it for a click. If that
+    /// request was discarded, the status is `idle`.
     Result<Answer> wait() {
         for (std::uint64_t nth = answered_; nth < requested_; ++nth) {
             if (const auto waited = is_ready(nth) ? Result<void>() : backend_.wait(slot_of(nth)); !waited) {
                 return waited.error();
             }
         }
-        return poll_newest();
+        answered_ = in_flight() > 0 ? requested_ - 1 : answered_;
+        return poll();
     }
 
     [[nodiscard]] std::size_t in_flight() const { return static_cast<std::size_t>(requested_ - answered_); }

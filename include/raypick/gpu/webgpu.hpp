@@ -33,10 +33,15 @@ public:
     /// Call this just after submitting the command buffer that `encoder` made. Until then its requests stay
     /// pending. You may have released the encoder by now.
     void submitted(WGPUCommandEncoder encoder) {
+        std::uint64_t oldest = UINT64_MAX;
         for (Slot& slot : slots_) {
             if (slot.is_recorded_in(encoder)) {
                 slot.submitted();
+                oldest = detail::lesser(oldest, slot.number());
             }
+        }
+        for (Slot& slot : slots_) {
+            slot.passed_over_for(oldest);
         }
     }
 
@@ -63,7 +68,7 @@ public:
             return detail::make_error(ErrorCode::invalid_argument, {"the attachment's usage lacks CopySrc"});
         }
         slots_.resize(detail::greater(slots_.size(), slot + 1));
-        return slots_[slot].copy(device_.get(), source.encoder, source.texture, *copied);
+        return slots_[slot].copy(device_.get(), source.encoder, source.texture, *copied, ++request_count_);
     }
 
     [[nodiscard]] bool is_done(std::size_t slot) const {
@@ -95,20 +100,25 @@ public:
     }
 
     [[nodiscard]] Result<void> read(std::size_t slot, std::span<IdTexel> texels) {
-        return slots_[slot].read(texels);
+        return slots_[slot].read(probe_.get(), texels);
     }
 
 private:
     using Slot = detail::wgpu::ReadbackSlot;
 
-    WebGpuReadback(WGPUInstance instance, WGPUDevice device) : instance_(instance), device_(device) {
+    WebGpuReadback(WGPUInstance instance, WGPUDevice device)
+        : instance_(instance),
+          device_(device),
+          probe_(detail::wgpu::make_readback_buffer(device, Slot::probe_size)) {
         wgpuInstanceAddRef(instance);
         wgpuDeviceAddRef(device);
     }
 
     detail::wgpu::Reference<WGPUInstance> instance_;
     detail::wgpu::Reference<WGPUDevice> device_;
+    detail::wgpu::Reference<WGPUBuffer> probe_;
     std::vector<Slot> slots_;
+    std::uint64_t request_count_ = 0;
 };
 
 }  // namespace raypick

@@ -36,7 +36,9 @@ inline bool is_unwritten(const IdTexel& texel) {
 }
 
 inline Error too_small_error() {
-    return make_error(ErrorCode::out_of_range, {"the attachment is smaller than the camera's framebuffer"});
+    return make_error(
+        ErrorCode::out_of_range,
+        {"the pixels are outside the attachment, which is smaller than the camera's framebuffer"});
 }
 
 inline Error multisampled_error() {

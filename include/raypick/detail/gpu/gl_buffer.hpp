@@ -13,7 +13,10 @@ namespace raypick::detail::gl {
 /// deleting what is in use.
 class FencedBuffer {
 public:
-    explicit FencedBuffer(const Functions& gl) : gl_(gl) { gl.GenBuffers(1, &name_); }
+    explicit FencedBuffer(const Functions& gl) : gl_(gl) {
+        gl.GenBuffers(1, &name_);
+        static_cast<void>(bind());  // A name becomes a buffer only when it is first bound.
+    }
     ~FencedBuffer() {
         gl_.DeleteSync(fence_);
         gl_.DeleteBuffers(1, &name_);
@@ -22,6 +25,10 @@ public:
     FencedBuffer& operator=(const FencedBuffer&) = delete;
 
     [[nodiscard]] unsigned name() const { return name_; }
+
+    /// Whether the buffer is gone with its context. A WebGL context comes back from a loss without its
+    /// objects.
+    [[nodiscard]] bool is_lost() const { return gl_.IsBuffer(name_) == 0; }
 
     /// Binds the buffer until the result is destroyed. It uses the pixel pack target, which takes any buffer.
     [[nodiscard]] ScopedState<unsigned> bind() const {

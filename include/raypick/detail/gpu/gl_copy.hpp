@@ -18,13 +18,19 @@ inline Result<void> check_attachment(const Functions& gl, unsigned framebuffer, 
                                                &value);
         return static_cast<unsigned>(value);
     };
-    // The depth is in the blue channel, which `GL_R32UI` and `GL_RG32UI` lack.
-    if (framebuffer == 0 || gl.CheckFramebufferStatus(read_framebuffer) != framebuffer_complete ||
-        parameter(attachment_object_type) == 0 || parameter(attachment_component_type) != unsigned_int ||
-        parameter(attachment_blue_size) != 32) {
+    const auto refuse = [&](const char* fault) {
         return make_error(ErrorCode::invalid_argument,
-                          {"colour attachment ", color_index, " of framebuffer ", framebuffer,
-                           " is not a complete GL_RGBA32UI one, or the context is lost"});
+                          {"colour attachment ", color_index, " of framebuffer ", framebuffer, fault});
+    };
+    if (gl.CheckFramebufferStatus(read_framebuffer) != framebuffer_complete) {
+        return refuse(" cannot be read, since the framebuffer is not complete");
+    }
+    if (color_index >= gl.get(max_color_attachments) || parameter(attachment_object_type) == 0) {
+        return refuse(" does not exist: attach a GL_RGBA32UI image there");
+    }
+    // The depth is in the blue channel, which `GL_R32UI` and `GL_RG32UI` lack.
+    if (parameter(attachment_component_type) != unsigned_int || parameter(attachment_blue_size) != 32) {
+        return refuse(" does not have the format GL_RGBA32UI");
     }
     // `GL_SAMPLE_BUFFERS` describes the framebuffer that is bound for drawing.
     const ScopedState drawn(gl.BindFramebuffer, draw_framebuffer, gl.get(draw_framebuffer_binding),
@@ -35,6 +41,14 @@ inline Result<void> check_attachment(const Functions& gl, unsigned framebuffer, 
 /// Starts copying `rect` to `buffer`, and sets the buffer's fence.
 inline Result<void> copy_attachment(const Functions& gl, unsigned framebuffer, unsigned color_index,
                                     const PixelRect& rect, FencedBuffer& buffer) {
+    if (buffer.is_lost()) {
+        return make_error(ErrorCode::graphics_failure, {"the ring's OpenGL context is not current, or has "
+                                                        "been lost: make a new ring for a new context"});
+    }
+    if (gl.IsFramebuffer(framebuffer) == 0) {
+        return make_error(ErrorCode::invalid_argument, {"there is no framebuffer object ", framebuffer,
+                                                        ": draw IDs into a GL_RGBA32UI attachment of one"});
+    }
     const ScopedState bound_framebuffer(gl.BindFramebuffer, read_framebuffer,
                                         gl.get(read_framebuffer_binding), framebuffer);
     if (auto checked = check_attachment(gl, framebuffer, color_index); !checked) {

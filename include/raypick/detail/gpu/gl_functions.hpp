@@ -23,6 +23,7 @@ enum : unsigned {
     version = 0x1F02,
     unsigned_int = 0x1405,
     rgba_integer = 0x8D99,
+    max_color_attachments = 0x8CDF,
     color_attachment0 = 0x8CE0,
     read_buffer = 0x0C02,
     read_framebuffer = 0x8CA8,
@@ -87,6 +88,8 @@ struct Functions {
     Call<void, unsigned, unsigned> BindFramebuffer = nullptr;
     Call<unsigned, unsigned> CheckFramebufferStatus = nullptr;
     Call<void, unsigned, unsigned, unsigned, int*> GetFramebufferAttachmentParameteriv = nullptr;
+    Call<unsigned char, unsigned> IsFramebuffer = nullptr;
+    Call<unsigned char, unsigned> IsBuffer = nullptr;
     Call<void, int, unsigned*> GenBuffers = nullptr;
     Call<void, int, const unsigned*> DeleteBuffers = nullptr;
     Call<void, unsigned, unsigned> BindBuffer = nullptr;
@@ -137,7 +140,8 @@ struct Functions {
             RAYPICK_FIND(GetFramebufferAttachmentParameteriv);
         RAYPICK_FIND(GenBuffers), RAYPICK_FIND(DeleteBuffers), RAYPICK_FIND(BindBuffer),
             RAYPICK_FIND(BufferData);
-        RAYPICK_FIND(BufferSubData), RAYPICK_FIND(GetString);
+        RAYPICK_FIND(BufferSubData), RAYPICK_FIND(GetString), RAYPICK_FIND(IsFramebuffer),
+            RAYPICK_FIND(IsBuffer);
         RAYPICK_FIND(FenceSync), RAYPICK_FIND(ClientWaitSync), RAYPICK_FIND(DeleteSync);
         gl.dialect = missing == nullptr ? dialect_of(gl.GetString(version)) : Dialect::desktop;
         if (gl.dialect == Dialect::webgl) {

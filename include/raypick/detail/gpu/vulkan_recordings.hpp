@@ -19,11 +19,6 @@
 
 namespace raypick::detail::vk {
 
-/// A recording is given up once this many submissions have finished without it or any earlier one, so that a
-/// frame which was dropped without a word does not block a ring for good. It is well above any number of
-/// frames in flight.
-inline constexpr std::uint64_t max_submissions_missed = 16;
-
 /// A marker's buffer holds these two words. The last command of a recording copies the first over the second.
 using MarkerWords = std::array<std::uint32_t, 2>;
 

@@ -40,17 +40,39 @@ inline AttachmentInfo info_of(WGPUTexture texture) {
             wgpuTextureGetFormat(texture) == WGPUTextureFormat_RGBA32Uint ? nullptr : "rgba32uint"};
 }
 
+/// Returns a buffer that can be copied to and then mapped, or null.
+inline Reference<WGPUBuffer> make_readback_buffer(WGPUDevice device, std::size_t size) {
+    WGPUBufferDescriptor description{};
+    description.label = {"raypick readback", WGPU_STRLEN};
+    description.usage = WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst;
+    description.size = size;
+    return Reference<WGPUBuffer>(wgpuDeviceCreateBuffer(device, &description));
+}
+
 /// How a request to map a buffer ended. The callback shares it, because that may come on another thread, or
 /// after the slot is gone.
 struct Mapping {
     std::atomic<bool> is_done = false;
-    bool has_succeeded = false;
+    WGPUMapAsyncStatus status = WGPUMapAsyncStatus_Error;
     std::string message;
 
+    static std::shared_ptr<Mapping> request(WGPUBuffer buffer, std::size_t size) {
+        auto mapping = std::make_shared<Mapping>();
+        WGPUBufferMapCallbackInfo callback{};
+        callback.mode = WGPUCallbackMode_AllowProcessEvents;
+        callback.callback = on_mapped;
+        callback.userdata1 = new std::shared_ptr<Mapping>(mapping);
+        wgpuBufferMapAsync(buffer, WGPUMapMode_Read, 0, size, callback);
+        return mapping;
+    }
+
+    [[nodiscard]] bool has_succeeded() const { return is_done && status == WGPUMapAsyncStatus_Success; }
+
+private:
     static void on_mapped(WGPUMapAsyncStatus status, WGPUStringView message, void* owner, void* /*unused*/) {
         const std::unique_ptr<std::shared_ptr<Mapping>> shared(static_cast<std::shared_ptr<Mapping>*>(owner));
         Mapping& mapping = **shared;
-        mapping.has_succeeded = status == WGPUMapAsyncStatus_Success;
+        mapping.status = status;
         if (message.data != nullptr) {
             mapping.message = message.length == WGPU_STRLEN ? std::string(message.data)
                                                             : std::string(message.data, message.length);
@@ -61,8 +83,12 @@ struct Mapping {
 
 class ReadbackSlot {
 public:
+    /// The size of the buffer that `read` needs, in bytes.
+    static constexpr std::size_t probe_size = 4;
+
+    /// Later requests have a higher `number`.
     Result<void> copy(WGPUDevice device, WGPUCommandEncoder encoder, WGPUTexture texture,
-                      const CopyRect& rect) {
+                      const CopyRect& rect, std::uint64_t number) {
         if (auto ready = make_room(device, rect.row_pitch(row_alignment) * rect.height); !ready) {
             return ready;
         }
@@ -82,6 +108,8 @@ public:
         encoder_.reset(encoder);
         rect_ = rect;
         stage_ = RecordingStage::recorded;
+        number_ = number;
+        submissions_missed_ = 0;
         return {};
     }
 
@@ -90,18 +118,24 @@ public:
         return encoder_ && encoder_.get() == encoder;
     }
     [[nodiscard]] RecordingStage stage() const { return stage_; }
+    [[nodiscard]] std::uint64_t number() const { return number_; }
 
     /// Asks for the buffer to be mapped. That must wait until now, since commands that use a buffer cannot be
     /// submitted while it is being mapped.
     void submitted() {
         encoder_.reset();
         stage_ = RecordingStage::submitted;
-        mapping_ = std::make_shared<Mapping>();
-        WGPUBufferMapCallbackInfo callback{};
-        callback.mode = WGPUCallbackMode_AllowProcessEvents;
-        callback.callback = Mapping::on_mapped;
-        callback.userdata1 = new std::shared_ptr<Mapping>(mapping_);
-        wgpuBufferMapAsync(buffer_.get(), WGPUMapMode_Read, 0, size(), callback);
+        mapping_ = Mapping::request(buffer_.get(), size());
+    }
+
+    /// Notes a submission whose oldest request has the number `oldest`. A later one than that is only waiting
+    /// its turn. If the copy is given up, its buffer is left to the encoder, which may still be submitted.
+    void passed_over_for(std::uint64_t oldest) {
+        submissions_missed_ = oldest < number_ ? 0 : submissions_missed_ + 1;
+        if (stage_ == RecordingStage::recorded && submissions_missed_ == max_submissions_missed) {
+            discarded();
+            buffer_.reset();
+        }
     }
 
     void discarded() {
@@ -116,9 +150,20 @@ public:
 
     /// This may be called once for each copy. It unmaps the buffer, since a browser holds a copy of it until
     /// then.
-    [[nodiscard]] Result<void> read(std::span<IdTexel> texels) {
+    [[nodiscard]] Result<void> read(WGPUBuffer probe, std::span<IdTexel> texels) {
+        // If the device is lost after a mapping has begun, wgpu-native 27 reports success and then aborts the
+        // program when the range is asked for. But it refuses a new mapping at once, so `probe` is asked
+        // first.
+        if (mapping_->has_succeeded()) {
+            const auto probed = Mapping::request(probe, probe_size);
+            if (probed->is_done && !probed->has_succeeded()) {
+                mapping_ = probed;
+            } else {
+                wgpuBufferUnmap(probe);
+            }
+        }
         const void* mapped =
-            mapping_->has_succeeded ? wgpuBufferGetConstMappedRange(buffer_.get(), 0, size()) : nullptr;
+            mapping_->has_succeeded() ? wgpuBufferGetConstMappedRange(buffer_.get(), 0, size()) : nullptr;
         if (mapped == nullptr) {
             return make_error(
                 ErrorCode::graphics_failure,
@@ -133,7 +178,7 @@ private:
     [[nodiscard]] std::size_t size() const { return rect_.row_pitch(row_alignment) * rect_.height; }
 
     void let_go_of_mapping() {
-        if (mapping_ && mapping_->has_succeeded) {
+        if (mapping_ && mapping_->has_succeeded()) {
             wgpuBufferUnmap(buffer_.get());
         } else if (mapping_) {
             buffer_.reset();  // It may be invalid, as after running out of memory.
@@ -154,10 +199,7 @@ private:
         if (auto fits = check_buffer_size(size, limits.maxBufferSize); !fits) {
             return fits;
         }
-        WGPUBufferDescriptor description{};
-        description.usage = WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst;
-        description.size = size;
-        buffer_.reset(wgpuDeviceCreateBuffer(device, &description));
+        buffer_ = make_readback_buffer(device, size);
         return buffer_ ? Result<void>()
                        : make_error(ErrorCode::graphics_failure, {"WebGPU failed to make a buffer"});
     }
@@ -166,6 +208,8 @@ private:
     Reference<WGPUCommandEncoder> encoder_;  ///< This is set only while the stage is `recorded`.
     std::shared_ptr<Mapping> mapping_;       ///< This is set only while it is `submitted`.
     RecordingStage stage_ = RecordingStage::discarded;
+    std::uint64_t number_ = 0;
+    std::uint64_t submissions_missed_ = 0;
     CopyRect rect_;
 };
 

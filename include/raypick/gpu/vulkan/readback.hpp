@@ -38,6 +38,10 @@ public:
 
     // `ReadbackRing` calls the members below: see `ReadbackBackend`.
     Result<void> copy(std::size_t slot, const PixelRect& rect, const VulkanAttachment& source) {
+        if (source.image == VkImage{} || source.layout == VK_IMAGE_LAYOUT_UNDEFINED) {
+            return detail::make_error(ErrorCode::invalid_argument,
+                                      {"the attachment's image is null, or its layout is undefined"});
+        }
         const auto copied = detail::AttachmentInfo{source.extent.width, source.extent.height}.check(rect);
         if (!copied) {
             return copied.error();
