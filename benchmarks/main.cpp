@@ -24,6 +24,7 @@ int main(int argc, char** argv) try {
     bench::add_refit_benchmarks();
     bench::add_asset_benchmarks();
     bench::add_scene_benchmarks();
+    bench::add_cliff_benchmarks();
     bench::add_field_benchmarks();
     bench::add_selection_benchmarks();
     bench::add_screen_benchmarks();

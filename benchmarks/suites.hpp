@@ -10,6 +10,7 @@ void add_build_benchmarks(const Subject& subject);
 void add_ray_benchmarks(const Subject& subject);
 
 void add_asset_benchmarks();
+void add_cliff_benchmarks();
 void add_compile_benchmarks();
 void add_field_benchmarks();
 void add_gpu_benchmarks();

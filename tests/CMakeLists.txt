@@ -119,6 +119,12 @@ if(RAYPICK_TEST_FLAGS AND NOT MSVC AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME misuse_link COMMAND ${CMAKE_COMMAND}
     "-DCOMMAND=${CMAKE_CXX_COMPILER};-std=c++20;-I$<JOIN:${includes},;-I>"
     -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/packaging/main.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/misuse/link.cmake)
+  find_program(RAYPICK_CLANG clang++)
+  if(RAYPICK_CLANG)
+    add_test(NAME misuse_dangling COMMAND ${RAYPICK_CLANG} -std=c++20 -fsyntax-only -DRAYPICK_SEPARATE_COMPILATION
+      -Xclang -verify "-I$<JOIN:${includes},;-I>" ${CMAKE_CURRENT_SOURCE_DIR}/misuse/dangling.cpp COMMAND_EXPAND_LISTS)
+  endif()
+  add_subdirectory(plugin)
   if(CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     add_subdirectory(mixed)
   endif()

@@ -12,6 +12,7 @@
 #include "selection.hpp"
 #include "shapes.hpp"
 #include "styles.hpp"
+#include "upkeep.hpp"
 
 int main() {
 #ifdef PROJECT_VERSION
@@ -50,6 +51,7 @@ int main() {
     use_readback();
     use_compute();
     use_backends();
+    use_upkeep();
     std::printf("%d checks, %d failed\n", checks, failures);
     return failures == 0 ? 0 : 1;
 }

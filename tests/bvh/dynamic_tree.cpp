@@ -1,11 +1,12 @@
 #include <raypick/detail/tree/dynamic_tree_editor.hpp>
+#include <raypick/detail/tree/paged_array.hpp>
 
 #include "support/common.hpp"
 #include "support/trees.hpp"
 
 namespace {
 
-using Tree = rp::detail::DynamicTree<float>;
+using Tree = rp::detail::DynamicTree<float, rp::detail::PagedArray>;
 
 /// Checks that each box below `index` is exactly that of its children, and counts the leaves.
 std::size_t audit(const Tree& tree, std::uint32_t index = 0) {
@@ -30,7 +31,7 @@ TEST_CASE("A dynamic tree stays shallow whatever order its boxes come in") {
     constexpr std::uint32_t count = 12'000;
     test::Random random(12);
     Tree tree;
-    rp::detail::DynamicTreeEditor<float> editor(tree);
+    rp::detail::DynamicTreeEditor editor(tree);
     for (std::uint32_t leaf = 0; leaf < count; ++leaf) {
         // At random, along a line, all the same, and each around the last.
         const auto step = static_cast<float>(leaf);

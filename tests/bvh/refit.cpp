@@ -103,3 +103,28 @@ TEST_CASE("A failed refit changes nothing") {
     CHECK(test::fails(bvh->refit(model.view(), first), rp::ErrorCode::out_of_range, "triangle 11"));
     CHECK(rp::closest_hit(test::down_from(0.3, 0.6, 5), *bvh).value().t == 4);
 }
+
+TEST_CASE("A piece that has fallen far neither hides a spoilt tree nor condemns a sound one") {
+    const bool is_partial = GENERATE(false, true);
+    test::Random random(31);
+    std::vector<glm::vec3> debris(3 * 6000);
+    const auto scatter = [&] {
+        for (std::size_t i = 0; i < debris.size(); ++i) {
+            debris[i] = i % 3 == 0 ? random.point<float>(100) : debris[i - i % 3] + random.point<float>(1);
+        }
+    };
+    std::vector<std::uint32_t> all(debris.size() / 3);
+    std::iota(all.begin(), all.end(), 0U);
+    scatter();
+    auto bvh = *rp::Bvh<float>::build({debris});
+    const auto refit_with_one_fallen = [&] {
+        for (std::size_t i = 0; i < 3; ++i) {
+            debris[i] += glm::vec3(2e4F, -2e4F, 0);
+        }
+        return is_partial ? *bvh.refit({debris}, all) : *bvh.refit({debris});
+    };
+    CHECK(refit_with_one_fallen().slowdown == Approx(1).epsilon(0.3));
+    scatter();
+    // Nearly every ray now meets nearly all of about 1,200 leaves, where it met a dozen or two.
+    CHECK(refit_with_one_fallen().slowdown > 20);
+}

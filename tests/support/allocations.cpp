@@ -1,6 +1,7 @@
-// Counts allocations by replacing `operator new`. Sanitizers for threads bring their own, so only some tests
-// link it.
+// Counts allocations, and makes them fail, by replacing `operator new`. Sanitizers for threads bring their
+// own, so only some tests link it.
 #include <atomic>
+#include <cstdint>
 #include <cstdlib>
 #include <memory>
 #include <new>
@@ -11,6 +12,10 @@ namespace {
 
 std::atomic<std::size_t> allocation_count = 0;
 std::atomic<std::size_t> deletion_count = 0;
+/// The calls of `operator new` are numbered, and those from the first to the last of these fail.
+std::atomic<std::size_t> call_count = 0;
+std::size_t first_failing = SIZE_MAX;
+std::size_t last_failing = SIZE_MAX;
 
 }  // namespace
 
@@ -22,8 +27,24 @@ std::size_t test::live_allocations() {
     return allocation_count - deletion_count;
 }
 
+test::FailingAllocation::FailingAllocation(std::size_t count, Duration duration) {
+    first_failing = call_count + count;
+    last_failing = duration == Duration::once ? first_failing : SIZE_MAX;
+}
+
+test::FailingAllocation::~FailingAllocation() {
+    first_failing = SIZE_MAX;
+}
+
+bool test::FailingAllocation::has_failed() {
+    return call_count > first_failing;
+}
+
 // NOLINTBEGIN(*-no-malloc)
 void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
+    if (const std::size_t call = call_count++; call >= first_failing && call <= last_failing) {
+        return nullptr;
+    }
     ++allocation_count;
     return std::malloc(bytes == 0 ? 1 : bytes);
 }

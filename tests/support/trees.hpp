@@ -21,7 +21,7 @@ unsigned depth_of(const Nodes& nodes, std::uint32_t index = 0) {
 }
 
 /// Returns how many elements the leaves below node `index` hold. It fails the test unless each box encloses
-/// all that is below it, and each child names its parent. It adds the areas of the boxes to `area`.
+/// all that is below it, and each child names its parent. It adds the capped areas of the boxes to `area`.
 template <class Tree>
 std::size_t checked_count(const Tree& tree, double& area, std::uint32_t index = 0) {
     std::size_t count = 0;
@@ -34,7 +34,7 @@ std::size_t checked_count(const Tree& tree, double& area, std::uint32_t index = 
         if (grown != box || (!child.is_leaf() && tree.nodes[child.index()].parent.node != index)) {
             FAIL("slot " << slot << " of node " << index << " is unsound");
         }
-        area += raypick::detail::half_area(box);
+        area += tree.capped_area(box);
         count += child.is_leaf() ? tree.leaves[child.index()].elements().count()
                                  : checked_count(tree, area, child.index());
     }

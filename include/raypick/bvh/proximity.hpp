@@ -27,7 +27,15 @@ template <Scalar T>
 [[nodiscard]] std::optional<Hit<T>> closest_point(const std::type_identity_t<Vec3<T>>& point,
                                                   const Bvh<T>& bvh,
                                                   const ClosestPointOptions<T>& options = {}) {
-    return detail::MeshProximity<T>::closest_point(point, options.max_distance, detail_tree(bvh));
+    return detail::MeshProximity<T>::closest_point(glm::dvec3(point), options.max_distance, detail_tree(bvh));
+}
+
+/// A point of doubles keeps its digits, which GLM would otherwise drop silently.
+template <std::same_as<glm::dvec3> Point>
+[[nodiscard]] std::optional<Hit<float>> closest_point(const Point& point, const Bvh<float>& bvh,
+                                                      const ClosestPointOptions<float>& options = {}) {
+    return detail::MeshProximity<detail::Deferred<float, Point>>::closest_point(point, options.max_distance,
+                                                                                detail_tree(bvh));
 }
 
 }  // namespace raypick

@@ -75,11 +75,11 @@ public:
     /// A temporary returns its value by value, so that `for (auto x : *call())` does not dangle.
     Value operator*() && { return std::move(*operator->()); }
 
-    Value* operator->() {
+    Value* operator->() RAYPICK_BORROWED {
         assert(has_value() && "this Result holds an error");
         return &value_;
     }
-    const Value* operator->() const {
+    const Value* operator->() const RAYPICK_BORROWED {
         assert(has_value() && "this Result holds an error");
         return &value_;
     }

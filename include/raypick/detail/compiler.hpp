@@ -24,6 +24,20 @@
 #define RAYPICK_UNROLL
 #endif
 
+#if defined(__GNUC__) && !defined(_WIN32) && !defined(__CYGWIN__)
+#define RAYPICK_HIDDEN __attribute__((visibility("hidden")))
+#else
+#define RAYPICK_HIDDEN
+#endif
+
+// RAYPICK_BORROWED marks a parameter, or a member function's object, that the result refers to. Clang then
+// warns if the result outlives a temporary.
+#if defined(__clang__)
+#define RAYPICK_BORROWED [[clang::lifetimebound]]
+#else
+#define RAYPICK_BORROWED
+#endif
+
 // RAYPICK_LAZY makes a function a template, so that what it calls is compiled only in a file that uses it.
 #define RAYPICK_LAZY template <class Lazy = void>
 

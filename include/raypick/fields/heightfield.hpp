@@ -29,6 +29,17 @@ struct HeightfieldOptions {
 /// stored in `float`, and a `Scene<double>` can place it anywhere.
 class Heightfield {
 public:
+    /// One that has been moved from has no samples. An assignment that throws changes nothing.
+    Heightfield(const Heightfield&) = default;
+    Heightfield(Heightfield&& other) noexcept : grid_(std::move(other.grid_)) {
+        other.grid_.size = glm::ivec2(0);
+    }
+    Heightfield& operator=(Heightfield other) noexcept {
+        grid_ = std::move(other.grid_);
+        return *this;
+    }
+    ~Heightfield() = default;
+
     /// `heights` has `size.y` rows along z, of `size.x` samples along x. Move it in to save a copy. Fails
     /// where `SampledGridView::create` would.
     RAYPICK_LAZY
@@ -68,6 +79,9 @@ public:
     /// The triangle that a hit's `primitive` names. Cell (x, z) has triangles `2 * (z * (size.x - 1) + x)`
     /// and the next. Empty past the last triangle.
     [[nodiscard]] std::optional<Triangle<float>> triangle(std::uint32_t primitive) const {
+        if (grid_.heights.empty()) {
+            return std::nullopt;
+        }
         const auto cell = static_cast<int>(primitive / 2);
         const glm::ivec2 at(cell % (size().x - 1), cell / (size().x - 1));
         return at.y < size().y - 1 ? std::optional(grid_.triangle_in(at, primitive % 2)) : std::nullopt;

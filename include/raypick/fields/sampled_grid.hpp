@@ -24,11 +24,21 @@ public:
         copy_and_summarise(view, glm::ivec3(0), size_ - 1);
     }
 
+    /// An assignment that throws changes nothing.
+    SampledGrid(const SampledGrid&) = default;
+    SampledGrid(SampledGrid&&) noexcept = default;
+    SampledGrid& operator=(const SampledGrid& other) {
+        *this = SampledGrid(other);
+        return *this;
+    }
+    SampledGrid& operator=(SampledGrid&&) noexcept = default;
+    ~SampledGrid() = default;
+
     /// Copies the samples in `region` from `view` again, in time proportional to the region's size. The part
     /// of the region that is outside the grid is ignored, and so are the view's origin, spacing and iso
     /// level. Fails if the view has another size.
     Result<void> update(const SampledGridView<T, Sample>& view, const CellBox& region) {
-        if (view.size() != size_) {
+        if (view.size() != size_ || samples_.empty()) {
             return detail::make_error(ErrorCode::invalid_argument,
                                       {"the view has another size than the grid: make a new grid"});
         }

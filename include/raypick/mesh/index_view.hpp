@@ -28,6 +28,12 @@ public:
         size_ = bytes.size() / width_;
     }
 
+    /// Views a temporary container of bytes, until the end of the expression. Clang warns if the view is kept
+    /// longer.
+    template <detail::TemporaryBytes Bytes>
+    IndexView(Bytes&& bytes RAYPICK_BORROWED, IndexFormat format)
+        : IndexView(std::span<const std::byte>(bytes), format) {}
+
     [[nodiscard]] std::size_t size() const { return size_; }
 
     /// Returns one index. `position` must be less than `size()`.

@@ -68,6 +68,12 @@ public:
         }
     }
 
+    /// Views a temporary container of bytes, until the end of the expression. Clang warns if the view is kept
+    /// longer.
+    template <detail::TemporaryBytes Bytes>
+    VertexView(Bytes&& bytes RAYPICK_BORROWED, VertexLayout layout)
+        : VertexView(std::span<const std::byte>(bytes), layout) {}
+
     /// Takes a view of an engine's own vectors, such as `VertexView{vertices, &Vertex::position}` makes.
     template <class Stored>
     requires detail::is_stored_as<Stored, Value> VertexView(const VertexView<Stored>& view)

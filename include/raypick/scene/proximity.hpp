@@ -39,8 +39,17 @@ template <Scalar T, VectorPolicy Policy>
 [[nodiscard]] std::optional<SceneHit<T>> closest_point(const std::type_identity_t<Vec3<T>>& point,
                                                        const Scene<T, Policy>& scene,
                                                        const SceneClosestPointOptions<T>& options = {}) {
-    return detail::SceneQueries<T>::closest_point(point, options.max_distance, detail_store(scene),
-                                                  options.filter);
+    return detail::SceneQueries<T>::closest_point(glm::dvec3(point), options.max_distance,
+                                                  detail_store(scene), options.filter);
+}
+
+/// A point of doubles keeps its digits, which GLM would otherwise drop silently.
+template <std::same_as<glm::dvec3> Point, VectorPolicy Policy>
+[[nodiscard]] std::optional<SceneHit<float>> closest_point(
+    const Point& point, const Scene<float, Policy>& scene,
+    const SceneClosestPointOptions<float>& options = {}) {
+    return detail::SceneQueries<detail::Deferred<float, Point>>::closest_point(
+        point, options.max_distance, detail_store(scene), options.filter);
 }
 
 }  // namespace raypick

@@ -40,7 +40,8 @@ struct ObjectInfo : ObjectOptions {
 
 /// A target for rays, picks, snaps and regions. A scene owns its shapes and hands out no references, so
 /// nothing can dangle or go stale. It can be moved, but not copied. A call with a stale ID fails with
-/// `ErrorCode::stale_id`.
+/// `ErrorCode::stale_id`. A call that would move, add or remove something from within a query's callback
+/// fails with `ErrorCode::in_use`.
 template <Scalar T, VectorPolicy Policy = ColumnVectors>
 class Scene {
 public:
@@ -198,6 +199,10 @@ public:
 
     /// Returns the present moment. Keep it with an ID image, and pass it to `object_of` when that is read.
     [[nodiscard]] SceneStamp stamp() const { return store_.stamp(); }
+
+    /// Gives back the memory that removed objects and shapes have left, in about the time of building the
+    /// scene's tree. IDs do not change, so what is kept follows the highest `index` that is still in use.
+    Result<void> shrink_to_fit() { return store_.shrink_to_fit(); }
 
 private:
     /// Gives the rest of the library access, by argument-dependent lookup.

@@ -212,7 +212,7 @@ struct IdImage {
     /// Returns a view that borrows this image, which must outlive it. The view has no pixels if `texels` does
     /// not fill `rect`.
     RAYPICK_LAZY
-    [[nodiscard]] IdImageView view() const& {
+    [[nodiscard]] IdImageView view() const& RAYPICK_BORROWED {
         const auto channel = [this](std::size_t offset) {
             return ImageChannel{std::as_bytes(std::span(detail::deferred<Lazy>(texels))), offset,
                                 sizeof(IdTexel)};

@@ -79,8 +79,16 @@ private:
 
     /// The selection may have changed since, so some of `out` may be gone, and some of `in` there already.
     void remove_and_add(const std::vector<Id>& out, const std::vector<Id>& in) {
-        ids_.flip(ids_.split(out).members, {});
-        ids_.flip({}, ids_.split(in).others);
+        const std::vector<Id> leaving = ids_.split(out).members;
+        const auto [present, absent] = ids_.split(in);
+        std::vector<Id> returning;
+        std::set_intersection(present.begin(), present.end(), leaving.begin(), leaving.end(),
+                              std::back_inserter(returning));
+        std::vector<Id> joining;
+        std::merge(absent.begin(), absent.end(), returning.begin(), returning.end(),
+                   std::back_inserter(joining));
+        // One flip does both, so that a failed allocation cannot come between them.
+        ids_.flip(leaving, joining);
     }
 
     detail::SortedSet<Id> ids_;

@@ -75,7 +75,12 @@ public:
     /// Projects a world point without clipping it to the viewport: see `Projected::in_view`. Returns nothing
     /// for a point that is level with the eye or behind it.
     [[nodiscard]] std::optional<Projected> project(const Vec3<T>& world) const {
-        const glm::dvec4 clip = lens_.to_clip(glm::dvec3(world));
+        return project<glm::dvec3>(glm::dvec3(world));
+    }
+    /// A point of doubles keeps its digits in a `float` camera too, here and in the two sizes below.
+    template <std::same_as<glm::dvec3> Point>
+    [[nodiscard]] std::optional<Projected> project(const Point& world) const {
+        const glm::dvec4 clip = lens_.to_clip(world);
         if (!detail::is_finite(clip) || clip.w < detail::tiny<double>) {
             return std::nullopt;
         }
@@ -118,12 +123,20 @@ public:
     /// Returns the longer side of a framebuffer pixel in world units, at the depth of `world`. Returns
     /// nothing behind the eye.
     [[nodiscard]] std::optional<T> pixel_size(const Vec3<T>& world) const {
-        const double w = lens_.to_clip(glm::dvec3(world)).w;
+        return pixel_size<glm::dvec3>(glm::dvec3(world));
+    }
+    template <std::same_as<glm::dvec3> Point>
+    [[nodiscard]] std::optional<T> pixel_size(const Point& world) const {
+        const double w = lens_.to_clip(world).w;
         return w > 0 ? narrowed(w * lens_.pixel_size_at_unit_w()) : std::nullopt;
     }
 
     /// As `pixel_size`, but for one cursor unit. Use it for a gizmo that keeps its size on any display.
     [[nodiscard]] std::optional<T> cursor_unit_size(const Vec3<T>& world) const {
+        return cursor_unit_size<glm::dvec3>(glm::dvec3(world));
+    }
+    template <std::same_as<glm::dvec3> Point>
+    [[nodiscard]] std::optional<T> cursor_unit_size(const Point& world) const {
         const auto pixel = pixel_size(world);
         return pixel ? narrowed(*pixel * map().pixels_per_cursor_unit()) : std::nullopt;
     }

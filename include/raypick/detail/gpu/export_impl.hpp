@@ -114,7 +114,7 @@ Result<ExportedGeometry> SceneExport<T>::geometry(const SceneStore<T>& scene) {
 template <Scalar T>
 Result<ExportedObjects> SceneExport<T>::objects(const SceneStore<T>& scene, const ExportedGeometry& geometry,
                                                 LayerMask layers) {
-    const Buffer<Node<T>>& nodes = scene.tree(Pass::ordinary).nodes;
+    const PagedArray<Node<T>>& nodes = scene.tree(Pass::ordinary).nodes;
     if (node_words * (nodes.size() + 2) + sizeof(ExportedObject) / word_bytes * scene.object_index_count() >
         max_gpu_words) {
         return make_error(ErrorCode::too_large, {"the scene's objects take more than 4 GiB"});
@@ -161,7 +161,10 @@ Result<ExportedObjects> SceneExport<T>::objects(const SceneStore<T>& scene, cons
     // an empty root.
     auto& words = exported.words;
     words.resize(node_words);
-    append_words<Node<T>>(words, nodes);
+    words.reserve(node_words * (nodes.size() + 2) + sizeof(ExportedObject) / word_bytes * objects.size());
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+        append_words<Node<T>>(words, {&nodes[index], 1});
+    }
     words.resize(greater<std::size_t>(words.size(), 2 * node_words));
     const std::uint32_t first_object = append_words<ExportedObject>(words, objects);
     words[0] = first_object;

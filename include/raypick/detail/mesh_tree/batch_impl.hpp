@@ -30,7 +30,7 @@ public:
           filter_(filter),
           query_(query),
           nodes_(RaySearch<Target>::nodes(target)),
-          bounds_(nodes_ != nullptr ? nodes_->bounds() : Aabb<T>{}) {}
+          bounds_(nodes_ ? nodes_[0].bounds() : Aabb<T>{}) {}
 
     /// Sets the hit of each ray. There are at most `max_beam_rays` rays.
     void trace(std::span<const Ray<T>> rays, std::optional<HitFor<Target>>* hits) {
@@ -39,10 +39,12 @@ public:
             packets[first / packet_size] =
                 Beam<T>(rays.subspan(first, lesser(packet_size, rays.size() - first)));
         }
-        trace(rays, hits, packets, nodes_, bounds_);
+        trace(rays, hits, packets, nodes_ ? &nodes_[0] : nullptr, bounds_);
     }
 
 private:
+    using Nodes = decltype(RaySearch<Target>::nodes(std::declval<const Target&>()));
+
     /// This caps the backoff, so that at most twice this many packets are skipped after a failure. It is
     /// tuned: a higher cap wastes less on incoherent rays, and is slower to notice that they have become
     /// coherent.
@@ -59,7 +61,7 @@ private:
             if (packets.size() == 1 && try_packet(rays, hits, *thick_ray, *start)) {
                 return;
             }
-            dispatch<T>(EntryPointSearch<T>{nodes_, *start, *thick_ray, entry});
+            dispatch<T>(EntryPointSearch<T, Nodes>{nodes_, *start, *thick_ray, entry});
             start = &entry;
         }
         if (start != nullptr && start->used == 0) {
@@ -99,7 +101,7 @@ private:
     const Target& target_;
     const OptionsFor<Target>& filter_;
     HitQuery query_;
-    const Node<T>* nodes_;
+    Nodes nodes_;
     Aabb<T> bounds_;
     int backoff_ = 0;
     int packets_to_skip_ = 0;  ///< The number of packets to trace one ray at a time before trying again.

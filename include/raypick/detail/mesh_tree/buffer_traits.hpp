@@ -16,6 +16,10 @@ concept BorrowedArray = std::ranges::contiguous_range<Range> && std::ranges::siz
     std::ranges::borrowed_range<Range>;
 
 template <class Range>
+concept TemporaryBytes = std::ranges::range<Range> && !std::ranges::borrowed_range<Range> &&
+                         std::convertible_to<Range, std::span<const std::byte>>;
+
+template <class Range>
 using ElementOf = std::ranges::range_value_t<Range>;
 
 /// The bytes that a value takes in a vertex buffer. GLM's aligned `vec3` has four more in C++.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <raypick/bvh/bvh.hpp>
+#include <raypick/detail/failure.hpp>
 #include <raypick/detail/mesh_tree/mesh_build.hpp>
 #include <raypick/detail/mesh_tree/mesh_search.hpp>
 #include <raypick/detail/mesh_tree/mesh_update.hpp>
@@ -65,7 +66,17 @@ Result<Refit> MeshTreeEdits<T>::refit(MeshTree<T>& tree, const MeshView<T>& mesh
         !valid) {
         return valid.error();
     }
-    return Refitter<T>(tree, mesh).refit_all() ? finish_refit(tree, mesh) : rebuild(tree, mesh);
+    std::vector<Aabb<T>> boxes(tree.leaves.size());
+    // The leaves are overwritten in place, since a copy to go back to would double the time and the memory.
+    // So if a rebuild then turns out to be needed, and runs out of memory, the old tree is already gone.
+    OnFailure failure([&tree] { tree.clear(); });
+    const bool keeps_topology = Refitter<T>(tree, mesh).refit_all(boxes);
+    if (keeps_topology) {
+        measure_cost(tree);
+    }
+    Result<Refit> refit = keeps_topology ? finish_refit(tree, mesh) : rebuild(tree, mesh);
+    failure.dismiss();
+    return refit;
 }
 
 template <Scalar T>
@@ -87,9 +98,8 @@ Result<Refit> MeshTreeEdits<T>::refit(MeshTree<T>& tree, const MeshView<T>& mesh
     if (!refitter.try_refill(triangles, leaves)) {
         return rebuild(tree, mesh);
     }
-    const double area = tree.area;
     refitter.commit_refill(leaves);
-    tree.settle_area(area);
+    measure_cost_if_stale(tree, leaves.size());
     return finish_refit(tree, mesh);
 }
 
@@ -114,12 +124,11 @@ Result<Refit> MeshTreeEdits<T>::update(MeshTree<T>& tree, const MeshView<T>& mes
     for (std::size_t primitive = in_both; primitive < in_either; ++primitive) {
         changed.push_back(static_cast<std::uint32_t>(primitive));
     }
-    const double area = tree.area;
     const double slowdown = tree.cost() / tree.cost_when_built;
     if (!update_mesh_tree<T>(tree, mesh, changed)) {
         return rebuild(tree, mesh);
     }
-    tree.settle_area(area);
+    measure_cost_if_stale(tree, changed.size() / leaf_capacity);
     // What an update changes is as good as new, so only refits count towards the slowdown.
     tree.cost_when_built = tree.cost() / slowdown;
     return finish_refit(tree, mesh);

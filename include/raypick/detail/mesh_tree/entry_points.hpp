@@ -86,7 +86,8 @@ template <Scalar T>
 struct MeshProximity {
     static std::vector<std::uint32_t> triangles_within(const Vec3<T>& center, T radius,
                                                        const MeshTree<T>& tree);
-    static std::optional<Hit<T>> closest_point(const Vec3<T>& point, T max_distance, const MeshTree<T>& tree);
+    static std::optional<Hit<T>> closest_point(const glm::dvec3& point, T max_distance,
+                                               const MeshTree<T>& tree);
 };
 
 }  // namespace raypick::detail

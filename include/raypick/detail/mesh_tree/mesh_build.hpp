@@ -7,6 +7,7 @@
 #include <raypick/detail/mesh_tree/index_prefetch.hpp>
 #include <raypick/detail/mesh_tree/leaf_packer.hpp>
 #include <raypick/detail/mesh_tree/mesh_tree.hpp>
+#include <raypick/detail/mesh_tree/tree_cost.hpp>
 #include <raypick/detail/tasks.hpp>
 #include <raypick/detail/tree/build.hpp>
 #include <raypick/detail/tree/sah_splitter.hpp>
@@ -248,7 +249,8 @@ private:
                                   }
                               }});
         tree.nodes = allocator_ == AllocatorView() ? std::move(nodes) : Buffer<Node<T>>(nodes, allocator_);
-        tree.area = fit_boxes<T>(tree.nodes, boxes);
+        fit_boxes<T>(tree.nodes, boxes);
+        measure_cost(tree);
         tree.cost_when_built = tree.cost();
     }
 

@@ -10,31 +10,28 @@
 
 namespace raypick::detail {
 
-/// A count that is left at zero by a move, as the arrays that it goes with are left empty.
-struct Count {
-    std::size_t value = 0;
-
-    Count() = default;
-    Count(const Count&) = default;
-    Count(Count&& other) noexcept : value(std::exchange(other.value, 0)) {}
-    Count& operator=(const Count&) = default;
-    Count& operator=(Count&& other) noexcept {
-        value = std::exchange(other.value, 0);
-        return *this;
-    }
-    ~Count() = default;
-};
-
 /// A tree of triangles, segments or points. One with no leaves has no nodes. A build fills only `nodes` of
 /// the `DynamicTree`, and `make_maps` fills the rest when an edit first needs it.
 template <Scalar T, class Leaf>
-struct ElementTree : DynamicTree<T> {
-    using DynamicTree<T>::DynamicTree;
+struct ElementTree : DynamicTree<T, Buffer> {
+    using DynamicTree<T, Buffer>::DynamicTree;
+
+    ElementTree() = default;
+    ElementTree(const ElementTree&) = default;
+    ElementTree(ElementTree&&) noexcept = default;
+    /// The copy is made first, so that a failed allocation cannot leave the arrays out of step.
+    ElementTree& operator=(const ElementTree& other) {
+        *this = ElementTree(other);
+        return *this;
+    }
+    ElementTree& operator=(ElementTree&&) noexcept = default;
+    ~ElementTree() = default;
 
     Buffer<Leaf> leaves{this->allocator()};
     Count element_count;  ///< This includes those that are in no leaf, as they are erased or not finite.
     Winding front_face = Winding::counter_clockwise;
     double cost_when_built = 1;
+    double root_area = 0;  ///< The `half_area` of the bounds when the cost was last measured.
     LeafMap leaf_of_element{this->allocator()};           ///< It is empty until `make_maps`.
     Array<std::uint32_t> free_leaves{this->allocator()};  ///< The leaves that edits have left unused.
 
@@ -44,34 +41,20 @@ struct ElementTree : DynamicTree<T> {
 
     [[nodiscard]] std::size_t heap_bytes() const {
         return bytes_held(this->nodes) + bytes_held(leaves) + bytes_held(this->stats) +
-               bytes_held(this->free_nodes) + bytes_held(this->leaf_slots) + leaf_of_element.heap_bytes() +
-               bytes_held(free_leaves);
+               bytes_held(this->leaf_slots) + leaf_of_element.heap_bytes() + bytes_held(free_leaves);
     }
 
-    /// Returns the SAH cost: how many boxes a random line through the bounds is expected to meet.
+    /// Returns how many boxes a ray that is aimed at the elements is expected to meet.
     [[nodiscard]] double cost() const {
-        const double area_ratio = this->area / greater(half_area(bounds()), tiny<double>);
+        const double area_ratio = this->area / greater(this->area_cap, tiny<double>);
         return is_finite(area_ratio) ? 1 + greater(area_ratio, 0.0) : 1;
     }
 
-    /// An edit adds its changes to `area`. If that has lost its digits since `before`, because a stray vertex
-    /// has come back from far away, this sums it afresh.
-    void settle_area(double before) {
-        constexpr double max_cancellation = 1e6;
-        if (!is_finite(this->area) || this->area * max_cancellation < before) {
-            this->area = this->nodes.empty() ? 0 : area_below(0);
-        }
-    }
-
-private:
-    [[nodiscard]] double area_below(std::uint32_t index) const {
-        const Node<T>& node = this->nodes[index];
-        double sum = 0;
-        for (unsigned slot = 0; slot < node.count(); ++slot) {
-            sum += half_area(node.box(slot)) +
-                   (node.children[slot].is_leaf() ? 0 : area_below(node.children[slot].index()));
-        }
-        return sum;
+    /// Drops every element, but keeps their count. It cannot fail.
+    void clear() {
+        const std::size_t count = size();
+        *this = ElementTree(this->allocator());
+        element_count.value = count;
     }
 };
 

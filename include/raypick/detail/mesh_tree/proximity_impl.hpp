@@ -24,10 +24,10 @@ std::vector<std::uint32_t> MeshProximity<T>::triangles_within(const Vec3<T>& cen
 }
 
 template <Scalar T>
-std::optional<Hit<T>> MeshProximity<T>::closest_point(const Vec3<T>& point, T max_distance,
+std::optional<Hit<T>> MeshProximity<T>::closest_point(const glm::dvec3& point, T max_distance,
                                                       const MeshTree<T>& tree) {
     std::optional<Hit<double>> best;
-    if (SphereQuery sphere{glm::dvec3(point), max_distance}; sphere.is_valid()) {
+    if (SphereQuery sphere{point, max_distance}; sphere.is_valid()) {
         sphere.walk(TreeView<T>(tree), 3, {}, [&](const Hit<double>& hit) {
             if (!best || comes_before(hit, *best)) {
                 best = hit;

@@ -20,9 +20,8 @@ public:
     Refitter(MeshTree<T>& tree, const MeshView<T>& mesh) : tree_(tree), mesh_(mesh) {}
 
     /// Refits the whole tree. Returns false if the topology cannot be kept, and the tree must then be
-    /// rebuilt.
-    bool refit_all() {
-        std::vector<Aabb<T>> boxes(tree_.leaves.size());
+    /// rebuilt. `boxes` is scratch space, with room for each leaf.
+    bool refit_all(std::span<Aabb<T>> boxes) {
         std::size_t placed = 0;
         for (std::size_t index = 0; index < boxes.size(); ++index) {
             prefetch_for(index);
@@ -42,7 +41,9 @@ public:
                 }
             }
         }
-        tree_.area = placed > 0 ? fit_boxes<T>(tree_.nodes, boxes) : 0;
+        if (placed > 0) {
+            fit_boxes<T>(tree_.nodes, boxes);
+        }
         return true;
     }
 
@@ -88,10 +89,9 @@ public:
         // A build gives children higher indices than their parents, so taking the highest first refits from
         // the bottom up. Where an update has upset that order, a node is merely refitted more than once.
         std::vector<std::uint32_t> dirty;
+        dirty.reserve(leaves.size());  // It never holds more, so nothing below can fail.
         const auto set_box = [&](NodeSlot location, const Aabb<T>& box) {
-            Node<T>& node = tree_.nodes[location.node];
-            tree_.area += half_area(box) - half_area(node.box(location.slot));
-            node.set_box(location.slot, box);
+            tree_.set_box(location, box);
             dirty.push_back(location.node);
             std::push_heap(dirty.begin(), dirty.end());
         };

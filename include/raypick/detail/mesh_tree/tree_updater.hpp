@@ -27,7 +27,7 @@ void make_maps(ElementTree<T, Leaf>& tree) {
     if (!tree.leaf_of_element.empty()) {
         return;
     }
-    DynamicTreeEditor<T>(tree).adopt(tree.leaves.size());
+    DynamicTreeEditor(tree).adopt(tree.leaves.size());
     std::size_t first = 0;
     if constexpr (std::same_as<Leaf, PointLeaf<T>>) {
         // The spare lanes of a leaf are above any number.
@@ -61,7 +61,7 @@ struct LooseElement {
 };
 
 /// The calls come in this order: any of `remove` and `add`, then `gather`, then `commit`. Only `commit`
-/// changes what the tree holds. The tree must have nodes.
+/// changes what the tree holds, and not if it throws. The tree must have nodes.
 template <Scalar T, class Leaf>
 class TreeUpdater {
 public:
@@ -145,7 +145,7 @@ private:
     static double width_of(const Aabb<double>& box) { return largest_magnitude(box.hi - box.lo); }
 
     [[nodiscard]] Aabb<double> box_of(std::uint32_t leaf) const {
-        return convert_box<double>(tree_.nodes[tree_.leaf_slots[leaf].node].box(tree_.leaf_slots[leaf].slot));
+        return convert_box<double>(tree_.box_of(leaf));
     }
 
     template <class Pack>
@@ -189,8 +189,13 @@ private:
         const std::size_t vacant = tree_.free_leaves.size() + opened_.size();
         make_room(tree_.leaves, tree_.leaves.size() + packed_.size() - lesser(vacant, packed_.size()));
         make_room(tree_.leaf_slots, tree_.leaves.capacity());
+        make_room(tree_.free_leaves, vacant + 1);
+        DynamicTreeEditor editor(tree_);
+        editor.reserve_insertions(packed_.size());
         tree_.leaf_of_element.resize(greater(tree_.size(), element_count));
-        DynamicTreeEditor<T> editor(tree_);
+        // All that is needed has been had. The one exception is a tree that reaches its depth limit because
+        // no subtree could be rebuilt, and then cannot be rebuilt whole either.
+        OnFailure failure([this] { tree_.clear(); });
         for (const std::uint32_t leaf : opened_) {
             tree_.leaf_of_element.set(tree_.leaves[leaf].elements(), no_index);
             tree_.leaves[leaf].clear();
@@ -210,9 +215,9 @@ private:
             tree_.leaf_of_element.set(leaf.elements(), index);
             editor.set(index, with_margin(leaf.bounds()));
         }
+        failure.dismiss();
         if (tree_.nodes[0].used == 0) {
-            tree_ = ElementTree<T, Leaf>(tree_.allocator());
-            tree_.element_count.value = element_count;
+            tree_.clear();
         }
     }
 

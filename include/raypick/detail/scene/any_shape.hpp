@@ -10,6 +10,7 @@
 #include <raypick/detail/owned.hpp>
 #include <raypick/detail/scene/shape_faces.hpp>
 #include <raypick/detail/scene/shape_kind.hpp>
+#include <raypick/detail/scene/type_tag.hpp>
 
 namespace raypick::detail {
 
@@ -22,10 +23,20 @@ struct SurfacePoint {
 /// one of them runs along most of its length on the screen. A shape that needs fewer repeats one.
 using CenterLines = std::array<std::array<glm::dvec3, 2>, 4>;
 
-/// The address of this variable identifies a type, since the library builds without RTTI. It is not const, so
-/// that linkers do not merge the tags of different types.
-template <class S>
-inline char type_tag = 0;
+/// Local boxes that together cover a shape. They are held in place, so that an edit of the shape allocates
+/// nothing.
+struct SubBoxes {
+    /// More give a rotated object a tighter world box, but every move transforms them all.
+    static constexpr unsigned capacity = 8;
+
+    std::size_t count = 0;
+    std::array<Aabb<double>, capacity> boxes = {};
+
+    [[nodiscard]] const Aabb<double>* begin() const { return boxes.data(); }
+    [[nodiscard]] const Aabb<double>* end() const { return boxes.data() + count; }
+
+    friend bool operator==(const SubBoxes&, const SubBoxes&) = default;
+};
 
 /// A type-erased shape. Its interface is in local space and in double precision.
 class alignas(64) AnyShape : public Allocated {
@@ -44,14 +55,12 @@ public:
     double precision = epsilon<float>;  ///< The machine epsilon of the shape's coordinates.
 
     TreeView<double> double_tree;
-    /// Local boxes that together cover the shape. Under a rotation they give a tighter world box than
-    /// `bounds`.
-    Array<Aabb<double>> sub_boxes;
+    SubBoxes sub_boxes;  ///< Under a rotation these give a tighter world box than `bounds`.
     /// The local plane of a shape that is a `Plane`, whose infinite bounds do not say where it is.
     std::optional<HalfSpace> plane;
-    const void* type;  ///< The address of the shape's `type_tag`.
+    const TypeTag& type;
 
-    /// Recomputes the members above but `faces`, after the shape has changed.
+    /// Recomputes the members above but `faces`, after the shape has changed. It allocates nothing.
     virtual void refresh() = 0;
     /// Offers `sink` each crossing of a local ray, if the shape has no tree. `seam` is as in `FieldTraits`.
     virtual void trace(const Ray<double>& local, double seam, HitSink<Hit<double>>& sink) const = 0;
@@ -87,7 +96,7 @@ public:
     }
 
 protected:
-    AnyShape(const void* tag, AllocatorView allocator) : sub_boxes(allocator), type(tag) {}
+    explicit AnyShape(const TypeTag& tag) : type(tag) {}
 
     void set_tree(const TreeView<float>& tree) { float_tree = tree; }
     void set_tree(const TreeView<double>& tree) { double_tree = tree; }
@@ -95,14 +104,12 @@ protected:
     /// Sets `bounds` and `sub_boxes` from the children of a tree's root, which cover the shape.
     template <Scalar Real>
     void bound_by(const Node<Real>& root) {
-        // More sub-boxes give a rotated object a tighter world box, but every move transforms them all.
-        constexpr unsigned max_sub_boxes = 8;
-        const std::size_t count = lesser(root.count(), max_sub_boxes);
+        const std::size_t count = lesser(root.count(), SubBoxes::capacity);
         bounds = {};
-        deferred<Real>(sub_boxes).assign(count, {});
+        sub_boxes = {count};
         for (unsigned slot = 0; slot < root.count(); ++slot) {
             bounds.grow(convert_box<double>(root.box(slot)));
-            sub_boxes[slot * count / root.count()].grow(convert_box<double>(root.box(slot)));
+            sub_boxes.boxes[slot * count / root.count()].grow(convert_box<double>(root.box(slot)));
         }
     }
 };

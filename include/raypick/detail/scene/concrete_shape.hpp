@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include <raypick/detail/failure.hpp>
 #include <raypick/detail/scene/scene_store.hpp>
 #include <raypick/detail/scene/shape_concepts.hpp>
 
@@ -15,10 +16,7 @@ class ConcreteShape final : public AnyShape {
 public:
     S shape;
 
-    ConcreteShape(S given, AllocatorView allocator)
-        : AnyShape(&type_tag<S>, allocator), shape(std::move(given)) {
-        refresh();
-    }
+    explicit ConcreteShape(S given) : AnyShape(type_tag<S>), shape(std::move(given)) { refresh(); }
 
     void refresh() override {
         kind = shape_kind<S>;
@@ -40,7 +38,7 @@ public:
         precision =
             double_tree || Shape<S, double> || is_double_primitive<S> ? epsilon<double> : epsilon<float>;
         plane = plane_of(shape);
-        sub_boxes.assign(bounds.empty() ? 0 : 1, bounds);
+        sub_boxes = {bounds.empty() ? 0U : 1U, {bounds}};
         if constexpr (TreeShape<S>) {
             if (!bounds.empty()) {
                 bound_by(detail_tree(shape).nodes[0]);
@@ -135,13 +133,13 @@ OwnedShape make_any_shape(S shape, AllocatorView allocator) {
         static_assert(sizeof(detail_tree(shape).bounds()) <= sizeof(Aabb<T>),
                       "a Scene<float> cannot hold a double mesh");
     }
-    return OwnedShape(new (allocator) ConcreteShape<S>(std::move(shape), allocator));
+    return OwnedShape(new (allocator) ConcreteShape<S>(std::move(shape)));
 }
 
 /// Implements `Scene::read_shape`.
 template <class S, Scalar T, class Read>
 Result<void> read_concrete_shape(const SceneStore<T>& scene, ShapeId id, Read& read) {
-    const Result<AnyShape*> found = scene.find_shape(id, &type_tag<S>);
+    const Result<AnyShape*> found = scene.find_shape(id, type_tag<S>);
     if (!found) {
         return found.error();
     }
@@ -149,36 +147,54 @@ Result<void> read_concrete_shape(const SceneStore<T>& scene, ShapeId id, Read& r
     return {};
 }
 
-/// Implements `Scene::edit_shape`. `change` is read once `edit` has returned.
+/// Finds a shape that is about to be changed.
+template <class S, Scalar T>
+Result<ConcreteShape<S>*> shape_to_edit(const SceneStore<T>& scene, ShapeId id) {
+    const Result<void> editable = scene.check_editable();
+    const Result<AnyShape*> found = editable ? scene.find_shape(id, type_tag<S>) : editable.error();
+    return found ? Result(static_cast<ConcreteShape<S>*>(*found)) : found.error();
+}
+
+/// Implements `Scene::edit_shape`.
 template <class S, Scalar T, class Edit>
-Result<void> edit_concrete_shape(SceneStore<T>& scene, ShapeId id, Edit& edit,
-                                 const ShapeChange& change = {.drops_poses = SkinnedShape<S>}) {
-    const Result<AnyShape*> found = scene.find_shape(id, &type_tag<S>);
+Result<void> edit_concrete_shape(SceneStore<T>& scene, ShapeId id, Edit& edit) {
+    const auto found = shape_to_edit<S>(scene, id);
     if (!found) {
         return found.error();
     }
-    // A destructor does the update, so that the bounds are right even if `edit` throws.
-    struct Update {
-        SceneStore<T>& store;
-        ShapeId shape;
-        const ShapeChange& what;
-        ~Update() { store.update_shape(shape, what); }
-    } const update{scene, id, change};
-    edit(static_cast<ConcreteShape<S>&>(**found).shape);
+    const auto update = [&] { scene.update_shape(id, {.drops_poses = SkinnedShape<S>}); };
+    // The scene follows whatever `edit` did before it threw.
+    OnFailure failure([&update] { attempt(update); });
+    edit((*found)->shape);
+    failure.dismiss();
+    update();
     return {};
 }
 
 /// Implements `Scene::refit` and `Scene::update`. `edit(bvh)` returns the result, and makes `change` unless
 /// it fails.
 template <Scalar Real, Scalar T, class Edit>
-Result<Refit> edit_bvh(SceneStore<T>& scene, ShapeId id, ShapeChange change, Edit edit) {
-    Result<Refit> result = Refit{};
-    const auto apply = [&](Bvh<Real>& bvh) {
-        result = edit(bvh);
-        change = result ? change : ShapeChange{true, std::span<const std::uint32_t>()};
-    };
-    const auto edited = edit_concrete_shape<Bvh<Real>>(scene, id, apply, change);
-    return edited ? result : edited.error();
+Result<Refit> edit_bvh(SceneStore<T>& scene, ShapeId id, const ShapeChange& change, Edit edit) {
+    const auto found = shape_to_edit<Bvh<Real>>(scene, id);
+    if (!found) {
+        return found.error();
+    }
+    ConcreteShape<Bvh<Real>>& edited = **found;
+    // A tree that runs out of memory is left as it was, though its arrays may have moved, or else it is left
+    // empty.
+    OnFailure failure([&] {
+        if (detail_tree(edited.shape).nodes.empty()) {
+            attempt([&] { scene.update_shape(id, {}); });
+        } else {
+            edited.refresh();
+        }
+    });
+    Result<Refit> result = edit(edited.shape);
+    failure.dismiss();
+    if (result) {
+        scene.update_shape(id, change);
+    }
+    return result;
 }
 
 }  // namespace raypick::detail

@@ -33,10 +33,11 @@ public:
     /// on each object that only a camera can place, which `accept` has passed.
     DrawnSearch(const Ray<T>& ray, const SceneStore<T>& scene, const SceneFilter<T>& filter,
                 const Accept& accept, double depth_tolerance = 0,
-                std::span<const SceneHit<T>> from_camera = {})
+                std::span<const SceneHit<T>> from_camera = {}, const IgnoredObjects* ignored = nullptr)
         : ray_(ray),
           scene_(scene),
           filter_(filter),
+          ignored_(ignored),
           accept_(accept),
           from_camera_(from_camera),
           order_(convert_ray<double>(ray), scene, depth_tolerance) {}
@@ -56,7 +57,8 @@ public:
         each_hit(ray_, layers, Pass::overlay, nullptr, keep_if_in_front);
         if (!front || !order_.rank(*front).is_overlay) {
             BestHit<SceneHit<T>> closest(HitQuery::closest, front ? front->t : ray_.t_max, accept_);
-            SceneSearch<T>(ray_, scene_, filter_, layers, closest).search_all(Pass::ordinary, start);
+            SceneSearch<T>(ray_, scene_, filter_, layers, closest, ignored_)
+                .search_all(Pass::ordinary, start);
             front = closest.best && (!front || comes_before(*closest.best, *front)) ? closest.best : front;
         }
         return front ? winner_of_ties(*front, layers) : front;
@@ -75,7 +77,8 @@ public:
         const Found blocker = first_blocker();
         if (!needs_draw_order(scene_)) {
             sink.t_max = blocker ? blocker->t : sink.t_max;
-            SceneSearch<T>(ray_, scene_, filter_, filter_.layers, sink).search_all(Pass::ordinary, start);
+            SceneSearch<T>(ray_, scene_, filter_, filter_.layers, sink, ignored_)
+                .search_all(Pass::ordinary, start);
         } else if (sink.query == HitQuery::all) {
             for (const Pass pass : {Pass::ordinary, Pass::overlay}) {
                 each_hit(ray_, filter_.layers, pass, nullptr, [&](const SceneHit<T>& hit) {
@@ -112,7 +115,7 @@ private:
                   const Take& take) const {
         if (!scene_.tree(pass).empty()) {
             EachHit<T, const Take&> sink(ray.t_max, take);
-            SceneSearch<T> search(ray, scene_, filter_, layers, sink);
+            SceneSearch<T> search(ray, scene_, filter_, layers, sink, ignored_);
             if (rival != nullptr) {
                 search.keep_to_rivals_of(*rival);
             }
@@ -143,6 +146,7 @@ private:
     Ray<T> ray_;
     const SceneStore<T>& scene_;
     const SceneFilter<T>& filter_;
+    const IgnoredObjects* ignored_;
     const Accept& accept_;
     std::span<const SceneHit<T>> from_camera_;
     HitOrder<T> order_;

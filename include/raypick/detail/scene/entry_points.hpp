@@ -51,7 +51,7 @@ struct SceneQueries {
     static std::vector<ObjectElement> triangles_within(const Vec3<T>& center, T radius,
                                                        const SceneStore<T>& scene,
                                                        const SceneFilter<T>& filter);
-    static std::optional<SceneHit<T>> closest_point(const Vec3<T>& point, T max_distance,
+    static std::optional<SceneHit<T>> closest_point(const glm::dvec3& point, T max_distance,
                                                     const SceneStore<T>& scene, const SceneFilter<T>& filter);
 };
 
@@ -63,12 +63,12 @@ struct RaySearch<Scene<T, Policy>> {
 
     /// Returns the BVH of the ordinary objects, or null if it is empty or a ray can hit something that is not
     /// in it.
-    static const Node<T>* nodes(const Scene<T, Policy>& scene) {
+    static auto nodes(const Scene<T, Policy>& scene) {
         const SceneStore<T>& store = detail_store(scene);
         const ObjectTree<T>& tree = store.tree(Pass::ordinary);
         return tree.nodes.empty() || !tree.unbounded.empty() || !store.tree(Pass::overlay).empty()
-                   ? nullptr
-                   : tree.nodes.data();
+                   ? typename ObjectTree<T>::Nodes()
+                   : tree.nodes.view();
     }
 
     static void each(const Ray<T>& ray, const Scene<T, Policy>& scene, const Options& filter,

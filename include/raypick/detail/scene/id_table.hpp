@@ -5,7 +5,7 @@
 #include <utility>
 
 #include <raypick/detail/errors.hpp>
-#include <raypick/detail/tree/buffer.hpp>
+#include <raypick/detail/tree/paged_array.hpp>
 
 namespace raypick::detail {
 
@@ -14,16 +14,15 @@ inline Error stale_error(const char* noun) {
 }
 
 /// A slot map: it finds records by index and generation. A record's `generation` is odd while it is in use.
-template <class Key, class Records>
+/// The free records form a list through `next_free`, so that removing one cannot fail.
+template <class Key, class Record>
 class IdTable {
 public:
-    using Record = typename Records::value_type;
-
-    explicit IdTable(AllocatorView allocator) : records_(allocator), free_(allocator) {}
+    explicit IdTable(AllocatorView allocator) : records_(allocator) {}
 
     /// The number of records in use.
-    [[nodiscard]] std::size_t size() const { return records_.size() - free_.size() - retired_; }
-    /// One more than the highest index that has ever been used.
+    [[nodiscard]] std::size_t size() const { return used_count_.value; }
+    /// Every index in use is below this.
     [[nodiscard]] std::size_t index_count() const { return records_.size(); }
 
     [[nodiscard]] bool contains(Key id) const {
@@ -31,16 +30,19 @@ public:
                records_[id.index].generation == id.generation;
     }
     [[nodiscard]] Key id_at(std::uint32_t index) const { return {index, records_[index].generation}; }
-    Record& operator[](std::uint32_t index) { return records_[index]; }
-    const Record& operator[](std::uint32_t index) const { return records_[index]; }
+    RAYPICK_INLINE Record& operator[](std::uint32_t index) { return records_[index]; }
+    RAYPICK_INLINE const Record& operator[](std::uint32_t index) const { return records_[index]; }
 
+    /// If it throws, nothing has changed.
     Key add(Record&& record) {
-        if (free_.empty()) {
-            free_.push_back(static_cast<std::uint32_t>(records_.size()));
-            records_.emplace_back();
+        if (free_count_.value == 0) {
+            const auto index = static_cast<std::uint32_t>(records_.size());
+            records_.resize(index + std::size_t{1});
+            release(index, dropped_generation_);
         }
-        const std::uint32_t index = free_.back();
-        free_.pop_back();
+        const std::uint32_t index = std::exchange(first_free_, records_[first_free_].next_free);
+        --free_count_.value;
+        ++used_count_.value;
         record.generation = records_[index].generation + 1;
         records_[index] = std::move(record);
         return id_at(index);
@@ -48,19 +50,47 @@ public:
 
     void remove(Key id) {
         records_[id.index] = {};
-        records_[id.index].generation = id.generation + 1;
+        --used_count_.value;
         // An index whose generations have run out is never used again.
-        if (id.generation == UINT32_MAX) {
-            ++retired_;
-        } else {
-            free_.push_back(id.index);
+        if (id.generation != UINT32_MAX) {
+            release(id.index, id.generation + 1);
         }
     }
 
+    /// Drops the free records after the last that is in use, and has the lowest of the others used first.
+    void shrink_to_fit() {
+        // A retired record's generation has wrapped round to zero.
+        const auto is_free = [this](std::size_t index) {
+            return records_[index].generation % 2 == 0 && records_[index].generation != 0;
+        };
+        std::size_t count = records_.size();
+        for (; count > 0 && is_free(count - 1); --count) {
+            dropped_generation_ = greater(dropped_generation_, records_[count - 1].generation);
+        }
+        records_.resize(count);
+        free_count_ = {};
+        while (count-- > 0) {
+            if (is_free(count)) {
+                release(static_cast<std::uint32_t>(count), records_[count].generation);
+            }
+        }
+        records_.shrink_to_fit();
+    }
+
 private:
-    Records records_;
-    Array<std::uint32_t> free_;
-    std::size_t retired_ = 0;
+    void release(std::uint32_t index, std::uint32_t generation) {
+        records_[index].generation = generation;
+        records_[index].next_free = std::exchange(first_free_, index);
+        ++free_count_.value;
+    }
+
+    PagedArray<Record> records_;
+    Count used_count_;
+    Count free_count_;
+    std::uint32_t first_free_ = 0;
+    /// The highest generation of a record that has been dropped. New ones start from it, so that old IDs stay
+    /// stale.
+    std::uint32_t dropped_generation_ = 0;
 };
 
 }  // namespace raypick::detail

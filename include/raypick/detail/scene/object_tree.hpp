@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include <raypick/detail/tree/dynamic_tree.hpp>
+#include <raypick/detail/tree/paged_array.hpp>
 
 namespace raypick::detail {
 
@@ -35,7 +36,12 @@ public:
         return counts_.empty() ? 0 : std::ldexp(1.0, static_cast<int>(counts_.size()) - 1);
     }
 
-    /// Moves one object from one class to another.
+    RAYPICK_LAZY
+    void reserve(std::uint8_t to) { deferred<Lazy>(counts_).reserve(to); }
+
+    [[nodiscard]] bool has_room_for(std::uint8_t to) const { return to <= counts_.capacity(); }
+
+    /// Moves one object from one class to another, which must have been reserved.
     RAYPICK_LAZY
     void move(std::uint8_t from, std::uint8_t to) {
         auto& counts = deferred<Lazy>(counts_);
@@ -55,14 +61,23 @@ private:
     Array<std::uint32_t> counts_;  ///< For each class from 1 up.
 };
 
+/// What a ray cost in a tree while that was in good shape. `BatchMove` compares with it.
+struct SoundCost {
+    double cost = 0;
+    Count leaves;  ///< How many leaves the tree had then. It is zero if nothing has been measured.
+    std::size_t next_repair = 0;  ///< Where in its list of moved leaves the next batch starts to reinsert.
+};
+
 /// The visible objects of one pass. The tree's leaves are object indices.
 template <Scalar T>
-struct ObjectTree : DynamicTree<T> {
-    using DynamicTree<T>::DynamicTree;
+struct ObjectTree : DynamicTree<T, PagedArray> {
+    using DynamicTree<T, PagedArray>::DynamicTree;
+    using Nodes = typename PagedArray<Node<T>>::View;
 
     /// The objects that are too large for a box, as a plane is.
     Array<std::uint32_t> unbounded{this->allocator()};
     PixelReach reach{this->allocator()};
+    SoundCost sound_cost;
 
     [[nodiscard]] bool empty() const {
         return (this->nodes.empty() || this->nodes[0].used == 0) && unbounded.empty();

@@ -2,10 +2,10 @@
 // or discarded, and what the section planes keep.
 #pragma once
 
-#include <algorithm>
 #include <vector>
 
 #include <raypick/detail/math/culling.hpp>
+#include <raypick/detail/scene/ignored_objects.hpp>
 #include <raypick/detail/scene/scene_store.hpp>
 #include <raypick/detail/scene/style.hpp>
 #include <raypick/scene/filter.hpp>
@@ -20,12 +20,15 @@ bool is_drawn_on(LayerMask layers, const SceneStore<T>& scene, std::uint32_t ind
            (scene.placement_of(index).extent != Extent::collapsed || !is_surface(scene.shape_of(index).kind));
 }
 
-/// Whether the object at `index` is drawn on one of `layers`, and the filter does not ignore it.
+/// Whether the object at `index` is drawn on one of `layers`, and the filter does not ignore it. `ignored`
+/// is the filter's list with an index, or null for a query that must not allocate one.
 template <Scalar T>
 RAYPICK_INLINE bool takes_part(const SceneFilter<T>& filter, LayerMask layers, const SceneStore<T>& scene,
-                               std::uint32_t index) {
+                               std::uint32_t index, const IgnoredObjects* ignored) {
     return is_drawn_on(layers, scene, index) &&
-           std::find(filter.ignore.begin(), filter.ignore.end(), scene.id_of(index)) == filter.ignore.end();
+           (filter.ignore.empty() ||
+            !(ignored != nullptr ? ignored->contains(scene.id_of(index))
+                                 : IgnoredObjects::is_in(filter.ignore, scene.id_of(index))));
 }
 
 /// The layers whose objects hide what is behind them.

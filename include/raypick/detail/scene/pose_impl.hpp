@@ -15,7 +15,7 @@ public:
     PosedSkin<Real> pose;
 
     PosedShape(const Skin<Real>& skin, AllocatorView allocator)
-        : AnyShape(&type_tag<PosedShape>, allocator), pose(skin, allocator) {
+        : AnyShape(type_tag<PosedShape>), pose(skin, allocator) {
         kind = ShapeKind::mesh;
         has_inside = true;
         precision = epsilon<Real>;
@@ -42,19 +42,28 @@ class PoseChange {
 public:
     PoseChange(const Skin<Real>& skin, const PoseView<T>& pose) : skin_(skin), pose_(pose) {}
 
-    /// `posed` is the object's own shape, or null if it is at rest. It is left as it is if the pose is bad.
-    Result<void> apply(OwnedShape& posed, AllocatorView allocator) {
+    Result<void> apply(SceneStore<T>& scene, std::uint32_t index) {
         if (pose_.joints.empty() && pose_.morph_weights.empty()) {
-            posed = {};
+            scene.replace_pose(index, {});
             return {};
         }
         if (Result<void> checked = check_morph_weights(); !checked || !(checked = check_joints())) {
             return checked;
         }
-        if (posed.get() == nullptr) {
-            posed = OwnedShape(new (allocator) PosedShape<Real>(skin_, allocator));
+        if (AnyShape* posed = scene.posed_shape(index)) {
+            write_to(*posed);
+            scene.update_pose(index);
+        } else {
+            OwnedShape made(new (scene.allocator()) PosedShape<Real>(skin_, scene.allocator()));
+            write_to(*made.get());
+            scene.replace_pose(index, std::move(made));
         }
-        PosedSkin<Real>& pose = static_cast<PosedShape<Real>*>(posed.get())->pose;
+        return {};
+    }
+
+private:
+    void write_to(AnyShape& posed) const {
+        PosedSkin<Real>& pose = static_cast<PosedShape<Real>&>(posed).pose;
         for (std::size_t target = 0; target < skin_.morph_sizes.size(); ++target) {
             pose.set_morph_weight(target, static_cast<Real>(morph_weight(target)));
         }
@@ -63,11 +72,9 @@ public:
             pose.set_joint(joint, matrix, reach_of(matrix, morphed_size_));
         }
         pose.finish(morphed_size_);
-        posed->refresh();
-        return {};
+        posed.refresh();
     }
 
-private:
     /// No number of a pose, and no coordinate that it gives, is above this. That keeps every sum finite.
     static constexpr double max_reach = unbounded<Real> / 1024;
 
@@ -141,23 +148,18 @@ private:
 
 template <Scalar T, VectorPolicy Policy>
 Result<void> PoseEdits<T, Policy>::set_pose(SceneStore<T>& scene, ObjectId id, const PoseView<T>& pose) {
-    if (!scene.contains(id)) {
-        return stale_error("object");
+    if (auto editable = scene.check_editable(id); !editable) {
+        return editable;
     }
     const AnyShape& shape = *scene.shape_at(scene.shape_id_of(id.index).index);
     const auto apply = [&]<Scalar Real>(const ConcreteShape<SkinnedMesh<Real>>& skinned) {
-        Result<void> applied = PoseChange<T, Policy, Real>(detail_skin(skinned.shape), pose)
-                                   .apply(scene.posed_shape(id.index), scene.allocator());
-        if (applied) {
-            scene.update_pose(id.index);
-        }
-        return applied;
+        return PoseChange<T, Policy, Real>(detail_skin(skinned.shape), pose).apply(scene, id.index);
     };
-    if (shape.type == &type_tag<SkinnedMesh<float>>) {
+    if (is_same_type(shape.type, type_tag<SkinnedMesh<float>>)) {
         return apply(static_cast<const ConcreteShape<SkinnedMesh<float>>&>(shape));
     }
     if constexpr (std::same_as<T, double>) {
-        if (shape.type == &type_tag<SkinnedMesh<double>>) {
+        if (is_same_type(shape.type, type_tag<SkinnedMesh<double>>)) {
             return apply(static_cast<const ConcreteShape<SkinnedMesh<double>>&>(shape));
         }
     }

@@ -19,9 +19,11 @@ void for_each_in_sphere(SphereQuery& query, const SceneStore<T>& scene, const Sc
                         Take take) {
     const std::vector<HalfSpace> sections = kept_sides(filter, 0);
     query.sections = sections;
+    const CallbackScope scope = scene.scope_of_query(filter);
+    const IgnoredObjects ignored(filter.ignore, scene.object_index_count());
     const auto visit = [&](std::uint32_t index) {
         const AnyShape& shape = scene.shape_of(index);
-        if (!takes_part(filter, filter.layers, scene, index) || !is_fixed_in_space(scene, index)) {
+        if (!takes_part(filter, filter.layers, scene, index, &ignored) || !is_fixed_in_space(scene, index)) {
             return;
         }
         const FragmentRules rules = fragment_rules(filter, scene, index);
@@ -51,7 +53,7 @@ void for_each_in_sphere(SphereQuery& query, const SceneStore<T>& scene, const Sc
         const ObjectTree<T>& tree = scene.tree(pass);
         std::for_each(tree.unbounded.begin(), tree.unbounded.end(), visit);
         if (!tree.nodes.empty()) {
-            traverse_volume(tree.nodes.data(), distance_to, visit, query.radius);
+            traverse_volume(tree.nodes.view(), distance_to, visit, query.radius);
         }
     }
 }
@@ -73,11 +75,11 @@ std::vector<ObjectElement> SceneQueries<T>::triangles_within(const Vec3<T>& cent
 }
 
 template <Scalar T>
-std::optional<SceneHit<T>> SceneQueries<T>::closest_point(const Vec3<T>& point, T max_distance,
+std::optional<SceneHit<T>> SceneQueries<T>::closest_point(const glm::dvec3& point, T max_distance,
                                                           const SceneStore<T>& scene,
                                                           const SceneFilter<T>& filter) {
     std::optional<SceneHit<T>> best;
-    SphereQuery query{glm::dvec3(point), max_distance};
+    SphereQuery query{point, max_distance};
     for_each_in_sphere(query, scene, filter, [&](const SceneHit<T>& hit, double distance) {
         if (!best || distance < query.radius || comes_before(hit, *best)) {
             best = hit;

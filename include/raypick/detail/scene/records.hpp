@@ -24,11 +24,13 @@ struct ShapeVersion {
 
 struct ShapeRecord {
     OwnedShape shape;
-    /// The indices of the objects that use the shape, in no order.
-    Array<std::uint32_t> objects;
     ShapeVersion version = {};
     Owned<ShapeFaces> faces = {};  ///< This is what `shape` and the posed shapes of its objects point to.
+    /// The objects that use the shape form a list, in no order, so that joining it cannot fail.
+    std::uint32_t first_user = no_index;
+    std::uint32_t user_count = 0;
     std::uint32_t generation = 0;
+    std::uint32_t next_free = no_index;  ///< This is for `IdTable`.
 };
 
 struct StoredStyle : DrawStyle, Allocated {};
@@ -45,11 +47,13 @@ struct alignas(64) ObjectRecord {
     std::uint8_t reach_class = 0;  ///< The class in which its pass's `PixelReach` counts it.
 
     std::uint32_t generation = 0;
+    std::uint32_t next_free = no_index;  ///< This is for `IdTable`.
     std::uint64_t user_data = 0;
     ShapeId shape_id = {};
-    std::uint32_t index_in_shape = 0;  ///< The object's position in `ShapeRecord::objects`.
-    SceneStamp added_at = {};          ///< The scene's stamp just after the object was added.
-    Owned<StoredStyle> style = {};     ///< This is null for the default style, which so takes no memory.
+    std::uint32_t previous_user = no_index;  ///< Its neighbours among the objects of its shape.
+    std::uint32_t next_user = no_index;
+    SceneStamp added_at = {};       ///< The scene's stamp just after the object was added.
+    Owned<StoredStyle> style = {};  ///< This is null for the default style, which so takes no memory.
 };
 
 /// Counts a scene's changes. Moving a scene counts as a change to both source and target, so that an address

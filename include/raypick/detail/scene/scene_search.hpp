@@ -12,8 +12,8 @@ template <Scalar T>
 class SceneSearch {
 public:
     SceneSearch(const Ray<T>& ray, const SceneStore<T>& scene, const SceneFilter<T>& filter, LayerMask layers,
-                HitSink<SceneHit<T>>& sink)
-        : ray_(ray), scene_(scene), filter_(filter), layers_(layers), sink_(sink) {
+                HitSink<SceneHit<T>>& sink, const IgnoredObjects* ignored = nullptr)
+        : ray_(ray), scene_(scene), filter_(filter), ignored_(ignored), layers_(layers), sink_(sink) {
         for (const Plane<T>& section : filter.sections) {
             clip_ray_to(section);
         }
@@ -32,8 +32,8 @@ public:
             }
         }
         if (!tree.nodes.empty() && ray_.t_min <= sink_.t_max) {
-            nodes_ = tree.nodes.data();
-            start_ = start != nullptr ? start : nodes_;
+            nodes_ = tree.nodes.view();
+            start_ = start != nullptr ? start : &nodes_[0];
             dispatch<T>(*this);
         }
     }
@@ -74,7 +74,7 @@ public:
         if (child.is_leaf()) {
             scene_.prefetch_for_ray(child.index());
         } else {
-            prefetch_lines<prefetched_node_lines>(nodes_ + child.index());
+            prefetch_lines<prefetched_node_lines>(&nodes_[child.index()]);
         }
     }
 
@@ -90,7 +90,7 @@ private:
 
     RAYPICK_INLINE void search_inline(const PlacedObject& object) {
         const DrawStyle* style = scene_.style_of(object.index);
-        if (takes_part(filter_, layers_, scene_, object.index) &&
+        if (takes_part(filter_, layers_, scene_, object.index, ignored_) &&
             is_surface(scene_.shape_of(object.index).kind) && ray_.t_min <= sink_.t_max &&
             !is_seen_edge_on(object.placement, glm::dvec3(ray_.direction))) {
             const FragmentRules rules =
@@ -121,9 +121,10 @@ private:
     Ray<T> ray_;
     const SceneStore<T>& scene_;
     const SceneFilter<T>& filter_;
+    const IgnoredObjects* ignored_;
     LayerMask layers_;
     const DrawRank* rival_ = nullptr;
-    const Node<T>* nodes_ = nullptr;
+    typename ObjectTree<T>::Nodes nodes_;
     const Node<T>* start_ = nullptr;
     HitSink<SceneHit<T>>& sink_;
 };

@@ -9,6 +9,7 @@ namespace raypick::detail {
 template <Scalar T>
 void SceneQueries<T>::trace(const Ray<T>& ray, const SceneStore<T>& scene, const SceneFilter<T>& filter,
                             HitSink<SceneHit<T>>& sink, const Node<T>* start) {
+    const CallbackScope scope = scene.scope_of_query(filter);
     if (!filter.blockers && !needs_draw_order(scene)) {
         SceneSearch<T>(ray, scene, filter, filter.layers, sink).search_all(Pass::ordinary, start);
     } else {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <raypick/core/fwd.hpp>
+#include <raypick/detail/scene/callback_count.hpp>
 #include <raypick/detail/scene/id_table.hpp>
 #include <raypick/detail/scene/records.hpp>
 
@@ -40,15 +41,29 @@ public:
     Result<void> set_user_data(ObjectId id, std::uint64_t user_data);
     Result<void> set_style(ObjectId id, const DrawStyle& style);
     Result<void> set_group(ObjectId id, std::optional<std::uint64_t> number);
+    Result<void> shrink_to_fit();
 
-    /// Finds a shape, if it has the type whose `type_tag` is at `type`.
-    [[nodiscard]] Result<AnyShape*> find_shape(ShapeId id, const void* type) const;
+    /// Fails while a query is running that may have called the caller back. The second also fails for a stale
+    /// ID.
+    [[nodiscard]] Result<void> check_editable() const;
+    [[nodiscard]] Result<void> check_editable(ObjectId id) const;
+    /// A query holds this while it runs.
+    [[nodiscard]] CallbackScope scope_of_query(const SceneFilter<T>& filter) const {
+        return CallbackScope(filter.accept || has_masks() ? &callbacks_ : nullptr);
+    }
+
+    /// Finds a shape, if it has this type.
+    [[nodiscard]] Result<AnyShape*> find_shape(ShapeId id, const TypeTag& type) const;
     /// Brings a shape's objects and its faces up to date, after the shape has changed.
     void update_shape(ShapeId id, const ShapeChange& change);
     /// Returns the shape that an object has to itself while it is posed, which is otherwise null. Call
     /// `update_pose` after changing it.
-    OwnedShape& posed_shape(std::uint32_t index);
+    [[nodiscard]] AnyShape* posed_shape(std::uint32_t index) const {
+        return index < poses_.size() ? poses_[index].get() : nullptr;
+    }
     void update_pose(std::uint32_t index);
+    /// Gives an object a posed shape, or with null puts it at rest.
+    void replace_pose(std::uint32_t index, OwnedShape posed);
 
     /// A count that grows with every change to what the scene shows.
     [[nodiscard]] std::uint64_t revision() const { return revision_.count; }
@@ -123,34 +138,53 @@ private:
     ObjectTree<T>& tree_of(std::uint32_t index) { return trees_[static_cast<std::size_t>(pass_of(index))]; }
     /// Returns an object's `padded_world_box`.
     [[nodiscard]] std::optional<Aabb<T>> world_box(std::uint32_t index) const;
-    /// Brings an object's pass and its reach up to date. If the pass changes, it leaves its old tree.
-    void update_pass(std::uint32_t index);
-    /// Brings the trees up to date with one object.
-    void update(std::uint32_t index);
-    /// Does `update` for `index_at(0)` to `index_at(count - 1)`, in one refit when that is quicker.
-    template <class IndexAt>
-    void update_many(std::size_t count, IndexAt index_at);
-    /// Does `update` for every object that uses a shape.
-    void update_users(const ShapeRecord& record);
-    /// Brings `center_tree` up to date with one object.
-    void update_centers(std::uint32_t index);
-    /// Replaces an object's style, which is null for the default. The trees are left as they are.
-    void restyle(ObjectRecord& object, Owned<StoredStyle> style);
+    [[nodiscard]] bool may_have_centers(std::uint32_t index) const;
+    /// Puts an object in the places that its record calls for. Returns whether it must then `leave` others.
+    bool enter(std::uint32_t index);
+    /// Takes an object out of the places that its record does not call for. It cannot fail.
+    void leave(std::uint32_t index);
+    /// Does `enter` for each object, with one refit when that is quicker.
+    template <class ForEach>
+    bool enter_all(std::size_t count, const ForEach& for_each);
+    /// Brings the trees up to date with the `count` objects for which `for_each(visit)` calls `visit(index)`.
+    /// If that throws, `undo()` must leave their records calling only for places that they already have.
+    template <class ForEach, class Undo>
+    void update(std::size_t count, const ForEach& for_each, Undo undo);
+    template <class Undo>
+    void update_object(std::uint32_t index, Undo undo);
+    template <class Undo>
+    void update_users(const ShapeRecord& record, Undo undo);
+    /// The `undo` for a change that cannot be taken back: it hides an object that has not been given its
+    /// places.
+    void hide_if_unplaced(std::uint32_t index);
+
+    /// Calls `swap(record)` and updates the object, unless the ID is stale. Calling `swap` again must undo
+    /// it.
+    template <class Swap>
+    Result<void> change(ObjectId id, Swap swap);
+    /// Calls `apply(record)`, which leaves the trees alone, unless the ID is stale.
+    template <class Change>
+    Result<void> annotate(ObjectId id, Change apply);
+
+    /// These change records, leave the trees as they are, and cannot fail. A style or a pose is null for
+    /// none.
+    void swap_style(ObjectRecord& object, Owned<StoredStyle>& style);
+    void swap_faces(ShapeRecord& record, Owned<ShapeFaces>& faces);
+    void swap_pose(std::uint32_t index, OwnedShape& posed);
+    void drop_pose(std::uint32_t index);
     /// Points an object at its posed shape if it has one, and otherwise at the shared one.
     void relink(std::uint32_t index);
-    void drop_pose(std::uint32_t index);
-    /// Replaces a shape's faces, for all its objects. The trees are left as they are.
-    void replace_faces(ShapeRecord& record, Owned<ShapeFaces> faces);
     /// Adds an object to the users of a shape, or removes it from them.
     void link(std::uint32_t index, ShapeId shape);
     void unlink(std::uint32_t index);
-    /// Calls `apply(record)` and counts the change, unless the ID is stale.
-    template <class Change>
-    Result<void> change(ObjectId id, Change apply);
+    template <class Visit>
+    void for_each_user(const ShapeRecord& record, const Visit& visit);
+    /// Removes an object. It cannot fail.
+    void erase(ObjectId id);
 
     AllocatorView allocator_;
-    IdTable<ShapeId, Array<ShapeRecord>> shapes_{allocator_};
-    IdTable<ObjectId, Buffer<ObjectRecord>> objects_{allocator_};
+    IdTable<ShapeId, ShapeRecord> shapes_{allocator_};
+    IdTable<ObjectId, ObjectRecord> objects_{allocator_};
     std::array<ObjectTree<T>, all_passes.size()> trees_{ObjectTree<T>(allocator_), ObjectTree<T>(allocator_),
                                                         ObjectTree<T>(allocator_)};
     ObjectTree<T> center_tree_{allocator_};
@@ -162,6 +196,7 @@ private:
     std::size_t ordered_count_ = 0;
     SceneStamp stamp_;
     Revision revision_;
+    CallbackCount callbacks_;
 };
 
 }  // namespace raypick::detail

@@ -26,6 +26,50 @@ Result<Owned<StoredStyle>> checked_style(const DrawStyle& style, AllocatorView a
     return checked ? Result(Owned<StoredStyle>(new (allocator) StoredStyle{style, {}})) : checked.error();
 }
 
+template <Scalar T>
+Result<void> SceneStore<T>::check_editable() const {
+    return callbacks_.is_zero()
+               ? Result<void>()
+               : make_error(ErrorCode::in_use,
+                            {"the scene cannot be changed while a query on it is running, as it is "
+                             "in a filter or a mask: make the change after the query"});
+}
+
+template <Scalar T>
+Result<void> SceneStore<T>::check_editable(ObjectId id) const {
+    return contains(id) ? check_editable() : stale_error("object");
+}
+
+template <Scalar T>
+Result<void> SceneStore<T>::shrink_to_fit() {
+    if (auto editable = check_editable(); !editable) {
+        return editable;
+    }
+    ++revision_.count;
+    shapes_.shrink_to_fit();
+    objects_.shrink_to_fit();
+    const std::size_t count = objects_.index_count();
+    const auto trim = [count](auto& per_object) {
+        per_object.resize(lesser(per_object.size(), count));
+        per_object.shrink_to_fit();
+    };
+    trim(groups_);
+    trim(poses_);
+    for (ObjectTree<T>* tree : {&trees_[0], &trees_[1], &trees_[2], &center_tree_}) {
+        if (tree->empty()) {
+            tree->nodes.resize(0);
+            tree->stats.resize(0);
+            tree->free_count = {};
+        }
+        DynamicTreeEditor(*tree).rebuild_all();
+        tree->nodes.shrink_to_fit();
+        tree->stats.shrink_to_fit();
+        tree->unbounded.shrink_to_fit();
+        trim(tree->leaf_slots);
+    }
+    return {};
+}
+
 // Shapes
 
 RAYPICK_LAZY
@@ -36,30 +80,36 @@ ShapeVersion new_shape_version() {
 
 template <Scalar T>
 ShapeId SceneStore<T>::add_shape(OwnedShape shape) {
-    return shapes_.add({std::move(shape), Array<std::uint32_t>(allocator_), new_shape_version()});
+    return shapes_.add({std::move(shape), new_shape_version()});
 }
 
 template <Scalar T>
 Result<void> SceneStore<T>::replace_shape(ShapeId id, OwnedShape shape) {
-    if (!contains(id)) {
-        return stale_error("shape");
+    if (auto editable = contains(id) ? check_editable() : stale_error("shape"); !editable) {
+        return editable;
     }
     ShapeRecord& record = shapes_[id.index];
-    record.faces = {};
-    record.shape = std::move(shape);
+    Owned<ShapeFaces> faces;
+    const auto swap = [&] {
+        std::swap(record.shape, shape);
+        std::swap(record.faces, faces);
+    };
+    swap();
+    // The poses are of the old shape. They are set aside until nothing can fail.
+    for_each_user(record, [&](std::uint32_t index) { objects_[index].shape = record.shape.get(); });
+    update_users(record, [&] {
+        swap();
+        this->for_each_user(record, [this](std::uint32_t index) { relink(index); });
+    });
+    for_each_user(record, [this](std::uint32_t index) { drop_pose(index); });
     ++record.version.revision;
-    ++revision_.count;
-    for (const std::uint32_t index : record.objects) {
-        drop_pose(index);
-    }
-    update_users(record);
     return {};
 }
 
 template <Scalar T>
 Result<void> SceneStore<T>::set_faces(ShapeId id, std::vector<std::uint32_t> face_of_element) {
-    if (!contains(id)) {
-        return stale_error("shape");
+    if (auto editable = contains(id) ? check_editable() : stale_error("shape"); !editable) {
+        return editable;
     }
     const AnyShape& shape = *shapes_[id.index].shape.get();
     if (!shape.has_tree()) {
@@ -73,12 +123,10 @@ Result<void> SceneStore<T>::set_faces(ShapeId id, std::vector<std::uint32_t> fac
         return make_error(ErrorCode::invalid_argument, {"the list of faces has ", face_of_element.size(),
                                                         " entries but the shape has ", count, noun});
     }
-    replace_faces(shapes_[id.index], Owned<ShapeFaces>(new (allocator_) FaceTable<T>(
-                                         shape, std::move(face_of_element), allocator_)));
-    ++revision_.count;
-    for (const std::uint32_t index : shapes_[id.index].objects) {
-        update_centers(index);
-    }
+    Owned<ShapeFaces> faces(new (allocator_) FaceTable<T>(shape, std::move(face_of_element), allocator_));
+    const auto swap = [&] { swap_faces(shapes_[id.index], faces); };
+    swap();
+    update_users(shapes_[id.index], swap);
     return {};
 }
 
@@ -87,7 +135,7 @@ Result<void> SceneStore<T>::remove_shape(ShapeId id) {
     if (!contains(id)) {
         return stale_error("shape");
     }
-    if (const std::size_t users = shapes_[id.index].objects.size(); users > 0) {
+    if (const std::size_t users = shapes_[id.index].user_count; users > 0) {
         return make_error(ErrorCode::in_use, {"the shape is still used by ", users, " objects"});
     }
     shapes_.remove(id);
@@ -95,11 +143,11 @@ Result<void> SceneStore<T>::remove_shape(ShapeId id) {
 }
 
 template <Scalar T>
-Result<AnyShape*> SceneStore<T>::find_shape(ShapeId id, const void* type) const {
+Result<AnyShape*> SceneStore<T>::find_shape(ShapeId id, const TypeTag& type) const {
     if (!contains(id)) {
         return stale_error("shape");
     }
-    if (shapes_[id.index].shape->type != type) {
+    if (!is_same_type(shapes_[id.index].shape->type, type)) {
         return make_error(ErrorCode::invalid_argument, {"the shape is of another type"});
     }
     return shapes_[id.index].shape.get();
@@ -110,8 +158,8 @@ Result<AnyShape*> SceneStore<T>::find_shape(ShapeId id, const void* type) const 
 template <Scalar T>
 Result<ObjectId> SceneStore<T>::add_object(ShapeId shape, const glm::dmat4& transform,
                                            const ObjectOptions& options) {
-    if (!contains(shape)) {
-        return stale_error("shape");
+    if (const auto editable = contains(shape) ? check_editable() : stale_error("shape"); !editable) {
+        return editable.error();
     }
     const auto affine = checked_transform(transform);
     if (!affine) {
@@ -128,38 +176,60 @@ Result<ObjectId> SceneStore<T>::add_object(ShapeId shape, const glm::dmat4& tran
                                       .layers = options.layers,
                                       .visible = options.visible,
                                       .user_data = options.user_data,
-                                      .added_at = {++stamp_.objects_added}});
-    ++revision_.count;
-    restyle(objects_[id.index], *std::move(style));
+                                      .added_at = {stamp_.objects_added + 1}});
+    swap_style(objects_[id.index], *style);
     link(id.index, shape);
-    update(id.index);
+    OnFailure failure([&] { erase(id); });
+    update_object(id.index, [&] { objects_[id.index].visible = false; });
+    failure.dismiss();
+    ++stamp_.objects_added;
     return id;
 }
 
 template <Scalar T>
-template <class Change>
-Result<void> SceneStore<T>::change(ObjectId id, Change apply) {
-    if (!contains(id)) {
-        return stale_error("object");
+template <class Swap>
+Result<void> SceneStore<T>::change(ObjectId id, Swap swap) {
+    if (auto editable = check_editable(id); !editable) {
+        return editable;
     }
-    ++revision_.count;
-    apply(objects_[id.index]);
+    swap(objects_[id.index]);
+    update_object(id.index, [&] { swap(objects_[id.index]); });
     return {};
 }
 
 template <Scalar T>
+template <class Change>
+Result<void> SceneStore<T>::annotate(ObjectId id, Change apply) {
+    if (!contains(id)) {
+        return stale_error("object");
+    }
+    apply(objects_[id.index]);
+    ++revision_.count;
+    return {};
+}
+
+template <Scalar T>
+void SceneStore<T>::erase(ObjectId id) {
+    Owned<StoredStyle> style;
+    swap_style(objects_[id.index], style);
+    objects_[id.index].visible = false;
+    leave(id.index);
+    drop_pose(id.index);
+    unlink(id.index);
+    if (id.index < groups_.size()) {
+        groups_[id.index].reset();
+    }
+    objects_.remove(id);
+    ++revision_.count;
+}
+
+template <Scalar T>
 Result<void> SceneStore<T>::remove_object(ObjectId id) {
-    return change(id, [&](ObjectRecord& object) {
-        restyle(object, {});
-        update_pass(id.index);
-        place_in(tree_of(id.index), id.index, Aabb<T>{});
-        place_in(center_tree_, id.index, Aabb<T>{});
-        unlink(id.index);
-        if (id.index < groups_.size()) {
-            groups_[id.index].reset();
-        }
-        objects_.remove(id);
-    });
+    auto editable = check_editable(id);
+    if (editable) {
+        erase(id);
+    }
+    return editable;
 }
 
 template <Scalar T>
@@ -168,10 +238,8 @@ Result<void> SceneStore<T>::set_transform(ObjectId id, const glm::dmat4& transfo
     if (!affine) {
         return affine.error();
     }
-    return change(id, [&](ObjectRecord& object) {
-        object.placement = make_placement(*affine);
-        update(id.index);
-    });
+    Placement placement = make_placement(*affine);
+    return change(id, [&](ObjectRecord& object) { std::swap(object.placement, placement); });
 }
 
 template <Scalar T>
@@ -182,6 +250,9 @@ Result<void> SceneStore<T>::set_transforms(std::span<const ObjectId> ids,
         return make_error(ErrorCode::invalid_argument,
                           {"there are ", ids.size(), " objects but ", transforms.size(), " transforms"});
     }
+    if (auto editable = check_editable(); !editable) {
+        return editable;
+    }
     const auto checked = [&transforms](std::size_t i) {
         return checked_transform(for_column_vectors<Policy>(transforms[i]));
     };
@@ -190,11 +261,24 @@ Result<void> SceneStore<T>::set_transforms(std::span<const ObjectId> ids,
             return make_error(affine.error().code, {"entry ", i, ": ", affine.error().message});
         }
     }
-    ++revision_.count;
+    Deferred<Buffer<Affine>, T> before;
+    before.reserve(ids.size());
     for (std::size_t i = 0; i < ids.size(); ++i) {
-        objects_[ids[i].index].placement = make_placement(*checked(i));
+        Placement& placement = objects_[ids[i].index].placement;
+        before.push_back(placement.model);
+        placement = make_placement(as_affine(for_column_vectors<Policy>(transforms[i])));
     }
-    update_many(ids.size(), [&ids](std::size_t i) { return ids[i].index; });
+    const auto for_each = [ids](const auto& visit) {
+        for (const ObjectId id : ids) {
+            visit(id.index);
+        }
+    };
+    update(ids.size(), for_each, [&] {
+        // An ID may be listed twice, so the first of its old transforms is put back last.
+        for (std::size_t i = ids.size(); i-- > 0;) {
+            objects_[ids[i].index].placement = make_placement(before[i]);
+        }
+    });
     return {};
 }
 
@@ -203,29 +287,27 @@ Result<void> SceneStore<T>::set_shape(ObjectId id, ShapeId shape) {
     if (!contains(shape)) {
         return stale_error("shape");
     }
-    return change(id, [&](ObjectRecord&) {
+    OwnedShape posed;
+    return change(id, [&](ObjectRecord& object) {
         unlink(id.index);
-        link(id.index, shape);
-        update(id.index);
+        link(id.index, std::exchange(shape, object.shape_id));
+        swap_pose(id.index, posed);
     });
 }
 
 template <Scalar T>
 Result<void> SceneStore<T>::set_visible(ObjectId id, bool visible) {
-    return change(id, [&](ObjectRecord& object) {
-        object.visible = visible;
-        update(id.index);
-    });
+    return change(id, [&](ObjectRecord& object) { std::swap(object.visible, visible); });
 }
 
 template <Scalar T>
 Result<void> SceneStore<T>::set_layers(ObjectId id, LayerMask layers) {
-    return change(id, [&](ObjectRecord& object) { object.layers = layers; });
+    return annotate(id, [&](ObjectRecord& object) { object.layers = layers; });
 }
 
 template <Scalar T>
 Result<void> SceneStore<T>::set_user_data(ObjectId id, std::uint64_t user_data) {
-    return change(id, [&](ObjectRecord& object) { object.user_data = user_data; });
+    return annotate(id, [&](ObjectRecord& object) { object.user_data = user_data; });
 }
 
 template <Scalar T>
@@ -234,27 +316,38 @@ Result<void> SceneStore<T>::set_style(ObjectId id, const DrawStyle& style) {
     if (!copy) {
         return copy.error();
     }
-    return change(id, [&](ObjectRecord& object) {
-        restyle(object, *std::move(copy));
-        update(id.index);
-    });
+    return change(id, [&](ObjectRecord& object) { swap_style(object, *copy); });
 }
 
 template <Scalar T>
 Result<void> SceneStore<T>::set_group(ObjectId id, std::optional<std::uint64_t> number) {
-    return change(id, [&](ObjectRecord&) {
+    return annotate(id, [&](ObjectRecord&) {
         groups_.resize(greater<std::size_t>(groups_.size(), id.index + 1));
         groups_[id.index] = number;
     });
 }
 
 template <Scalar T>
-void SceneStore<T>::restyle(ObjectRecord& object, Owned<StoredStyle> style) {
+void SceneStore<T>::update_pose(std::uint32_t index) {
+    update_object(index, [&] { hide_if_unplaced(index); });
+}
+
+template <Scalar T>
+void SceneStore<T>::replace_pose(std::uint32_t index, OwnedShape posed) {
+    poses_.resize(greater<std::size_t>(poses_.size(), index + 1));
+    swap_pose(index, posed);
+    update_object(index, [&] { swap_pose(index, posed); });
+}
+
+// Records
+
+template <Scalar T>
+void SceneStore<T>::swap_style(ObjectRecord& object, Owned<StoredStyle>& style) {
     if (object.has_style) {
         masked_count_ -= object.style->mask ? 1U : 0U;
         ordered_count_ -= object.style->order != 0 ? 1U : 0U;
     }
-    object.style = std::move(style);
+    std::swap(object.style, style);
     object.has_style = object.style.get() != nullptr;
     if (object.has_style) {
         masked_count_ += object.style->mask ? 1U : 0U;
@@ -263,42 +356,32 @@ void SceneStore<T>::restyle(ObjectRecord& object, Owned<StoredStyle> style) {
 }
 
 template <Scalar T>
-OwnedShape& SceneStore<T>::posed_shape(std::uint32_t index) {
-    poses_.resize(greater<std::size_t>(poses_.size(), index + 1));
-    return poses_[index];
+void SceneStore<T>::swap_faces(ShapeRecord& record, Owned<ShapeFaces>& faces) {
+    std::swap(record.faces, faces);
+    record.shape->faces = record.faces.get();
+    for_each_user(record, [this](std::uint32_t index) { relink(index); });
 }
 
 template <Scalar T>
-void SceneStore<T>::update_pose(std::uint32_t index) {
-    ++revision_.count;
+void SceneStore<T>::swap_pose(std::uint32_t index, OwnedShape& posed) {
+    if (index < poses_.size()) {
+        std::swap(poses_[index], posed);
+    }
     relink(index);
-    update(index);
+}
+
+template <Scalar T>
+void SceneStore<T>::drop_pose(std::uint32_t index) {
+    OwnedShape none;
+    swap_pose(index, none);
 }
 
 template <Scalar T>
 void SceneStore<T>::relink(std::uint32_t index) {
     const ShapeRecord& record = shapes_[objects_[index].shape_id.index];
-    AnyShape* shape =
-        index < poses_.size() && poses_[index].get() != nullptr ? poses_[index].get() : record.shape.get();
+    AnyShape* shape = posed_shape(index) != nullptr ? posed_shape(index) : record.shape.get();
     shape->faces = record.faces.get();
     objects_[index].shape = shape;
-}
-
-template <Scalar T>
-void SceneStore<T>::drop_pose(std::uint32_t index) {
-    if (index < poses_.size()) {
-        poses_[index] = {};
-    }
-    relink(index);
-}
-
-template <Scalar T>
-void SceneStore<T>::replace_faces(ShapeRecord& record, Owned<ShapeFaces> faces) {
-    record.faces = std::move(faces);
-    record.shape->faces = record.faces.get();
-    for (const std::uint32_t index : record.objects) {
-        relink(index);
-    }
 }
 
 template <Scalar T>
@@ -307,18 +390,23 @@ void SceneStore<T>::link(std::uint32_t index, ShapeId shape) {
     ShapeRecord& record = shapes_[shape.index];
     object.shape = record.shape.get();
     object.shape_id = shape;
-    object.index_in_shape = static_cast<std::uint32_t>(record.objects.size());
-    record.objects.push_back(index);
+    object.previous_user = no_index;
+    object.next_user = std::exchange(record.first_user, index);
+    if (record.user_count++ > 0) {
+        objects_[object.next_user].previous_user = index;
+    }
 }
 
 template <Scalar T>
 void SceneStore<T>::unlink(std::uint32_t index) {
-    drop_pose(index);
     const ObjectRecord& object = objects_[index];
-    Array<std::uint32_t>& users = shapes_[object.shape_id.index].objects;
-    objects_[users.back()].index_in_shape = object.index_in_shape;
-    users[object.index_in_shape] = users.back();
-    users.pop_back();
+    ShapeRecord& record = shapes_[object.shape_id.index];
+    (object.previous_user == no_index ? record.first_user : objects_[object.previous_user].next_user) =
+        object.next_user;
+    if (object.next_user != no_index) {
+        objects_[object.next_user].previous_user = object.previous_user;
+    }
+    --record.user_count;
 }
 
 }  // namespace raypick::detail

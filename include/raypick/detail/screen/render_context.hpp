@@ -42,6 +42,8 @@ public:
     const Aabb<double> bounds;  ///< The world-space box around every object that has a box.
     const Projection projection;
     const Viewer viewer;
+    const IgnoredObjects ignored;
+    const CallbackScope callback_scope;
 
     /// `blocking_layers` are the layers that occlude. They replace the filter's own.
     RenderContext(const Lens& camera, const SceneStore<T>& data, const SceneFilter<T>& scene_filter,
@@ -54,12 +56,14 @@ public:
           bounds(bounds_of_trees(data)),
           projection(camera, bounds, kept_sides(scene_filter, section_rounding_steps),
                      kept_sides(scene_filter, -section_rounding_steps)),
-          viewer(seen_by) {}
+          viewer(seen_by),
+          ignored(scene_filter.ignore, data.object_index_count()),
+          callback_scope(data.scope_of_query(scene_filter)) {}
 
     // Objects
 
     [[nodiscard]] bool is_pickable(std::uint32_t index) const {
-        return takes_part(filter, filter.layers, scene, index);
+        return takes_part(filter, filter.layers, scene, index, &ignored);
     }
 
     /// Returns whether nothing is drawn outside `bounds`.
@@ -80,7 +84,7 @@ public:
         object.has_predicate = filter.accept || object.rules.mask != nullptr;
         object.is_pickable = object.is_placed && is_pickable(index);
         object.is_blocker = object.is_placed && (is_surface(shape.kind) || object.is_sprite()) &&
-                            takes_part(filter, blockers, scene, index);
+                            takes_part(filter, blockers, scene, index, &ignored);
         object.is_unbounded = scene.is_unbounded(index);
         if (shape.has_tree()) {
             object.front_face =

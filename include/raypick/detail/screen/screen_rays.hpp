@@ -49,7 +49,7 @@ public:
         const std::vector<SceneHit<T>> from_camera =
             view_dependent_hits(only == no_index ? filter.layers : 0);
         const DrawnSearch<T> search(ray_, context_.scene, filter, accept(), context_.depth_tolerance,
-                                    from_camera);
+                                    from_camera, &context_.ignored);
         auto hit = only == no_index ? search.first_on(filter.layers) : own_hit_on(context_.view_of(only));
         if (hit && search.is_hidden(*hit, search.first_blocker())) {
             hit.reset();
@@ -96,7 +96,7 @@ private:
             return object.is_placed && object.is_sprite() ? sprite_hit_on(object) : std::nullopt;
         }
         BestHit<SceneHit<T>> closest(HitQuery::closest, ray_.t_max, accept());
-        SceneSearch<T> search(ray_, context_.scene, context_.filter, all_layers, closest);
+        SceneSearch<T> search(ray_, context_.scene, context_.filter, all_layers, closest, &context_.ignored);
         if (object.is_cap) {
             search.search_caps({object.index, *object.placement}, object.rules.cull);
         } else {
@@ -152,7 +152,7 @@ private:
             Rect{point_, point_}.padded(1),
             [&limit](const ScreenBox& screen_box) { return screen_box.nearest <= limit; },
             [&](std::uint32_t index, const ScreenBox&) {
-                if (!takes_part(context_.filter, layers, scene, index) ||
+                if (!takes_part(context_.filter, layers, scene, index, &context_.ignored) ||
                     (is_fixed_in_space(scene, index) && is_surface(scene.shape_of(index).kind))) {
                     return true;
                 }

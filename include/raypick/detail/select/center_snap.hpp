@@ -69,7 +69,7 @@ private:
         };
         const auto visit = [this](std::uint32_t index) { add_object(index); };
         if (!tree.nodes.empty()) {
-            traverse_volume(tree.nodes.data(), outside_aperture, visit, 0.0);
+            traverse_volume(tree.nodes.view(), outside_aperture, visit, 0.0);
         }
     }
 

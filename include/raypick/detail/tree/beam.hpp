@@ -94,9 +94,9 @@ private:
 
 /// A kernel for `dispatch` that fills the node `entry` with every subtree below `from` that the thick ray may
 /// meet. It descends as far as sixteen slots allow.
-template <Scalar T>
+template <Scalar T, class Nodes>
 struct EntryPointSearch {
-    const Node<T>* nodes;
+    Nodes nodes;
     const Node<T>& from;
     const ThickRay<T>& thick_ray;
     Node<T>& entry;

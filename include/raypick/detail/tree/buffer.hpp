@@ -86,6 +86,21 @@ using Array = std::vector<Element, ArrayAllocator<Element>>;
 template <class Element>
 using Buffer = std::vector<Element, TreeAllocator<Element>>;
 
+/// A count that is left at zero by a move, as the arrays that it goes with are left empty.
+struct Count {
+    std::size_t value = 0;
+
+    Count() = default;
+    Count(const Count&) = default;
+    Count(Count&& other) noexcept : value(std::exchange(other.value, 0)) {}
+    Count& operator=(const Count&) = default;
+    Count& operator=(Count&& other) noexcept {
+        value = std::exchange(other.value, 0);
+        return *this;
+    }
+    ~Count() = default;
+};
+
 template <class Vector>
 std::size_t bytes_held(const Vector& vector) {
     return vector.capacity() * sizeof(typename Vector::value_type);

@@ -28,20 +28,18 @@ RAYPICK_NOINLINE Subtree build_binary_tree(const typename Splitter::Group& group
     return tree.join(left, right);
 }
 
-/// Sets every box below node `index`, and returns the sum of their `half_area`. `leaf_boxes` include the
+/// Sets every box below node `index`. `leaf_boxes` include the
 /// margin. The depth of a tree is bounded, and so is this recursion.
 template <Scalar T>
-double fit_boxes(std::span<Node<T>> nodes, std::span<const Aabb<T>> leaf_boxes, std::uint32_t index = 0) {
-    double area = 0;
+void fit_boxes(std::span<Node<T>> nodes, std::span<const Aabb<T>> leaf_boxes, std::uint32_t index = 0) {
     Node<T>& node = nodes[index];
     for (unsigned slot = 0; slot < node.count(); ++slot) {
         const Child child = node.children[slot];
-        area += child.is_leaf() ? 0 : fit_boxes(nodes, leaf_boxes, child.index());
-        const Aabb<T> box = child.is_leaf() ? leaf_boxes[child.index()] : nodes[child.index()].bounds();
-        node.set_box(slot, box);
-        area += half_area(box);
+        if (!child.is_leaf()) {
+            fit_boxes(nodes, leaf_boxes, child.index());
+        }
+        node.set_box(slot, child.is_leaf() ? leaf_boxes[child.index()] : nodes[child.index()].bounds());
     }
-    return area;
 }
 
 }  // namespace raypick::detail

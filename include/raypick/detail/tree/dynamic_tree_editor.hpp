@@ -2,23 +2,26 @@
 //
 // An edit is greedy and touches one path from the root. Each node counts the edits below it, and its subtree
 // is rebuilt with the SAH once they amount to half its leaves. Such a rebuild handles at most a few thousand
-// subtrees, so no edit pays for the whole scene.
+// subtrees, so no edit pays for the whole scene. It only makes the tree better, so it is skipped if there is
+// no memory for it. Moving or removing a leaf therefore cannot fail, and an insertion that fails changes
+// nothing.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 #include <vector>
 
+#include <raypick/detail/failure.hpp>
 #include <raypick/detail/tree/build.hpp>
 #include <raypick/detail/tree/dynamic_tree.hpp>
 #include <raypick/detail/tree/sah_splitter.hpp>
 
 namespace raypick::detail {
 
-template <Scalar T>
+template <Scalar T, template <class> class Storage>
 class DynamicTreeEditor {
 public:
-    explicit DynamicTreeEditor(DynamicTree<T>& tree) : tree_(tree), keeps_area_(tree.area != 0) {}
+    explicit DynamicTreeEditor(DynamicTree<T, Storage>& tree) : tree_(tree) {}
 
     /// Fills in `stats` and `leaf_slots`, for a tree that has only its `nodes`.
     void adopt(std::size_t leaf_count) {
@@ -35,25 +38,34 @@ public:
         }
     }
 
+    /// Gets the nodes that the next `count` insertions by this editor may need.
+    void reserve_insertions(std::size_t count) {
+        promised_ = count;
+        reserve_nodes(count);
+    }
+
     /// Inserts a leaf, or moves it if it is already in the tree.
     void set(std::uint32_t leaf, const Aabb<T>& box) {
-        if (tree_.contains(leaf)) {
-            const NodeSlot location = tree_.leaf_slots[leaf];
-            // A leaf that stays within its node's bounds keeps its slot.
-            if (location.node != 0 && encloses(tree_.nodes[location.node].bounds(), box)) {
-                set_box(location, box);
-                update_ancestors(location.node, 0);
-                return;
-            }
+        if (!tree_.contains(leaf)) {
+            prepare_insertion(leaf);
+            update_ancestors(insert(leaf, box), +1);
+            promised_ -= lesser<std::size_t>(promised_, 1);
+        } else if (const NodeSlot location = tree_.leaf_slots[leaf];
+                   location.node != 0 && encloses(tree_.nodes[location.node].bounds(), box)) {
+            move_in_place(leaf, box);
+        } else {
+            reinsert(leaf, box);
+        }
+    }
+
+    /// Moves a leaf to the best place for `box`, or leaves it in its slot if there is no memory for that.
+    void reinsert(std::uint32_t leaf, const Aabb<T>& box) {
+        if (attempt([&] { prepare_insertion(leaf); })) {
             remove(leaf);
+            update_ancestors(insert(leaf, box), +1);
+        } else {
+            move_in_place(leaf, box);
         }
-        if (tree_.nodes.empty()) {
-            allocate();
-        }
-        if (leaf >= tree_.leaf_slots.size()) {
-            tree_.leaf_slots.resize(leaf + std::size_t{1}, {no_index, 0});
-        }
-        update_ancestors(insert(leaf, box), +1);
     }
 
     void remove(std::uint32_t leaf) {
@@ -66,28 +78,23 @@ public:
         if (location.slot != last) {
             attach(location, node.children[last], node.box(last));
         }
-        set_box({location.node, last}, {});
+        tree_.set_box({location.node, last}, {});
         node.set_count(last);
         std::uint32_t lowest = location.node;
         if (last == 1 && location.node != 0) {
             // A node with one child only adds a level, so the child takes its place.
             attach(node.parent, node.children[0], node.box(0));
-            set_box({location.node, 0}, {});
-            tree_.free_nodes.push_back(location.node);
+            tree_.set_box({location.node, 0}, {});
+            release(location.node);
             lowest = node.parent.node;
         }
         update_ancestors(lowest, -1);
     }
 
-    /// Sets the box of a leaf that the tree contains, without refitting its ancestors. To move many leaves at
-    /// once, call this for each and then call `refit_all`.
-    void set_box_deferred(std::uint32_t leaf, const Aabb<T>& box) { set_box(tree_.leaf_slots[leaf], box); }
-
-    /// Refits every box, and rebuilds the whole tree if its SAH cost has grown too much.
-    void refit_all() {
-        if (!tree_.nodes.empty() && cost_after_refit() > max_cost_growth * tree_.cost_at_rebuild) {
+    /// Rebuilds the whole tree, with its nodes in order and none free. If it throws, nothing has changed.
+    void rebuild_all() {
+        if (!tree_.nodes.empty()) {
             rebuild(0, no_index);
-            tree_.cost_at_rebuild = cost_after_refit();
         }
     }
 
@@ -99,11 +106,8 @@ private:
     static constexpr std::uint32_t local_rebuild_interval = max_rebuild_size / 4;
     /// A rebuild's limit on SAH levels. It leaves room under `max_tree_depth` for the edits that follow.
     static constexpr int rebuild_depth_budget = 32;
-    /// `refit_all` rebuilds once the SAH cost is this multiple of `cost_at_rebuild`. It is tuned, and trades
-    /// the speed of rays against the time spent rebuilding.
-    static constexpr double max_cost_growth = 1.3;
     /// A large subtree is rebuilt only once its number of leaves or its area has changed by this factor, in
-    /// either direction. It is tuned, and makes the same trade.
+    /// either direction. It is tuned, and trades the speed of rays against the time spent rebuilding.
     static constexpr double max_drift = 1.5;
     /// The share of a node's present area that does not count towards the cost of inserting into it. It is
     /// just under one, so that the smallest wins among nodes that need not grow.
@@ -118,30 +122,57 @@ private:
         return lesser(outer.lo, inner.lo) == outer.lo && greater(outer.hi, inner.hi) == outer.hi;
     }
 
-    std::uint32_t allocate() {
-        if (tree_.free_nodes.empty()) {
-            tree_.free_nodes.push_back(static_cast<std::uint32_t>(tree_.nodes.size()));
-            tree_.nodes.emplace_back();
-            tree_.stats.emplace_back();
+    /// Makes sure that `count` nodes can be allocated.
+    void reserve_nodes(std::size_t count) {
+        const std::size_t size = tree_.nodes.size() + count - lesser(count, tree_.free_count.value);
+        make_room(tree_.nodes, size);
+        make_room(tree_.stats, size);
+    }
+
+    /// Does all that can fail in inserting a leaf. Every rebuild leaves that much room, so one may come
+    /// between.
+    void prepare_insertion(std::uint32_t leaf) {
+        if (leaf >= tree_.leaf_slots.size()) {
+            make_room(tree_.leaf_slots, leaf + std::size_t{1});
+            tree_.leaf_slots.resize(leaf + std::size_t{1}, NodeSlot{no_index, 0});
         }
-        const std::uint32_t index = tree_.free_nodes.back();
-        tree_.free_nodes.pop_back();
+        reserve_nodes(1);
+        if (tree_.nodes.empty()) {
+            allocate();
+        } else if (tree_.stats[0].height >= max_tree_depth) {
+            rebuild_all();
+        }
+    }
+
+    /// The node must have been reserved.
+    std::uint32_t allocate() {
+        std::uint32_t index = tree_.first_free;
+        if (tree_.free_count.value > 0) {
+            --tree_.free_count.value;
+            tree_.first_free = tree_.stats[index].edits;
+        } else {
+            index = static_cast<std::uint32_t>(tree_.nodes.size());
+            tree_.nodes.resize(index + std::size_t{1});
+            tree_.stats.resize(index + std::size_t{1});
+        }
         tree_.nodes[index] = Node<T>::empty({no_index, 0});
         tree_.stats[index] = {};
         return index;
     }
 
-    RAYPICK_INLINE void set_box(NodeSlot location, const Aabb<T>& box) {
-        Node<T>& node = tree_.nodes[location.node];
-        if (keeps_area_) {
-            tree_.area += half_area(box) - half_area(node.box(location.slot));
-        }
-        node.set_box(location.slot, box);
+    void release(std::uint32_t index) {
+        tree_.stats[index].edits = std::exchange(tree_.first_free, index);
+        ++tree_.free_count.value;
+    }
+
+    void move_in_place(std::uint32_t leaf, const Aabb<T>& box) {
+        tree_.set_box(tree_.leaf_slots[leaf], box);
+        update_ancestors(tree_.leaf_slots[leaf].node, 0);
     }
 
     void attach(NodeSlot location, Child child, const Aabb<T>& box) {
         tree_.nodes[location.node].children[location.slot] = child;
-        set_box(location, box);
+        tree_.set_box(location, box);
         (child.is_leaf() ? tree_.leaf_slots[child.index()] : tree_.nodes[child.index()].parent) = location;
     }
 
@@ -219,38 +250,42 @@ private:
             due = largest_small_subtree;
         }
         if (due != no_index) {
-            rebuild(due, max_rebuild_size);
+            // If the rebuild is skipped, the next edit does not try it again.
+            tree_.stats[due].edits = 0;
+            attempt([&] { rebuild(due, max_rebuild_size); });
             for (index = due; index != no_index; index = tree_.nodes[index].parent.node) {
                 refit_parent(index);
             }
-        }
-        if (tree_.stats[0].height > max_tree_depth) {
-            rebuild(0, no_index);
         }
     }
 
     void refit_parent(std::uint32_t index) {
         if (const NodeSlot parent = tree_.nodes[index].parent; parent.node != no_index) {
-            set_box(parent, tree_.nodes[index].bounds());
+            tree_.set_box(parent, tree_.nodes[index].bounds());
             tree_.stats[parent.node].height =
                 greater(tree_.stats[parent.node].height, tree_.stats[index].height + 1);
         }
     }
 
-    /// Opens the subtree at `top`, largest nodes first, and returns at most about `limit` leaves and unopened
-    /// subtrees. Only the root may have a `limit` of `no_index`.
-    std::vector<Entry> open_subtree(std::uint32_t top, std::uint32_t limit) {
+    /// What lies below the nodes of a subtree that are to be replaced.
+    struct Opened {
+        std::vector<Entry> pieces;                      ///< Leaves and unopened subtrees.
+        Deferred<std::vector<std::uint32_t>, T> nodes;  ///< The opened nodes. The first is the top.
+    };
+
+    /// Opens the subtree at `top`, largest nodes first, into at most about `limit` pieces.
+    [[nodiscard]] Opened open_subtree(std::uint32_t top, std::uint32_t limit) const {
         const bool opens_all = tree_.stats[top].leaves <= limit;
-        std::vector<Entry> pieces;
-        pieces.reserve(lesser(tree_.stats[top].leaves, limit));
+        Opened opened;
+        opened.pieces.reserve(lesser(tree_.stats[top].leaves, limit));
         // These are the nodes still to open, with their areas. They form a heap unless all will be opened.
         Deferred<std::vector<std::pair<double, std::uint32_t>>, T> unopened;
         for (std::uint32_t index = top;;) {
             const Node<T>& node = tree_.nodes[index];
+            opened.nodes.push_back(index);
             for (unsigned slot = 0; slot < node.count(); ++slot) {
-                tree_.area -= keeps_area_ ? half_area(node.box(slot)) : 0;
                 if (node.children[slot].is_leaf()) {
-                    pieces.push_back({node.box(slot), node.children[slot]});
+                    opened.pieces.push_back({node.box(slot), node.children[slot]});
                 } else {
                     unopened.emplace_back(half_area(node.box(slot)), node.children[slot].index());
                     prefetch_lines<sizeof(Node<float>) / cache_line>(
@@ -260,7 +295,7 @@ private:
                     }
                 }
             }
-            if (unopened.empty() || (!opens_all && pieces.size() + unopened.size() >= limit)) {
+            if (unopened.empty() || (!opens_all && opened.pieces.size() + unopened.size() >= limit)) {
                 break;
             }
             if (!opens_all) {
@@ -268,21 +303,15 @@ private:
             }
             index = unopened.back().second;
             unopened.pop_back();
-            tree_.free_nodes.push_back(index);
         }
         for (const auto& [area, index] : unopened) {
-            pieces.push_back({tree_.nodes[index].bounds(), Child::node(index)});
+            opened.pieces.push_back({tree_.nodes[index].bounds(), Child::node(index)});
         }
-        return pieces;
+        return opened;
     }
 
-    /// Rebuilds the subtree at `top` with the SAH, over the pieces that `open_subtree` returns.
-    void rebuild(std::uint32_t top, std::uint32_t limit) {
-        const std::vector<Entry> pieces = open_subtree(top, limit);
-        if (pieces.empty()) {
-            tree_.stats[top] = {};
-            return;
-        }
+    /// Returns a tree over `pieces`, by the SAH. Its leaves are their indices, and it has no boxes.
+    static Buffer<Node<T>> plan(const std::vector<Entry>& pieces) {
         const Vec3<T> origin =
             typical_point<T>(pieces.size(), [&](std::size_t i) { return pieces[i].box.center(); });
         Deferred<Buffer<BuildItem>, T> items(pieces.size());
@@ -298,17 +327,62 @@ private:
         all.depth_budget = rebuild_depth_budget;
         BinaryTree binary_tree;
         binary_tree.reserve(items.size());
-        const Buffer<Node<T>> planned =
-            binary_tree.collapse<T>(build_binary_tree(all, splitter, make_leaf, binary_tree).child);
+        return binary_tree.collapse<T>(build_binary_tree(all, splitter, make_leaf, binary_tree).child);
+    }
 
+    /// Returns whether the whole tree would still have a level to spare, were `planned` put at `top`.
+    [[nodiscard]] bool is_shallow_enough(std::uint32_t top, const Buffer<Node<T>>& planned,
+                                         const std::vector<Entry>& pieces) const {
+        std::uint32_t height = 0;
+        for (const Entry& piece : pieces) {
+            height = greater(height, piece.child.is_leaf() ? 0 : tree_.stats[piece.child.index()].height);
+        }
+        for (; top != 0; top = tree_.nodes[top].parent.node) {
+            ++height;
+        }
+        return height + height_below(planned, 0) < max_tree_depth;
+    }
+
+    static std::uint32_t height_below(const Buffer<Node<T>>& nodes, std::uint32_t index) {
+        std::uint32_t height = 0;
+        for (unsigned slot = 0; slot < nodes[index].count(); ++slot) {
+            const Child child = nodes[index].children[slot];
+            height = greater(height, child.is_leaf() ? 0 : height_below(nodes, child.index()));
+        }
+        return height + 1;
+    }
+
+    /// Rebuilds the subtree at `top` over the pieces that `open_subtree` returns. Only the root may have a
+    /// `limit` of `no_index`. If it throws, nothing has changed.
+    void rebuild(std::uint32_t top, std::uint32_t limit) {
+        const auto [pieces, old_nodes] = open_subtree(top, limit);
+        if (pieces.empty()) {
+            tree_.stats[top] = {};
+            return;
+        }
+        const Buffer<Node<T>> planned = plan(pieces);
+        if (limit != no_index && !is_shallow_enough(top, planned, pieces)) {
+            return;
+        }
+        Deferred<std::vector<std::uint32_t>, T> node_indices(planned.size());
+        const std::size_t needed = planned.size() + greater<std::size_t>(promised_, 1);
+        reserve_nodes(needed - lesser(needed, old_nodes.size()));
+
+        for (const std::uint32_t index : old_nodes) {
+            for (unsigned slot = 0; tree_.area_cap != 0 && slot < tree_.nodes[index].count(); ++slot) {
+                tree_.area -= tree_.capped_area(tree_.nodes[index].box(slot));
+            }
+            if (index != top) {
+                release(index);
+            }
+        }
         if (limit == no_index) {
             // Every node but the root is free. Discarding them lets the new ones be allocated in order.
             tree_.nodes.resize(1);
             tree_.stats.resize(1);
-            tree_.free_nodes.clear();
+            tree_.free_count = {};
         }
         // The loop runs backwards, so that children exist before their parents.
-        Deferred<std::vector<std::uint32_t>, T> node_indices(planned.size());
         for (std::size_t i = planned.size(); i-- > 0;) {
             const std::uint32_t index = node_indices[i] = i == 0 ? top : allocate();
             tree_.nodes[index].clear_boxes();
@@ -339,29 +413,8 @@ private:
         tree_.stats[index] = stats;
     }
 
-    /// Refits the subtree at `index`, and returns the total `half_area` of the nodes below it.
-    double refit(std::uint32_t index) {
-        double area = 0;
-        Node<T>& node = tree_.nodes[index];
-        for (unsigned slot = 0; slot < node.count(); ++slot) {
-            if (const Child child = node.children[slot]; !child.is_leaf()) {
-                area += refit(child.index());
-                set_box({index, slot}, tree_.nodes[child.index()].bounds());
-                area += half_area(node.box(slot));
-            }
-        }
-        return area;
-    }
-
-    /// Refits the tree and returns its SAH cost: how many nodes a random line through the root is expected to
-    /// meet.
-    double cost_after_refit() {
-        const double area = refit(0);
-        return 1 + area / greater(half_area(tree_.nodes[0].bounds()), tiny<double>);
-    }
-
-    DynamicTree<T>& tree_;
-    bool keeps_area_;
+    DynamicTree<T, Storage>& tree_;
+    std::size_t promised_ = 0;  ///< The insertions that nodes have been reserved for.
 };
 
 }  // namespace raypick::detail

@@ -1,0 +1,10 @@
+# A shared library that hides its symbols edits the shapes of a scene that its host made, as an editor's plug-in does.
+add_library(test_plugin_library SHARED plugin.cpp)
+add_executable(test_plugin host.cpp)
+target_link_libraries(test_plugin PRIVATE test_plugin_library)
+foreach(target test_plugin_library test_plugin)
+  set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  target_link_libraries(${target} PRIVATE raypick::raypick raypick_warnings)
+  target_compile_options(${target} PRIVATE -O0 -fno-rtti)
+endforeach()
+add_test(NAME plugin COMMAND test_plugin)
