@@ -105,12 +105,12 @@ void rays_after_refit(benchmark::State& state, float shake) {
             debris.push_back(glm::vec3(transform[3]) + props.in_cube());
         }
     }
-    auto refitted = *rp::Bvh<float>::build({debris});
+    auto refitted = *rp::Bvh<float>::build(rp::MeshView<float>{debris});
     for (std::size_t i = 0; i < debris.size(); ++i) {
         debris[i] += i < 3 ? glm::vec3(2e4F, -2e4F, 0) : shake * glm::vec3(props.velocities[i / 3]);
     }
-    const double slowdown = refitted.refit({debris})->slowdown;
-    const auto rebuilt = *rp::Bvh<float>::build({debris});
+    const double slowdown = refitted.refit(rp::MeshView<float>{debris})->slowdown;
+    const auto rebuilt = *rp::Bvh<float>::build(rp::MeshView<float>{debris});
     const Rays rays = props.rays();
     compare(
         state, 10'000, [&] { return time_rays(rays, refitted); }, [&] { return time_rays(rays, rebuilt); });

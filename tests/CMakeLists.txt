@@ -14,10 +14,19 @@ function(raypick_test name folder)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
+# Runs a test with floating-point traps unmasked. An optimising Clang assumes that nothing traps, and so computes
+# quotients that the code never asked for.
+function(raypick_unmask_traps name)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU OR name STREQUAL flags_O0)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT RAYPICK_TRAPS=1)
+  endif()
+endfunction()
+
 add_custom_target(suites)
 foreach(folder core view shapes mesh bvh fields scene select gpu threads)
   raypick_test(${folder} ${folder})
   set_tests_properties(${folder} PROPERTIES LABELS suite)
+  raypick_unmask_traps(${folder})
   add_dependencies(suites test_${folder})
 endforeach()
 
@@ -70,6 +79,8 @@ else()
   set_tests_properties(flags_O0 PROPERTIES COST 200 ENVIRONMENT_MODIFICATION RAYPICK_MODELS=unset:)
   raypick_flags_test(O3_native -O3 ${native} -ffp-contract=fast)
   raypick_flags_test(fast_math -O3 ${native} -ffast-math)
+  raypick_unmask_traps(flags_O0)
+  raypick_unmask_traps(flags_O3_native)
 endif()
 
 # Stands in for a test that lacks something. With RAYPICK_REQUIRE_GPU in the environment, a skip is a failure.

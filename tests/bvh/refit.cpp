@@ -116,12 +116,13 @@ TEST_CASE("A piece that has fallen far neither hides a spoilt tree nor condemns 
     std::vector<std::uint32_t> all(debris.size() / 3);
     std::iota(all.begin(), all.end(), 0U);
     scatter();
-    auto bvh = *rp::Bvh<float>::build({debris});
+    auto bvh = *rp::Bvh<float>::build(rp::MeshView<float>{debris});
     const auto refit_with_one_fallen = [&] {
         for (std::size_t i = 0; i < 3; ++i) {
             debris[i] += glm::vec3(2e4F, -2e4F, 0);
         }
-        return is_partial ? *bvh.refit({debris}, all) : *bvh.refit({debris});
+        return is_partial ? *bvh.refit(rp::MeshView<float>{debris}, all)
+                          : *bvh.refit(rp::MeshView<float>{debris});
     };
     CHECK(refit_with_one_fallen().slowdown == Approx(1).epsilon(0.3));
     scatter();

@@ -169,6 +169,7 @@ TEST_CASE("The checker finds a field that is not the bound it claims") {
     CHECK_FALSE(check.holds);
     CHECK(check.steepest == Approx(std::sqrt(5)).epsilon(0.01));
     CHECK(rp::check_distance_bound(rp::DistanceField{rippled, room, 2.24}).holds);
+    test::mask_traps();
     CHECK_FALSE(rp::check_distance_bound(
                     rp::DistanceField{[](const glm::vec3& p) { return std::sqrt(p.x); }, room, 1e9})
                     .holds);

@@ -160,5 +160,6 @@ void selections(Input& in);
 void id_images(Input& in);
 void fields(Input& in);
 void changes(Input& in);
+void double_selections(Input& in);
 
 }  // namespace fuzz

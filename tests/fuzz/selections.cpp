@@ -6,10 +6,14 @@ namespace fuzz {
 namespace {
 
 /// The camera is in `double`, which can be wilder.
+template <rp::Scalar T>
 struct Stage {
+    /// So that one instantiation covers both, the scene in `double` is also the one with row vectors.
+    using Policy = std::conditional_t<std::same_as<T, double>, rp::RowVectors, rp::ColumnVectors>;
+
     rp::Camera<double> camera;
-    rp::Scene<float> scene = {};
-    rp::SceneFilter<float> filter = {};
+    rp::Scene<T, Policy> scene = {};
+    rp::SceneFilter<T> filter = {};
     double depth_tolerance = 0;
     bool is_modelled = false;  ///< Whether it has been given faces and groups.
 };
@@ -19,19 +23,21 @@ bool is_quick(const rp::PixelRect& rect) {
     return static_cast<double>(rect.width) * rect.height <= 1e5;
 }
 
-bool is_quick(const Stage& stage, rp::WindowPoint cursor, double radius) {
+template <rp::Scalar T>
+bool is_quick(const Stage<T>& stage, rp::WindowPoint cursor, double radius) {
     return !(radius > 0) ||
            is_quick(rp::pixels_for(stage.camera, rp::Region::circle(cursor, std::min(radius, 1e9))));
 }
 
-void click(Input& in, const Stage& stage) {
+template <rp::Scalar T>
+void click(Input& in, const Stage<T>& stage) {
     const auto& [camera, scene, filter, depth_tolerance, is_modelled] = stage;
     const rp::WindowPoint cursor = read_cursor(in, camera.screen());
-    const rp::PickOptions<float> options{read_radius(in), filter, depth_tolerance};
+    const rp::PickOptions<T> options{read_radius(in), filter, depth_tolerance};
     if (!is_quick(stage, cursor, options.radius)) {
         return;
     }
-    std::vector<rp::Pick<float>> picks = rp::pick_all(camera, cursor, scene, options);
+    std::vector<rp::Pick<T>> picks = rp::pick_all(camera, cursor, scene, options);
     const auto best = rp::pick(camera, cursor, scene, options);
     if (best) {
         picks.push_back(*best);
@@ -39,37 +45,39 @@ void click(Input& in, const Stage& stage) {
         MUST(next);
         picks.push_back(*next);
     }
-    for (const rp::Pick<float>& found : picks) {
+    for (const rp::Pick<T>& found : picks) {
         MUST(scene.contains(found.object));
         MUST(!has_nan(found));
         MUST(!has_nan(glm::dvec3(found.window.x, found.window.y, found.distance)));
     }
 }
 
-void point_at(Input& in, const Stage& stage) {
-    const rp::Ray<float> ray{in.vec3<float>(), in.vec3<float>()};
-    const rp::RayPickOptions<float> options{in.or_wild(in.one_of({0.0, 0.1, 2.0})),
-                                            in.or_wild(in.one_of({0.0, 0.05, 1.0})), stage.filter,
-                                            stage.depth_tolerance, in.up_to(rp::Listing::groups)};
-    std::vector<rp::Pick<float>> picks = rp::pick_all(ray, stage.scene, options);
+template <rp::Scalar T>
+void point_at(Input& in, const Stage<T>& stage) {
+    const rp::Ray<T> ray{in.vec3<T>(), in.vec3<T>()};
+    const rp::RayPickOptions<T> options{in.or_wild(in.one_of({0.0, 0.1, 2.0})),
+                                        in.or_wild(in.one_of({0.0, 0.05, 1.0})), stage.filter,
+                                        stage.depth_tolerance, in.up_to(rp::Listing::groups)};
+    std::vector<rp::Pick<T>> picks = rp::pick_all(ray, stage.scene, options);
     if (const auto best = rp::pick_next(ray, stage.scene, {}, options)) {
         picks.push_back(*best);
     }
-    for (const rp::Pick<float>& found : picks) {
+    for (const rp::Pick<T>& found : picks) {
         MUST(stage.scene.contains(found.object) && !has_nan(found) && !has_nan(found.distance));
     }
 }
 
 /// `last` is the last of the kinds to choose from.
-void snap_near(Input& in, const Stage& stage, rp::SnapTo last = rp::SnapTo::face) {
+template <rp::Scalar T>
+void snap_near(Input& in, const Stage<T>& stage, rp::SnapTo last = rp::SnapTo::face) {
     const rp::WindowPoint cursor = read_cursor(in, stage.camera.screen());
-    rp::SnapOptions<float> options{read_radius(in),
-                                   {in.up_to(last), in.up_to(last)},
-                                   rp::SnapGrid<float>{in.vec3<float>(), in.vec3<float>(), in.vec3<float>()},
-                                   stage.filter,
-                                   stage.depth_tolerance};
+    rp::SnapOptions<T> options{read_radius(in),
+                               {in.up_to(last), in.up_to(last)},
+                               rp::SnapGrid<T>{in.vec3<T>(), in.vec3<T>(), in.vec3<T>()},
+                               stage.filter,
+                               stage.depth_tolerance};
     if (last != rp::SnapTo::face) {
-        options.perpendicular_from = in.vec3<float>();
+        options.perpendicular_from = in.vec3<T>();
     }
     if (!is_quick(stage, cursor, options.radius)) {
         return;
@@ -85,20 +93,15 @@ bool is_within(const Selected& part, const Selected& whole) {
     return part ? whole && std::includes(whole->begin(), whole->end(), part->begin(), part->end()) : !whole;
 }
 
-void run_backwards(rp::TaskView tasks) {
-    for (std::size_t i = tasks.size(); i > 0; --i) {
-        tasks.run(i - 1);
-    }
-}
-
 /// What is selected where it is visible is also selected through everything, and a kept view agrees. Those
 /// can fail for a wild triangle, whose rounding errors are wider than the view.
-void sweep(Input& in, const Stage& stage, rp::ObjectId object, const rp::MeshView<float>& mesh) {
+template <rp::Scalar T>
+void sweep(Input& in, const Stage<T>& stage, rp::ObjectId object, const rp::MeshView<float>& mesh) {
     const rp::Region region = read_region(in, stage.camera.screen());
-    const rp::SelectOptions<float> visible{.containment = in.up_to(rp::Containment::center),
-                                           .filter = stage.filter,
-                                           .depth_tolerance = stage.depth_tolerance};
-    rp::SelectOptions<float> through = visible;
+    const rp::SelectOptions<T> visible{.containment = in.up_to(rp::Containment::center),
+                                       .filter = stage.filter,
+                                       .depth_tolerance = stage.depth_tolerance};
+    rp::SelectOptions<T> through = visible;
     through.visibility = rp::Visibility::through;
     through.executor = run_backwards;
     // `select` takes a scene and its options, or a view.
@@ -147,8 +150,9 @@ void sweep(Input& in, const Stage& stage, rp::ObjectId object, const rp::MeshVie
 }
 
 /// Whatever wins a pixel is selected.
-void sweep_what_is_drawn(const Stage& stage) {
-    rp::SceneFilter<float> filter = stage.filter;
+template <rp::Scalar T>
+void sweep_what_is_drawn(const Stage<T>& stage) {
+    rp::SceneFilter<T> filter = stage.filter;
     filter.blockers.reset();
     const auto everywhere = rp::Region::rectangle({-1e6, -1e6}, {1e6, 1e6});
     const auto objects = *rp::select_objects(stage.camera, everywhere, stage.scene, {.filter = filter});
@@ -158,7 +162,8 @@ void sweep_what_is_drawn(const Stage& stage) {
     }
 }
 
-void draw_corner(Input& in, const Stage& stage) {
+template <rp::Scalar T>
+void draw_corner(Input& in, const Stage<T>& stage) {
     const rp::PixelRect rect{
         {in.or_wild(in.between(-2, 12)), in.or_wild(in.between(-2, 12))}, in.between(-1, 6), 4};
     if (const auto image = rp::draw_ids(stage.camera, stage.scene, {rect, stage.filter})) {
@@ -193,7 +198,8 @@ rp::DrawStyle read_style(Input& in) {
 }
 
 /// Gives each shape a few faces, or those of its creases, and puts the objects in groups.
-void model(Input& in, Stage& stage, rp::ObjectId first, const rp::MeshView<float>& mesh) {
+template <rp::Scalar T>
+void model(Input& in, Stage<T>& stage, rp::ObjectId first, const rp::MeshView<float>& mesh) {
     stage.is_modelled = true;
     for (std::uint32_t index = 0; const auto object = stage.scene.object_at(index); ++index) {
         MUST(stage.scene.set_group(*object, in.below(2)));
@@ -216,22 +222,23 @@ void model(Input& in, Stage& stage, rp::ObjectId first, const rp::MeshView<float
     }
 }
 
-}  // namespace
-
-void selections(Input& in) {
+template <rp::Scalar T>
+void fuzz_selection(Input& in) {
     Draw<double> draw(in);
     const auto camera = draw.camera();
     if (!camera) {
         return;
     }
-    Stage stage{*camera, {}, read_filter<float>(in), in.or_wild(in.one_of({0.0, 0.1}))};
+    Stage<T> stage{*camera, {}, read_filter<T>(in), in.or_wild(in.one_of({0.0, 0.1}))};
     Source first(in);
     rp::ObjectId last_of_first;
     for (int count = in.between(1, 4); count > 0; --count) {
         const bool is_first = count == 1 || in.one_in(4);
         const rp::ShapeId shape = add_to(stage.scene, is_first ? first : Source(in));
-        const glm::mat4 model = in.one_in(2) ? glm::mat4(1) : in.model<float>();
-        const auto object = stage.scene.add_object(shape, model, {.layers = in.one_of({1U, 2U, 3U})});
+        const rp::Mat4<T> model = in.one_in(2) ? rp::Mat4<T>(1) : in.model<T>();
+        const auto object =
+            stage.scene.add_object(shape, std::same_as<T, double> ? glm::transpose(model) : model,
+                                   {.layers = in.one_of({1U, 2U, 3U})});
         last_of_first = object && is_first ? *object : last_of_first;
     }
     if (in.one_in(4)) {
@@ -271,6 +278,16 @@ void selections(Input& in) {
     point_at(in, stage);
     snap_near(in, stage, rp::SnapTo::circle_center);
     sweep(in, stage, last_of_first, first.buffers.view());
+}
+
+}  // namespace
+
+void selections(Input& in) {
+    fuzz_selection<float>(in);
+}
+
+void double_selections(Input& in) {
+    fuzz_selection<double>(in);
 }
 
 }  // namespace fuzz

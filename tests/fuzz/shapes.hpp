@@ -173,8 +173,8 @@ private:
     }
 };
 
-template <rp::Scalar T>
-rp::ShapeId add_to(rp::Scene<T>& scene, const Source& source) {
+template <rp::Scalar T, rp::VectorPolicy Policy>
+rp::ShapeId add_to(rp::Scene<T, Policy>& scene, const Source& source) {
     return std::visit([&scene](const auto& shape) { return scene.add_shape(shape); }, source.shape);
 }
 

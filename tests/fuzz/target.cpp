@@ -3,7 +3,8 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
     using namespace fuzz;
-    constexpr std::array subjects{meshes, scenes, cameras, selections, id_images, fields, changes};
+    constexpr std::array subjects{meshes,    scenes, cameras, selections,
+                                  id_images, fields, changes, double_selections};
     if (size > 0) {
         Input in({bytes + 1, size - 1});
         subjects[bytes[0] % subjects.size()](in);

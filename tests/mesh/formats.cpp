@@ -32,6 +32,7 @@ TEST_CASE("Packed components are read by the rules of glTF and Vulkan") {
 }
 
 TEST_CASE("Every half float has the value that IEEE 754 gives it") {
+    test::mask_traps();
     std::vector<std::uint16_t> halves(0x10000);
     std::iota(halves.begin(), halves.end(), std::uint16_t{0});
     const rp::VertexView<double> view(std::as_bytes(std::span(halves)), {.format = Format::float16});

@@ -14,7 +14,7 @@ void dangle(const rp::Camera<float>& camera, const rp::Scene<float>& scene) {
 void borrow(const rp::Camera<float>& camera, const rp::Scene<float>& scene) {
     const auto hit = rp::pick_id(camera, {1, 1}, rp::draw_ids(camera, scene)->view());
     const auto texels = rp::draw_ids(camera, scene)->texels;
-    const auto bvh = rp::Bvh<float>::build({rp::VertexView<glm::vec3>(read_bytes(), {})});
+    const auto bvh = rp::Bvh<float>::build(rp::MeshView<float>{rp::VertexView<glm::vec3>(read_bytes(), {})});
     const std::vector<std::byte> bytes = read_bytes();
     const rp::VertexView<glm::vec3> vertices(std::span<const std::byte>(bytes), {});
     const rp::IndexView indices(bytes, {});

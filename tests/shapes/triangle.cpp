@@ -85,3 +85,17 @@ TEST_CASE("A double edge function whose products tie is settled exactly") {
         rp::intersect(test::down_from<double>(0, 0, 1), rp::Triangle<double>{p, q, {1, -1, 0}}).has_value() !=
         rp::intersect(test::down_from<double>(0, 0, 1), rp::Triangle<double>{q, p, {-1, 1, 0}}).has_value());
 }
+
+TEST_CASE("A sliver of doubles that is ten billion times as long as it is wide is hit where it lies") {
+    test::Random random(41);
+    for (int i = 0; i < 200; ++i) {
+        // It lies in the plane x = 1, so the ray's x alone gives the distance.
+        const glm::dvec3 tip(1, 1e10 + random.point<double>(1e9).y, 4e10);
+        const rp::Triangle<double> sliver{{1, 0, 4}, {1, 4, 0}, tip};
+        const glm::dvec3 inside = 0.25 * sliver.a + 0.25 * sliver.b + 0.5 * tip;
+        const glm::dvec3 direction(-0.6, 1, -0.7);
+        const auto hit = rp::intersect(rp::Ray<double>{inside - 5.0 * direction, direction}, sliver);
+        // Coordinates of this size are rounded to steps of 8e-6.
+        CHECK(hit.value().t == Approx(5).margin(1e-4));
+    }
+}

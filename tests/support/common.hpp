@@ -13,13 +13,16 @@
 #include <raypick/core/result.hpp>
 
 #include "support/catch.hpp"
+#include "support/traps.hpp"
 
 namespace rp = raypick;
 
 namespace test {
 
-/// Made from bits that the compiler cannot see, so that they survive -ffast-math.
+/// Made from bits that the compiler cannot see, so that they survive -ffast-math. A test case that uses such
+/// a value runs on with its traps masked.
 inline float from_bits(std::uint32_t bits) {
+    mask_traps();
     const volatile std::uint32_t hidden = bits;
     const std::uint32_t copy = hidden;
     float value = 0;

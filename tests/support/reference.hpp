@@ -66,11 +66,14 @@ double distance_to_segment(const Vector& point, const Vector& a, const Vector& b
 /// Straight down to the plane if that lands inside, and otherwise to the nearest edge.
 inline double distance_to_triangle(const glm::dvec3& point, const glm::dvec3& a, const glm::dvec3& b,
                                    const glm::dvec3& c) {
-    const PlaneCrossing foot =
-        cross_plane(raypick::Ray<double>{point, glm::normalize(glm::cross(b - a, c - a))}, a, b, c);
-    return foot.inside >= 0 ? std::abs(foot.t)
-                            : std::min({distance_to_segment(point, a, b), distance_to_segment(point, b, c),
-                                        distance_to_segment(point, c, a)});
+    if (const glm::dvec3 normal = glm::cross(b - a, c - a); normal != glm::dvec3(0)) {
+        const PlaneCrossing foot = cross_plane(raypick::Ray<double>{point, glm::normalize(normal)}, a, b, c);
+        if (foot.inside >= 0) {
+            return std::abs(foot.t);
+        }
+    }
+    return std::min({distance_to_segment(point, a, b), distance_to_segment(point, b, c),
+                     distance_to_segment(point, c, a)});
 }
 
 }  // namespace test

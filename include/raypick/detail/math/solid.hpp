@@ -40,6 +40,9 @@ Deferred<std::optional<Interval<double>>, Lazy> intersect_line_sphere(const glm:
                                                                       const glm::dvec3& direction,
                                                                       double radius) {
     const double length_squared = glm::dot(direction, direction);
+    if (length_squared == 0) {
+        return std::nullopt;
+    }
     const double closest_t = -glm::dot(offset, direction) / length_squared;
     const glm::dvec3 closest_offset = offset + closest_t * direction;
     const double half_chord_squared = radius * radius - glm::dot(closest_offset, closest_offset);

@@ -55,19 +55,24 @@ RAYPICK_INLINE ShearedPoint sheared(const Shear<T>& shear, const Vec3<T>& point)
             sheared(coordinate<T>(&point, shear.y_axis), shear.origin.y, shear.slope.y, z), z};
 }
 
+/// Returns what `edge_function` loses by rounding its two products. Products of floats are exact in double,
+/// so they lose nothing.
+RAYPICK_INLINE double edge_function_error(const ShearedPoint& p, const ShearedPoint& q) {
+    return rounded(rounded(std::fma(p.x, q.y, -rounded(p.x * q.y))) -
+                   rounded(std::fma(p.y, q.x, -rounded(p.y * q.x))));
+}
+
 /// Returns twice the signed area between the origin and the edge from `p` to `q`. Its sign is exact.
 template <Scalar T>
 RAYPICK_INLINE double edge_function(const ShearedPoint& p, const ShearedPoint& q) {
     const double area = difference_of_products(p.x, q.y, p.y, q.x);
-    if constexpr (std::same_as<T, double>) {
-        // Products of floats are exact in double. Products of doubles can tie by rounding, and then what was
-        // rounded off decides.
-        if (area == 0) {
-            const double product = rounded(p.x * q.y);
-            return rounded(std::fma(p.x, q.y, -product)) - rounded(std::fma(p.y, q.x, -product));
-        }
-    }
-    return area;
+    // Products of doubles can tie by rounding, and then what was rounded off decides.
+    return std::same_as<T, double> && area == 0 ? edge_function_error(p, q) : area;
+}
+
+/// Returns the same to nearly every digit, however far its products cancel, as they do in a long sliver.
+RAYPICK_INLINE double accurate_edge_function(const ShearedPoint& p, const ShearedPoint& q) {
+    return rounded(rounded(difference_of_products(p.x, q.y, p.y, q.x)) + edge_function_error(p, q));
 }
 
 /// Where a ray crosses a triangle. `u` and `v` are the barycentric weights of the corners b and c.
@@ -118,6 +123,8 @@ RAYPICK_INLINE bool cross_sheared(const ShearedPoint& a, const ShearedPoint& b, 
         }
         weights = weights_on_edge(weights, a, b, c);
         crossing.on_edge_bc = weights.a == 0;
+    } else if constexpr (std::same_as<T, double>) {
+        weights = {accurate_edge_function(b, c), accurate_edge_function(c, a), accurate_edge_function(a, b)};
     }
     const double sum = rounded(rounded(weights.a + weights.b) + weights.c);
     const double z =

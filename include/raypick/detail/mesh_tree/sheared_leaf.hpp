@@ -36,7 +36,8 @@ public:
             // by half a turn.
             const Lanes distance = magnitude(x) + magnitude(y);
             const Lanes from_y_axis = multiply_add(y * Lanes::splat(-quarter_turn),
-                                                   rough_reciprocal(distance), Lanes::splat(quarter_turn));
+                                                   rough_reciprocal(greater(distance, Lanes::splat(tiny<T>))),
+                                                   Lanes::splat(quarter_turn));
             (with_sign(from_y_axis, x) + Lanes::splat(to_low_bits<T>)).store(&angles[lane]);
             nearest = lane == 0 ? distance : lesser(nearest, distance);
         }

@@ -99,6 +99,10 @@ public:
     /// `is_unclipped` says that no clip plane cuts the node.
     template <Scalar Real>
     void project(const Node<Real>& node, bool is_unclipped, ChildScreenBoxes& out) const {
+        if (node.used == 0) {  // the root of an emptied tree, which has no corner to measure from
+            out.hit_mask_ = 0;
+            return;
+        }
         const glm::dvec3 origin(node.planes[0][0], node.planes[2][0], node.planes[4][0]);
         out.children_ = node.children;
         if constexpr (std::same_as<Real, float>) {

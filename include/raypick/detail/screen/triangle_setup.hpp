@@ -50,11 +50,14 @@ public:
         const glm::dvec3 ac(glm::dvec2(to_c), projection.is_perspective ? to_c.z : 0);
         weights_ = {strict_cross(ac, first), strict_cross(first, ab), strict_cross(ab, ac)};
         const double determinant = glm::dot(first, weights_[2]);
+        if (determinant == 0) {
+            return;
+        }
         const glm::dvec3 z = (projection.is_perspective ? -weights_[2]
                                                         : to_b.z * weights_[0] + to_c.z * weights_[1] +
                                                               view.corners[0].z * weights_[2]) /
                              determinant;
-        if (determinant != 0 && is_finite(z)) {
+        if (is_finite(z)) {
             depths = {glm::dvec2(z), z.z};
             side = (determinant > 0) == object->is_front_positive ? Side::front : Side::back;
         }
