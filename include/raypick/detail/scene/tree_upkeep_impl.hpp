@@ -113,7 +113,7 @@ bool SceneStore<T>::enter_all(std::size_t count, const ForEach& for_each) {
     // A refit of a whole tree takes time in proportion to the scene, so it pays only when more than a fixed
     // number of objects plus a share of the scene have moved. Both numbers are tuned.
     constexpr std::size_t min_moves_for_refit = 64;
-    constexpr std::size_t objects_per_extra_move = 16;
+    constexpr std::size_t objects_per_extra_move = 32;
     bool must_leave = false;
     const auto enter_one = [&](std::uint32_t index) { must_leave = enter(index) || must_leave; };
     // Those that move in a batch fill this from the front, and the others from the back.

@@ -24,6 +24,10 @@ struct Subtree {
 /// The topology of a binary BVH, without its boxes.
 class BinaryTree {
 public:
+    BinaryTree() = default;
+    /// Each wide node costs `node_charge` on top of its `half_area`, which stands for its memory.
+    explicit BinaryTree(float node_charge) : node_charge_(greater(node_charge, tiny<float>)) {}
+
     void reserve(std::size_t count) { binary_nodes_.reserve(count); }
 
     /// Adds a binary node over two subtrees. For each number of slots that it might get in a wide node, it
@@ -44,8 +48,7 @@ public:
             joined.area[slot_count - 1] = least;
             node.left_share[slot_count - 1] = static_cast<std::uint8_t>(best_share);
         }
-        // Adding the smallest float breaks ties in favour of fewer nodes where boxes have no area.
-        joined.area[0] = joined.box.half_area() + tiny<float> + joined.area[joined.width - 1];
+        joined.area[0] = joined.box.half_area() + node_charge_ + joined.area[joined.width - 1];
         for (unsigned slot_count = 2; slot_count < joined.width; ++slot_count) {
             const bool as_node = joined.area[0] < joined.area[slot_count - 1];
             node.left_share[slot_count - 1] = as_node ? 0 : node.left_share[slot_count - 1];
@@ -144,6 +147,8 @@ private:
     }
 
     std::vector<BinaryNode> binary_nodes_;
+    /// The smallest float breaks ties in favour of fewer nodes where boxes have no area.
+    float node_charge_ = tiny<float>;
 };
 
 }  // namespace raypick::detail

@@ -112,6 +112,9 @@ private:
     /// The share of a node's present area that does not count towards the cost of inserting into it. It is
     /// just under one, so that the smallest wins among nodes that need not grow.
     static constexpr double existing_area_discount = 0.99;
+    /// What a node's memory is worth, in one piece's share of a rebuilt subtree's area. It is tuned: a higher
+    /// charge makes fewer and fuller nodes, of which a ray meets more.
+    static constexpr float node_charge = 4;
 
     struct Entry {
         Aabb<T> box;
@@ -325,7 +328,11 @@ private:
         SahSplitter splitter(1);
         SahSplitter::Group all = SahSplitter::root_group(items);
         all.depth_budget = rebuild_depth_budget;
-        BinaryTree binary_tree;
+        BuildBox bounds = BuildBox::of(items[0]);
+        for (const BuildItem& item : items) {
+            bounds.grow(BuildBox::of(item));
+        }
+        BinaryTree binary_tree(bounds.half_area() / static_cast<float>(items.size()) * node_charge);
         binary_tree.reserve(items.size());
         return binary_tree.collapse<T>(build_binary_tree(all, splitter, make_leaf, binary_tree).child);
     }
