@@ -79,8 +79,10 @@ else()
   set_tests_properties(flags_O0 PROPERTIES COST 200 ENVIRONMENT_MODIFICATION RAYPICK_MODELS=unset:)
   raypick_flags_test(O3_native -O3 ${native} -ffp-contract=fast)
   raypick_flags_test(fast_math -O3 ${native} -ffast-math)
-  raypick_unmask_traps(flags_O0)
-  raypick_unmask_traps(flags_O3_native)
+  foreach(name flags_O0 flags_O3_native)
+    raypick_unmask_traps(${name})
+    target_compile_definitions(test_${name} PRIVATE $<$<NOT:$<BOOL:${CMAKE_CROSSCOMPILING}>>:TEST_STACK>)
+  endforeach()
 endif()
 
 # Stands in for a test that lacks something. With RAYPICK_REQUIRE_GPU in the environment, a skip is a failure.

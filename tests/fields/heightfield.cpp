@@ -57,6 +57,7 @@ TEST_CASE("A heightfield gives the hits of its triangles, with holes and after e
 TEST_CASE("A bad heightfield or edit is named") {
     const std::vector<float> six(6);
     CHECK(test::fails(rp::Heightfield::build(six, {3, 3}), rp::ErrorCode::out_of_range, "needs 9 samples"));
+    CHECK(test::fails(rp::Heightfield::build(six, {65'537, 2}), rp::ErrorCode::too_large, "65536"));
     CHECK(test::fails(rp::Heightfield::build(six, {-3, 2}), rp::ErrorCode::invalid_argument, "two samples"));
     auto field = rp::Heightfield::build(six, {3, 2});
     CHECK(test::fails(field->set_heights(six, {1, 0}, {3, 2}), rp::ErrorCode::out_of_range, "rectangle"));

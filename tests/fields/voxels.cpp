@@ -54,6 +54,13 @@ TEST_CASE("An unbounded walk stops at its cap, and says so") {
               .out_of_steps);
 }
 
+TEST_CASE("A walk ends at the largest voxel number, however large its grid is") {
+    const rp::VoxelGrid<double> grid{.cells = {{0, 0, 0}, {std::numeric_limits<int>::max(), 0, 0}}};
+    const auto steps = steps_of(rp::Ray<double>{{0x1p30 - 1.5, 0.5, 0.5}, {1, 0, 0}}, grid);
+    REQUIRE(steps.size() == 3);
+    CHECK(steps.back().cell.x == 1 << 30);
+}
+
 TEST_CASE("A walk visits the cell of every point on the ray, face to face") {
     test::Random random(19);
     const rp::VoxelGrid<double> grid{{0.3, -0.7, 0.1}, {0.5, 1.25, 0.8}, {{-9, -4, -5}, {7, 3, 6}}};

@@ -123,3 +123,15 @@ TEST_CASE("The closest point from inside a stretched primitive") {
     CHECK(distance(rp::Sphere<float>{{0, 0, 0}, 1}, test::scaled(1, 1, 10), {0, 0, 0}) == Approx(1));
     CHECK(distance(rp::Sphere<float>{{0, 0, 0}, 1}, test::scaled(1, 1, 0), {0.5F, 0, 0}) < 1e-6F);
 }
+
+TEST_CASE("A faulty shape that always finds another crossing is given up on") {
+    struct Fog {
+        [[nodiscard]] static rp::Aabb<float> bounds() { return {{-1, -1, -1}, {1, 1, 1}}; }
+        [[nodiscard]] static std::optional<rp::Hit<float>> intersect(const rp::Ray<float>& ray) {
+            return rp::Hit<float>{.t = std::max(ray.t_min, 4.0F) + 1e-4F, .normal = {0, 0, 1}};
+        }
+    };
+    rp::Scene<float> scene;
+    test::put(scene, Fog{});
+    CHECK(rp::all_hits(test::down_from(0, 0, 5), scene).size() == 4096);
+}

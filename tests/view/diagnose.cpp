@@ -143,6 +143,7 @@ TEST_CASE("A diagnosis gives code, and says when it cannot tell") {
     CHECK(diagnose({{{0, 2, -5}, {500, 700}}})->verdict == rp::Verdict::ambiguous);
     CHECK(diagnose({{{1, 2, -5}, {13, 900}}, {{-3, -1, -10}, {800, 20}}, {{0, 1, -7}, {5, 5}}})->verdict ==
           rp::Verdict::unexplained);
+    CHECK(test::fails(diagnose(std::vector<rp::Observation>(257)), rp::ErrorCode::too_large, "256"));
     CHECK(test::fails(diagnose({}), rp::ErrorCode::invalid_argument, "observations"));
     CHECK(test::fails(diagnose({{{0, test::nan(), 0}, {1, 1}}}), rp::ErrorCode::not_finite, "observation"));
 }
