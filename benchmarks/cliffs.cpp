@@ -38,19 +38,19 @@ struct Props {
     std::vector<rp::ObjectId> ids;
     std::vector<glm::mat4> transforms;
     std::vector<glm::vec4> velocities;
-    double slowest_add = 0;
+    std::vector<double> add_seconds;
 
     explicit Props(std::size_t count, rp::AllocatorView allocator = {})
         : reach(2.7F * std::cbrt(static_cast<float>(count))),
           scene(allocator),
           ids(count),
           transforms(count),
-          velocities(count) {
+          velocities(count),
+          add_seconds(count) {
         for (std::size_t i = 0; i < count; ++i) {
             transforms[i] = glm::translate(glm::mat4(1), reach * in_cube());
             velocities[i] = {in_cube(), 0};
-            slowest_add =
-                std::max(slowest_add, seconds([&] { ids[i] = *scene.add_object(cube, transforms[i]); }));
+            add_seconds[i] = seconds([&] { ids[i] = *scene.add_object(cube, transforms[i]); });
         }
     }
 
@@ -135,6 +135,17 @@ void snap_ignoring(benchmark::State& state) {
         state, 100, [&] { return snaps(ignoring); }, [&] { return snaps({}); });
 }
 
+/// Each add is timed in two equal scenes and the quicker counts, since among a million some are interrupted.
+double slowest_add(std::size_t count) {
+    const std::vector<double> first = Props(count).add_seconds;
+    const std::vector<double> second = Props(count).add_seconds;
+    double slowest = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+        slowest = std::max(slowest, std::min(first[i], second[i]));
+    }
+    return slowest;
+}
+
 void worst_frame(benchmark::State& state, std::size_t moving) {
     Props props(1'000'000);
     std::vector<double> frames(60);
@@ -170,11 +181,11 @@ void add_cliff_benchmarks() {
             [shake = shake](benchmark::State& state) { rays_after_refit(state, shake); });
     }
     add("cliff_ignore", "20k_of_100k", 15, snap_ignoring);
-    add("cliff_slowest_add", "1m_over_33k", 5, [](benchmark::State& state) {
+    add("cliff_slowest_add", "1m_over_33k", 3, [](benchmark::State& state) {
         compare(
-            state, 1, [] { return Props(1'000'000).slowest_add; }, [] { return Props(33'000).slowest_add; });
+            state, 1, [] { return slowest_add(1'000'000); }, [] { return slowest_add(33'000); });
     });
-    for (const std::size_t moving : {60'000U, 65'000U, 300'000U}) {
+    for (const std::size_t moving : {20'000U, 60'000U, 300'000U}) {
         add("cliff_worst_frame", std::to_string(moving / 1000) + "k_of_1m", 1,
             [moving](benchmark::State& state) { worst_frame(state, moving); });
     }
