@@ -1,4 +1,5 @@
 // A scene's memory, the shape of its tree, and edits at awkward moments.
+#include <raypick/fields/distance_field.hpp>
 #include <raypick/fields/heightfield.hpp>
 #include <raypick/fields/sampled_grid.hpp>
 #include <raypick/scene/proximity.hpp>
@@ -191,6 +192,35 @@ TEST_CASE("An edit from within a query's callback is refused, and the query miss
     CHECK((rp::select_objects(camera, rp::Region::circle({10, 10}, 5), scene, {.filter = filter}) &&
            was_called()));
     CHECK(scene.remove_object(ids[1]));
+}
+
+TEST_CASE("A shape cannot be destroyed from its own function, or while it is lent out") {
+    rp::Scene<float> scene;
+    using Ball = rp::Sphere<float>;
+    const rp::ShapeId ball = scene.add_shape(Ball{{9, 0, 0}, 1});
+    const auto try_to_destroy = [&](const Ball&) {
+        CHECK(test::fails(scene.remove_shape(ball), rp::ErrorCode::in_use, "read_shape or edit_shape"));
+        CHECK(test::fails(scene.replace_shape(ball, Ball{}), rp::ErrorCode::in_use, "read_shape"));
+    };
+    CHECK((scene.edit_shape<Ball>(ball, try_to_destroy) && scene.read_shape<Ball>(ball, try_to_destroy)));
+    CHECK(scene.read_shape<Ball>(ball, [&](const Ball&) { CHECK(scene.add_object(ball)); }));
+
+    rp::ObjectId object;
+    const auto distance = [&](const glm::vec3& point) {
+        REQUIRE(!scene.remove_object(object));
+        return glm::length(point) - 1;
+    };
+    object = test::put(scene, rp::DistanceField{distance, rp::Aabb<float>{glm::vec3(-2), glm::vec3(2)}});
+    CHECK(rp::closest_hit(test::down_from(0, 0, 5), scene).value().t == Approx(4).margin(0.01));
+    CHECK(scene.remove_object(object));
+}
+
+TEST_CASE("A scene that is moved onto itself is unchanged") {
+    upkeep::Props props(100);
+    rp::Scene<float>& same = props.scene;
+    const auto before = rp::closest_point({0, 0, 0}, same).value().object;
+    props.scene = std::move(same);
+    CHECK(rp::closest_point({0, 0, 0}, props.scene).value().object == before);
 }
 
 // NOLINTBEGIN(bugprone-use-after-move)

@@ -49,6 +49,14 @@ public:
     /// Makes a scene that takes its own memory from `allocator`. A shape keeps the memory that it was built
     /// with.
     explicit Scene(AllocatorView allocator) : store_(allocator) {}
+    Scene(Scene&&) noexcept = default;
+    Scene& operator=(Scene&& other) noexcept {
+        if (this != &other) {
+            store_ = std::move(other.store_);
+        }
+        return *this;
+    }
+    ~Scene() = default;
 
     // Shapes
 

@@ -8,6 +8,7 @@
 #include <raypick/detail/math/polygon.hpp>
 #include <raypick/detail/mesh_tree/tree_view.hpp>
 #include <raypick/detail/owned.hpp>
+#include <raypick/detail/scene/callback_count.hpp>
 #include <raypick/detail/scene/shape_faces.hpp>
 #include <raypick/detail/scene/shape_kind.hpp>
 #include <raypick/detail/scene/type_tag.hpp>
@@ -59,6 +60,8 @@ public:
     /// The local plane of a shape that is a `Plane`, whose infinite bounds do not say where it is.
     std::optional<HalfSpace> plane;
     const TypeTag& type;
+    bool calls_back = false;  ///< Whether a query on it runs the user's code.
+    CallbackCount borrowers;  ///< The calls of `read_shape` and `edit_shape` that are lending it out.
 
     /// Recomputes the members above but `faces`, after the shape has changed. It allocates nothing.
     virtual void refresh() = 0;

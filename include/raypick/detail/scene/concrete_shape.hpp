@@ -20,6 +20,7 @@ public:
 
     void refresh() override {
         kind = shape_kind<S>;
+        calls_back = MarchedField<S> || (UserShape<S> && !TreeShape<S> && !FieldShape<S>);
         has_inside = kind == ShapeKind::mesh || (is_primitive && !is_sheet<S>);
         if constexpr (TreeShape<S>) {
             set_tree(TreeView(detail_tree(shape)));
@@ -143,6 +144,7 @@ Result<void> read_concrete_shape(const SceneStore<T>& scene, ShapeId id, Read& r
     if (!found) {
         return found.error();
     }
+    const CallbackScope lent(&(*found)->borrowers);
     read(static_cast<const ConcreteShape<S>&>(**found).shape);
     return {};
 }
@@ -165,6 +167,7 @@ Result<void> edit_concrete_shape(SceneStore<T>& scene, ShapeId id, Edit& edit) {
     const auto update = [&] { scene.update_shape(id, {.drops_poses = SkinnedShape<S>}); };
     // The scene follows whatever `edit` did before it threw.
     OnFailure failure([&update] { attempt(update); });
+    const CallbackScope lent(&(*found)->borrowers);
     edit((*found)->shape);
     failure.dismiss();
     update();

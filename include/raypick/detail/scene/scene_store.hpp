@@ -49,7 +49,7 @@ public:
     [[nodiscard]] Result<void> check_editable(ObjectId id) const;
     /// A query holds this while it runs.
     [[nodiscard]] CallbackScope scope_of_query(const SceneFilter<T>& filter) const {
-        return CallbackScope(filter.accept || has_masks() ? &callbacks_ : nullptr);
+        return CallbackScope(filter.accept || has_masks() || shapes_call_back_ ? &callbacks_ : nullptr);
     }
 
     /// Finds a shape, if it has this type.
@@ -175,6 +175,8 @@ private:
     /// Points an object at its posed shape if it has one, and otherwise at the shared one.
     void relink(std::uint32_t index);
     /// Adds an object to the users of a shape, or removes it from them.
+    /// Fails if the ID is stale, or a callback is reading the shape.
+    [[nodiscard]] Result<void> check_destroyable(ShapeId id) const;
     void link(std::uint32_t index, ShapeId shape);
     void unlink(std::uint32_t index);
     template <class Visit>
@@ -194,6 +196,7 @@ private:
     Deferred<Array<OwnedShape>, T> poses_{allocator_};
     std::size_t masked_count_ = 0;
     std::size_t ordered_count_ = 0;
+    bool shapes_call_back_ = false;  ///< Whether any shape that it has ever had runs the user's code.
     SceneStamp stamp_;
     Revision revision_;
     CallbackCount callbacks_;

@@ -32,7 +32,7 @@ Result<void> SceneStore<T>::check_editable() const {
                ? Result<void>()
                : make_error(ErrorCode::in_use,
                             {"the scene cannot be changed while a query on it is running, as it is "
-                             "in a filter or a mask: make the change after the query"});
+                             "in a filter, a mask or a shape's function: make the change after the query"});
 }
 
 template <Scalar T>
@@ -79,15 +79,28 @@ ShapeVersion new_shape_version() {
 }
 
 template <Scalar T>
+Result<void> SceneStore<T>::check_destroyable(ShapeId id) const {
+    if (!contains(id)) {
+        return stale_error("shape");
+    }
+    return shapes_[id.index].shape->borrowers.is_zero()
+               ? Result<void>()
+               : make_error(ErrorCode::in_use, {"the shape is in use by read_shape or edit_shape"});
+}
+
+template <Scalar T>
 ShapeId SceneStore<T>::add_shape(OwnedShape shape) {
+    shapes_call_back_ = shapes_call_back_ || shape->calls_back;
     return shapes_.add({std::move(shape), new_shape_version()});
 }
 
 template <Scalar T>
 Result<void> SceneStore<T>::replace_shape(ShapeId id, OwnedShape shape) {
-    if (auto editable = contains(id) ? check_editable() : stale_error("shape"); !editable) {
+    const Result<void> destroyable = check_destroyable(id);
+    if (auto editable = destroyable ? check_editable() : destroyable; !editable) {
         return editable;
     }
+    shapes_call_back_ = shapes_call_back_ || shape->calls_back;
     ShapeRecord& record = shapes_[id.index];
     Owned<ShapeFaces> faces;
     const auto swap = [&] {
@@ -132,8 +145,8 @@ Result<void> SceneStore<T>::set_faces(ShapeId id, std::vector<std::uint32_t> fac
 
 template <Scalar T>
 Result<void> SceneStore<T>::remove_shape(ShapeId id) {
-    if (!contains(id)) {
-        return stale_error("shape");
+    if (auto destroyable = check_destroyable(id); !destroyable) {
+        return destroyable;
     }
     if (const std::size_t users = shapes_[id.index].user_count; users > 0) {
         return make_error(ErrorCode::in_use, {"the shape is still used by ", users, " objects"});

@@ -32,8 +32,7 @@ public:
         const glm::dvec3 local_normal = glm::dvec3(plane_) * object_.model().linear;
         const double spread = glm::dot(glm::abs(local_normal), object_.shape().bounds.size() / 2.0);
         const HalfSpace view = context_.projection.to_view(plane_);
-        return std::abs(plane_distance(plane_, center_)) <= spread && is_finite(depths_.slope) &&
-               is_finite(depths_.at_origin) &&
+        return std::abs(plane_distance(plane_, center_)) <= spread && depths_ &&
                !is_culled(object_.rules.cull, context_.projection.is_perspective ? view.w < 0 : view.z > 0);
     }
 
@@ -69,8 +68,8 @@ public:
     }
 
     [[nodiscard]] RAYPICK_INLINE Fragment fragment_at(const glm::ivec2& pixel) const {
-        const double z = clamped<double>(depths_.at(sample_of(pixel)), -max_fragment_z, max_fragment_z);
-        return {pixel, static_cast<float>(z), ties_.at(z, depths_)};
+        const double z = clamped<double>(depths_->at(sample_of(pixel)), -max_fragment_z, max_fragment_z);
+        return {pixel, static_cast<float>(z), ties_.at(z, *depths_)};
     }
 
     [[nodiscard]] RAYPICK_INLINE bool is_accepted(const glm::ivec2& pixel) const {
@@ -141,9 +140,9 @@ private:
     // These give a world sphere that holds the mesh with room to spare.
     glm::dvec3 center_;
     double radius_;
-    double step_;      ///< One rounding step of a ray through that sphere, in world units.
-    HalfSpace plane_;  ///< The kept side, in world space.
-    DepthPlane depths_;
+    double step_;                       ///< One rounding step of a ray through that sphere, in world units.
+    HalfSpace plane_;                   ///< The kept side, in world space.
+    std::optional<DepthPlane> depths_;  ///< There are none if it is edge-on, and then it is not drawn.
 };
 
 /// Calls `visit(cap)` for each cap of a mesh that may be drawn, until that returns false.

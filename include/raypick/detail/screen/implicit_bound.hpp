@@ -57,11 +57,10 @@ private:
     bool set_plane(const HalfSpace& local) {
         const InvertibleAffine& model = object_->model();
         const glm::dvec3 normal = glm::dvec3(local) * model.inverse_linear;
-        const DepthPlane depths = projection_->depths_of(
+        const auto depths = projection_->depths_of(
             projection_->to_view({normal, local.w - glm::dot(normal, model.translation)}));
-        const bool has_depths = is_finite(depths.slope) && is_finite(depths.at_origin);
-        plane_ = has_depths ? depths : plane_;
-        return has_depths;
+        plane_ = depths.value_or(plane_);
+        return depths.has_value();
     }
 
     /// Returns the local rays through the corners of `area`. Their `t` is the view-space D.

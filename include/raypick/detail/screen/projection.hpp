@@ -8,6 +8,7 @@
 // costs no precision.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -109,9 +110,9 @@ public:
         return is_perspective ? -1 / greater<double>(tiny<float>, distance) : distance;
     }
 
-    /// `view` must be in front of the eye.
+    /// In perspective, a point at or behind the eye is treated as just in front of it, as by `z_at`.
     [[nodiscard]] RAYPICK_INLINE glm::dvec3 project(const glm::dvec3& view) const {
-        return is_perspective ? glm::dvec3(view.x, view.y, -1) * (1 / view.z) : view;
+        return is_perspective ? glm::dvec3(view.x, view.y, -1) * -z_at(view.z) : view;
     }
     [[nodiscard]] RAYPICK_INLINE glm::dvec3 unproject(const glm::dvec3& screen) const {
         return is_perspective ? glm::dvec3(screen.x, screen.y, 1) * (-1 / screen.z) : screen;
@@ -129,11 +130,14 @@ public:
         return {normal, world.w - glm::dot(normal, world_to_view.translation)};
     }
 
-    /// Returns the z of a view-space plane across the screen. It is not finite if the plane is edge-on.
-    [[nodiscard]] DepthPlane depths_of(const HalfSpace& view) const {
-        const glm::dvec3 terms =
-            is_perspective ? glm::dvec3(view) / view.w : glm::dvec3(view.x, view.y, view.w) / -view.z;
-        return {glm::dvec2(terms), terms.z};
+    /// Returns the z of a view-space plane across the screen, or nothing if the plane is edge-on.
+    [[nodiscard]] std::optional<DepthPlane> depths_of(const HalfSpace& view) const {
+        const double divisor = is_perspective ? view.w : -view.z;
+        if (divisor == 0) {
+            return std::nullopt;
+        }
+        const glm::dvec3 terms = glm::dvec3(view.x, view.y, is_perspective ? view.z : view.w) / divisor;
+        return is_finite(terms) ? std::optional(DepthPlane{glm::dvec2(terms), terms.z}) : std::nullopt;
     }
 
     /// Returns the view-space half-space behind a plane, with heights in world units.

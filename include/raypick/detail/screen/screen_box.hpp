@@ -250,9 +250,13 @@ private:
                 const Boxes<Lanes> boxes = load<Lanes>(lane);
                 const Lanes center_w = boxes.at_center(w);
                 const Lanes min_w = center_w - boxes.spread(w);
-                // A box that reaches the eye's plane may show anywhere.
+                const std::array centers{boxes.at_center(across[0]), boxes.at_center(across[1])};
+                // A box that reaches the eye's plane may show anywhere. So may one that is so near to it that
+                // its place on the screen would overflow.
+                const Lanes least_w = multiply_add(magnitude(centers[0]) + magnitude(centers[1]),
+                                                   Lanes::splat(1 / everywhere), Lanes::splat(tiny<float>));
                 const unsigned in_front =
-                    is_less(greater(center_w * Lanes::splat(min_w_ratio), Lanes::splat(tiny<float>)), min_w);
+                    is_less(greater(center_w * Lanes::splat(min_w_ratio), least_w), min_w);
                 const Lanes over_center_w = Lanes::splat(1) / blend(in_front, center_w, Lanes::splat(1));
                 const Lanes over_least_w = Lanes::splat(1) / blend(in_front, min_w, Lanes::splat(1));
                 RAYPICK_UNROLL
@@ -260,7 +264,7 @@ private:
                     const glm::vec4& f = across[axis];
                     const auto half =
                         static_cast<float>(coordinate<double>(&self.half_size_, axis) * (1 + padding));
-                    const Lanes center = boxes.at_center(f);
+                    const Lanes center = centers[axis];
                     const Lanes room = multiply_add(center_w, Lanes::splat(half), scaled_margin);
                     missed |= (is_less(room + center + boxes.spread(half * w + f), zero) |
                                is_less(room - center + boxes.spread(half * w - f), zero))

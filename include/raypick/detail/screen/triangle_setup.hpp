@@ -66,8 +66,10 @@ public:
     /// Returns the barycentric coordinates under a point of the screen, which may be outside the triangle.
     [[nodiscard]] RAYPICK_INLINE glm::dvec2 barycentric_at(const glm::dvec2& point) const {
         const glm::dvec3 ray(point, 1);
-        return glm::dvec2(glm::dot(ray, weights_[0]), glm::dot(ray, weights_[1])) *
-               (1 / glm::dot(ray, weights_[2]));
+        const double total = glm::dot(ray, weights_[2]);
+        // On the horizon of the triangle's plane, any point outside the triangle will do.
+        return total != 0 ? glm::dvec2(glm::dot(ray, weights_[0]), glm::dot(ray, weights_[1])) * (1 / total)
+                          : glm::dvec2(-1);
     }
 
     /// Like `barycentric_at`, but a point outside the triangle, which only its margin covers, gets the
