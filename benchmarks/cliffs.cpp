@@ -73,7 +73,7 @@ struct Props {
 };
 
 template <class Target>
-double time_rays(const Rays& rays, const Target& target) {
+double seconds_for_rays(const Rays& rays, const Target& target) {
     return seconds([&] {
         for (const rp::Ray<float>& ray : rays) {
             benchmark::DoNotOptimize(rp::closest_hit(ray, target));
@@ -92,8 +92,8 @@ void rays_beside_ground(benchmark::State& state) {
     }
     const Rays rays = both[0].rays();
     compare(
-        state, 10'000, [&] { return time_rays(rays, both[0].scene); },
-        [&] { return time_rays(rays, both[1].scene); });
+        state, 10'000, [&] { return seconds_for_rays(rays, both[0].scene); },
+        [&] { return seconds_for_rays(rays, both[1].scene); });
 }
 
 /// The ratio is the true slowdown, and the counter is what `Refit` said.
@@ -113,7 +113,8 @@ void rays_after_refit(benchmark::State& state, float shake) {
     const auto rebuilt = *rp::Bvh<float>::build(rp::MeshView<float>{debris});
     const Rays rays = props.rays();
     compare(
-        state, 10'000, [&] { return time_rays(rays, refitted); }, [&] { return time_rays(rays, rebuilt); });
+        state, 10'000, [&] { return seconds_for_rays(rays, refitted); },
+        [&] { return seconds_for_rays(rays, rebuilt); });
     state.counters["reported_slowdown"] = slowdown;
 }
 

@@ -154,9 +154,9 @@ TEST_CASE("An edit from within a query's callback is refused, and the query miss
     rp::Scene<float> scene;
     const support::Model quad = support::quad({-1, -1, 0}, {2, 0, 0}, {0, 2, 0});
     const rp::ShapeId shape = scene.add_shape(test::tree_of(quad));
-    std::vector<rp::ObjectId> ids;
-    for (int i = 0; i < 100; ++i) {
-        ids.push_back(*scene.add_object(shape, test::moved(0, 0, -5 - static_cast<float>(i))));
+    std::vector<rp::ObjectId> ids(100);
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        ids[i] = *scene.add_object(shape, test::moved(0, 0, -5 - static_cast<float>(i)));
     }
     int calls = 0;
     const auto try_edits = [&] {

@@ -264,7 +264,7 @@ private:
                     const glm::vec4& f = across[axis];
                     const auto half =
                         static_cast<float>(coordinate<double>(&self.half_size_, axis) * (1 + padding));
-                    const Lanes center = centers[axis];
+                    const Lanes& center = centers[axis];
                     const Lanes room = multiply_add(center_w, Lanes::splat(half), scaled_margin);
                     missed |= (is_less(room + center + boxes.spread(half * w + f), zero) |
                                is_less(room - center + boxes.spread(half * w - f), zero))
