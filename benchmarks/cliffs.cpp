@@ -9,24 +9,12 @@
 
 #include "suites.hpp"
 #include "support/agreement.hpp"
+#include "support/counting_allocator.hpp"
 
 namespace bench {
 namespace {
 
 namespace rp = raypick;
-
-struct CountedHeap {
-    std::size_t bytes = 0;
-
-    void* allocate(std::size_t size, std::size_t alignment) {
-        bytes += size;
-        return operator new (size, std::align_val_t{alignment});
-    }
-    void deallocate(void* memory, std::size_t size, std::size_t alignment) {
-        bytes -= size;
-        operator delete (memory, std::align_val_t{alignment});
-    }
-};
 
 /// Unit cubes, scattered through a cube round the origin at a fixed density.
 struct Props {
@@ -162,7 +150,7 @@ void worst_frame(benchmark::State& state, std::size_t moving) {
 void bytes_for_each_object(benchmark::State& state) {
     constexpr std::size_t count = 1'000'000;
     while (state.KeepRunning()) {
-        CountedHeap heap;
+        support::CountingAllocator heap;
         Props props(count, heap);
         state.counters["bytes"] = static_cast<double>(heap.bytes) / count;
         for (const rp::ObjectId id : props.ids) {

@@ -1,4 +1,5 @@
 #include <raypick/bvh/bvh.hpp>
+#include <raypick/detail/tree/sah_splitter.hpp>
 
 #include "support/meshes.hpp"
 #include "support/trees.hpp"
@@ -66,6 +67,27 @@ TEMPLATE_TEST_CASE("Hostile layouts stay shallow and right", "", float, double) 
         REQUIRE(!all.empty());
         REQUIRE(test::same_hits(all, rp::all_hits(ray, mesh)));
     }
+}
+
+TEST_CASE("No split is deeper than a tree may be, even where each one only peels off a few boxes") {
+    namespace detail = rp::detail;
+    // Along each axis the points are ever closer to the origin, through nearly all the range of a float.
+    detail::Buffer<detail::BuildItem> items;
+    for (std::uint32_t i = 0; i < 600; ++i) {
+        glm::vec3 at(0);
+        at[static_cast<int>(i % 3)] =
+            std::ldexp(i % 6 < 3 ? 1.0F : -1.0F, 48 - static_cast<int>(i / 6) * 3 / 2);
+        items.push_back(detail::BuildItem::create<float>({at, at}, glm::vec3(0), i));
+    }
+    detail::SahSplitter splitter(1);
+    const auto depth_of = [&](const detail::SahSplitter::Group& group, const auto& self) -> unsigned {
+        if (group.items.size() == 1) {
+            return 0;
+        }
+        const auto parts = splitter.split(group);
+        return 1 + std::max(self(parts[0], self), self(parts[1], self));
+    };
+    CHECK(depth_of({items}, depth_of) <= detail::max_tree_depth);
 }
 
 TEST_CASE("The tree is the same in whatever order its tasks run") {

@@ -87,3 +87,23 @@ TEST_CASE("A scene survives being moved, and its queries allocate nothing") {
     CHECK(all_hit);
     CHECK(after == before);
 }
+
+TEST_CASE("A full scene refuses an object, until one is removed") {
+    rp::detail::SceneStore<float> store({}, 2);
+    const auto shape = store.add_shape(rp::detail::make_any_shape<float>(rp::Sphere<float>{}, {}));
+    const auto add = [&] { return store.add_object(shape, glm::dmat4(1), {}); };
+    const rp::ObjectId first = *add();
+    REQUIRE(add());
+    CHECK(test::fails(add(), rp::ErrorCode::too_large, "limit of 2 objects"));
+    REQUIRE(store.remove_object(first));
+    CHECK(add());
+}
+
+TEST_CASE("Polylines and clouds past the limit are refused before they are read") {
+    const std::vector<glm::vec3> few(4);
+    const std::span<const glm::vec3> vast(few.data(), rp::max_triangles + 2);
+    CHECK(test::fails(rp::Polyline<float>::build(vast), rp::ErrorCode::too_large, "268435456 segments"));
+    CHECK(test::fails(rp::PointCloud<float>::build(vast), rp::ErrorCode::too_large, "268435456"));
+    auto cloud = *rp::PointCloud<float>::build(few);
+    CHECK(test::fails(cloud.add(vast.first(rp::max_triangles - 3)), rp::ErrorCode::too_large, "268435457"));
+}

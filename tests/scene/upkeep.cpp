@@ -9,29 +9,15 @@
 #include <raypick/select/snap.hpp>
 
 #include "support/cameras.hpp"
+#include "support/counting_allocator.hpp"
 #include "support/scenes.hpp"
 
 namespace upkeep {
 
-struct CountingAllocator {
-    std::size_t bytes = 0;
-    std::size_t largest = 0;
-
-    void* allocate(std::size_t size, std::size_t alignment) {
-        bytes += size;
-        largest = std::max(largest, size);
-        return operator new (size, std::align_val_t{alignment});
-    }
-    void deallocate(void* memory, std::size_t size, std::size_t alignment) {
-        bytes -= size;
-        operator delete (memory, std::align_val_t{alignment});
-    }
-};
-
 /// Small boxes, scattered through a cube of side 200.
 struct Props {
     test::Random random{33};
-    CountingAllocator allocator;
+    support::CountingAllocator allocator;
     rp::Scene<float> scene{allocator};
     rp::ShapeId shape = scene.add_shape(rp::Aabb<float>{glm::vec3(-0.5F), glm::vec3(0.5F)});
     std::vector<rp::ObjectId> ids;

@@ -21,7 +21,7 @@
 namespace raypick {
 
 /// The most objects that one scene may hold.
-inline constexpr std::size_t max_objects = std::size_t{1} << 28;
+inline constexpr std::size_t max_objects = detail::max_scene_objects;
 
 struct ObjectOptions {
     LayerMask layers = 1;         ///< The layers that the object is on, for `SceneFilter`.

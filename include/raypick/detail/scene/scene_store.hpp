@@ -1,5 +1,5 @@
 // What a Scene holds: the tables of shapes and objects, and the trees that are kept in step with them. The
-// edits are defined in scene_store_impl.hpp and tree_upkeep_impl.hpp.
+// edits are defined in scene_store_impl.hpp, shape_edits_impl.hpp and tree_upkeep_impl.hpp.
 #pragma once
 
 #include <array>
@@ -15,13 +15,18 @@
 
 namespace raypick::detail {
 
+/// This is `max_objects`.
+inline constexpr std::size_t max_scene_objects = std::size_t{1} << 28;
+
 /// The data of a `Scene`, independent of its vector policy. An `index` parameter is the index of an
 /// `ObjectId` or a `ShapeId`, and must be below `object_index_count()` or `shape_index_count()`.
 template <Scalar T>
 class SceneStore {
 public:
     SceneStore() = default;
-    explicit SceneStore(AllocatorView allocator) : allocator_(allocator) {}
+    /// Tests lower `object_limit`, since a full scene would take 100 GB.
+    explicit SceneStore(AllocatorView allocator, std::size_t object_limit = max_scene_objects)
+        : allocator_(allocator), object_limit_(object_limit) {}
 
     [[nodiscard]] AllocatorView allocator() const { return allocator_; }
 
@@ -174,9 +179,9 @@ private:
     void drop_pose(std::uint32_t index);
     /// Points an object at its posed shape if it has one, and otherwise at the shared one.
     void relink(std::uint32_t index);
-    /// Adds an object to the users of a shape, or removes it from them.
     /// Fails if the ID is stale, or a callback is reading the shape.
     [[nodiscard]] Result<void> check_destroyable(ShapeId id) const;
+    /// Adds an object to the users of a shape, or removes it from them.
     void link(std::uint32_t index, ShapeId shape);
     void unlink(std::uint32_t index);
     template <class Visit>
@@ -185,6 +190,7 @@ private:
     void erase(ObjectId id);
 
     AllocatorView allocator_;
+    std::size_t object_limit_ = max_scene_objects;
     IdTable<ShapeId, ShapeRecord> shapes_{allocator_};
     IdTable<ObjectId, ObjectRecord> objects_{allocator_};
     std::array<ObjectTree<T>, all_passes.size()> trees_{ObjectTree<T>(allocator_), ObjectTree<T>(allocator_),
