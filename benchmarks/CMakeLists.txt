@@ -13,6 +13,10 @@ find_package(Threads REQUIRED)
 target_link_libraries(benchmarks PRIVATE raypick_files raypick_deps::CLI11 benchmark::benchmark embree
   nanoflann::nanoflann Threads::Threads)
 
+# The real house and engine are among Assimp's test models.
+find_path(RAYPICK_ASSIMP_MODELS glTF2 PATHS /usr/share/assimp/models DOC "The folder of Assimp's test models" REQUIRED)
+target_compile_definitions(benchmarks PRIVATE ASSIMP_MODELS="${RAYPICK_ASSIMP_MODELS}")
+
 set(includes "$<JOIN:$<TARGET_PROPERTY:raypick,INTERFACE_INCLUDE_DIRECTORIES>,' -I'>")
 target_compile_definitions(benchmarks PRIVATE
   "COMPILE=\"'${CMAKE_CXX_COMPILER}' -std=c++20 -O2 -I'${includes}' -c -o /dev/null -x c++\""

@@ -24,24 +24,28 @@ void build_beside_embree(benchmark::State& state, const Subject& subject, rp::Bu
     const RTCBuildQuality peer_quality =
         quality == rp::BuildQuality::fast ? RTC_BUILD_QUALITY_LOW : RTC_BUILD_QUALITY_MEDIUM;
     double peer_bytes = 0;
-    const Timed theirs = [&] {
+    const auto build_peer = [&](RTCSceneFlags flags) {
         const double before = embree_bytes();
-        EmbreeScene scene({.quality = peer_quality});
+        EmbreeScene scene({.flags = flags, .quality = peer_quality});
         scene.attach(subject.model(), peer_quality);
         const double time = seconds([&] { scene.commit(); });
         peer_bytes = embree_bytes() - before;
         return time;
     };
     compare(
-        state, triangles, [&] { return seconds_to_build(subject.view(), {quality}); }, theirs);
+        state, triangles, [&] { return seconds_to_build(subject.view(), {quality}); },
+        [&] { return build_peer(RTC_SCENE_FLAG_ROBUST); });
 
     std::size_t kept = 0;
     const double peak =
         peak_bytes([&] { kept = rp::Bvh<float>::build(subject.view(), {quality})->memory_bytes(); });
-    state.counters[subject.indexing == Indexing::indexed ? "bytes" : "soup_bytes"] =
-        static_cast<double>(kept) / triangles;
-    state.counters["peak_bytes"] = peak / triangles;
-    state.counters["peer_bytes"] = peer_bytes / triangles;
+    const std::string kind = subject.indexing == Indexing::separate_quads ? "quads_" : "";
+    state.counters[kind + "bytes"] = static_cast<double>(kept) / triangles;
+    state.counters[kind + "peak_bytes"] = peak / triangles;
+    state.counters[kind + "peer_bytes"] = peer_bytes / triangles;
+    // In this mode Embree keeps no vertices, and reads the caller's. They are not counted.
+    build_peer(RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_COMPACT);
+    state.counters[kind + "compact_peer_bytes"] = peer_bytes / triangles;
 }
 
 void build_on_two_threads(benchmark::State& state, const Subject& subject) {
@@ -74,18 +78,6 @@ void build_ten_times_more(benchmark::State& state) {
         [&] { return 10 * seconds_to_build(one.view()); });
 }
 
-/// As in foliage: no two share a vertex.
-support::Model separate_quads() {
-    support::Model model;
-    for (const rp::Ray<float>& ray : scattered_rays({glm::vec3(0), glm::vec3(100)}, 50'000)) {
-        const glm::vec3 at = ray.at(173);
-        const glm::vec3 across = glm::cross(ray.direction, glm::vec3(0, 1, 0));
-        model.append(
-            {{at, at + ray.direction, at + ray.direction + across, at + across}, {0, 1, 2, 0, 2, 3}});
-    }
-    return model;
-}
-
 }  // namespace
 
 void add_build_benchmarks(const Subject& subject) {
@@ -96,9 +88,6 @@ void add_build_benchmarks(const Subject& subject) {
     add("build_two_threads", subject.name, 15, [&](auto& state) { build_on_two_threads(state, subject); });
     if (&subject == &dense_subject()) {
         add("build_growth", subject.name, 5, build_ten_times_more);
-        add("build_separate_quads", "50k", 5, [](auto& state) {
-            build_beside_embree(state, {"quads", separate_quads}, rp::BuildQuality::standard);
-        });
     }
 }
 

@@ -66,6 +66,9 @@ void add_ray_benchmarks(const Subject& subject) {
     add("ray_hover", subject.name, 21, [&, hover](auto& state) { trace(state, subject, hover()); });
     add("ray_scattered_not_robust", subject.name, 21,
         [&, scattered](auto& state) { trace(state, subject, scattered(), {.flags = RTC_SCENE_FLAG_NONE}); });
+    add("ray_scattered_compact", subject.name, 5, [&, scattered](auto& state) {
+        trace(state, subject, scattered(), {.flags = RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_COMPACT});
+    });
     add("ray_in_fast_tree", subject.name, 5, [&, scattered](auto& state) {
         trace(state, subject, scattered(), {.quality = RTC_BUILD_QUALITY_LOW});
     });

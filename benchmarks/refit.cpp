@@ -64,8 +64,7 @@ private:
     float size_ = glm::length(model_.bounds().size());
     rp::Bvh<float> bvh_ = *rp::Bvh<float>::build(model_.view());
     // Embree refits only in a dynamic scene of low quality. Any other it builds again.
-    EmbreeScene peer_{
-        {.flags = RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_DYNAMIC, .quality = RTC_BUILD_QUALITY_LOW}};
+    EmbreeScene peer_{dynamic_scene};
     RTCGeometry geometry_ = nullptr;
     std::size_t strokes_ = 0;
 };

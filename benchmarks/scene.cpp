@@ -9,6 +9,7 @@
 #include "suites.hpp"
 #include "support/agreement.hpp"
 #include "support/embree.hpp"
+#include "support/screen_scenes.hpp"
 
 namespace bench {
 namespace {
@@ -34,17 +35,13 @@ public:
     }
 
     /// Gives Embree the objects as they now stand.
-    void make_peer() {
+    void make_peer(const EmbreeOptions& options = {}) {
         pebble_.positions.reserve(pebble_.positions.size() + 1);
         peer_shape_.attach(pebble_);
         peer_shape_.commit();
-        for (std::size_t i = 0; i < ids_.size(); ++i) {
-            RTCGeometry instance =
-                instances_.emplace_back(rtcNewGeometry(embree_device(), RTC_GEOMETRY_TYPE_INSTANCE));
-            rtcSetGeometryInstancedScene(instance, peer_shape_.get());
-            move_peer(i);
-            rtcAttachGeometry(peer_.get(), instance);
-            rtcReleaseGeometry(instance);
+        peer_ = EmbreeScene(options);
+        for (const glm::mat4& transform : transforms_) {
+            instances_.push_back(peer_.attach(peer_shape_, transform));
         }
         peer_.commit();
     }
@@ -113,15 +110,10 @@ private:
         return glm::scale(glm::rotate(placed, 20 * turn.x, turn), 0.5F + in_unit_cube());
     }
 
-    void move_peer(std::size_t index) {
-        rtcSetGeometryTransform(instances_[index], 0, RTC_FORMAT_FLOAT4X4_COLUMN_MAJOR, &transforms_[index]);
-        rtcCommitGeometry(instances_[index]);
-    }
-
     double peer_move_and_pick(std::size_t first, std::size_t end) {
         return seconds([&] {
             for (std::size_t index = first; index < end; ++index) {
-                move_peer(index);
+                set_transform(instances_[index], transforms_[index]);
             }
             peer_.commit();
             benchmark::DoNotOptimize(peer_.closest_t(probe_));
@@ -152,12 +144,39 @@ void add_tracing(const std::string& history, Order order, std::size_t moves) {
     });
 }
 
+/// Rays at random pixels of a screen scene. The peer has an instance for each object, or one flattened mesh.
+enum class Peer { instances, flattened };
+void trace_pixels(benchmark::State& state, const ScreenScene& of, Peer peer) {
+    std::vector<support::Model> models = of.models;
+    std::vector<EmbreeScene> shapes(models.size());
+    for (std::size_t i = 0; i < models.size(); ++i) {
+        models[i].positions.reserve(models[i].positions.size() + 1);
+        shapes[i].attach(models[i]);
+        shapes[i].commit();
+    }
+    EmbreeScene instances;
+    for (const ScreenScene::Object& object : of.objects) {
+        instances.attach(shapes[object.model], object.transform);
+    }
+    instances.commit();
+    std::mt19937 random(6);
+    Rays rays(50'000);
+    for (auto& ray : rays) {
+        ray = *of.camera->ray(rp::Pixel{static_cast<int>(random() % window_size.x),
+                                        static_cast<int>(random() % window_size.y)});
+    }
+    const EmbreeScene& theirs = peer == Peer::instances ? instances : of.peer;
+    compare_rays(
+        state, rays, [&](const auto& ray) { return t_of(rp::closest_hit(ray, of.scene)); },
+        [&](const auto& ray) { return theirs.closest_t(ray); });
+}
+
 }  // namespace
 
 void add_scene_benchmarks() {
     add("scene_move_one", "100k", 15, [](benchmark::State& state) {
         Crowd crowd(crowd_size);
-        crowd.make_peer();
+        crowd.make_peer(dynamic_scene);
         compare(
             state, 1, [&] { return crowd.move_one_and_pick(); },
             [&] { return crowd.peer_move_one_and_pick(); });
@@ -166,7 +185,7 @@ void add_scene_benchmarks() {
     for (const auto& [name, reach] : {std::pair{"100k-drifting", 0.3F}, {"100k-scattering", 100.0F}}) {
         add("scene_move_all", name, 9, [reach = reach](benchmark::State& state) {
             Crowd crowd(crowd_size);
-            crowd.make_peer();
+            crowd.make_peer(dynamic_scene);
             compare(
                 state, 1, [&] { return crowd.move_all_and_pick(reach); },
                 [&] { return crowd.peer_move_all_and_pick(); });
@@ -176,6 +195,14 @@ void add_scene_benchmarks() {
     add_tracing("as_added", Order::random, 0);
     add_tracing("added_sorted", Order::sorted, 0);
     add_tracing("after_1m_moves", Order::random, 1'000'000);
+    for (const ScreenSubject& subject : screen_subjects()) {
+        if (subject.name.starts_with("cables")) {
+            add("scene_ray_among_cables", subject.name, 7,
+                [&subject](auto& state) { trace_pixels(state, subject.scene(), Peer::instances); });
+            add("scene_ray_against_flattened", subject.name, 3,
+                [&subject](auto& state) { trace_pixels(state, subject.scene(), Peer::flattened); });
+        }
+    }
     // The peer here is raypick's own smaller scene. The moves are many, so that regrouping is paid for.
     add("scene_move_1m_over_100k", "1m", 7, [](benchmark::State& state) {
         Crowd large(10 * crowd_size);

@@ -45,4 +45,18 @@ RTCGeometry EmbreeScene::attach(const support::Model& model, RTCBuildQuality qua
     return geometry;
 }
 
+RTCGeometry EmbreeScene::attach(const EmbreeScene& shape, const glm::mat4& transform) {
+    RTCGeometry instance = rtcNewGeometry(embree_device(), RTC_GEOMETRY_TYPE_INSTANCE);
+    rtcSetGeometryInstancedScene(instance, shape.get());
+    set_transform(instance, transform);
+    rtcAttachGeometry(get(), instance);
+    rtcReleaseGeometry(instance);
+    return instance;
+}
+
+void set_transform(RTCGeometry instance, const glm::mat4& transform) {
+    rtcSetGeometryTransform(instance, 0, RTC_FORMAT_FLOAT4X4_COLUMN_MAJOR, &transform);
+    rtcCommitGeometry(instance);
+}
+
 }  // namespace bench

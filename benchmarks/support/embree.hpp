@@ -26,12 +26,21 @@ struct EmbreeOptions {
     RTCBuildQuality quality = RTC_BUILD_QUALITY_MEDIUM;
 };
 
+/// What Embree's manual gives for a scene that changes on every frame.
+inline const EmbreeOptions dynamic_scene{RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_DYNAMIC,
+                                         RTC_BUILD_QUALITY_LOW};
+
+/// Moves an instance, and commits it.
+void set_transform(RTCGeometry instance, const glm::mat4& transform);
+
 class EmbreeScene {
 public:
     explicit EmbreeScene(const EmbreeOptions& options = {});
 
     /// Shares the model's buffers, as a Bvh build reads them in place. They need spare room at the end.
     RTCGeometry attach(const support::Model& model, RTCBuildQuality quality = RTC_BUILD_QUALITY_MEDIUM);
+    /// Adds an instance of a scene that has been committed. The instance is committed too.
+    RTCGeometry attach(const EmbreeScene& shape, const glm::mat4& transform);
     void commit() { rtcCommitScene(get()); }
     [[nodiscard]] RTCScene get() const { return scene_.get(); }
 

@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <fstream>
 #include <limits>
+#include <numeric>
 #include <vector>
 
 #include "support/report.hpp"
@@ -17,19 +18,20 @@ struct Target {
 };
 
 const std::map<std::string, Target> targets{
-    {"ray_scattered ratio", {0.75, 0.95}},
-    {"ray_hover ratio", {0.75, 0.95}},
+    {"ray_scattered ratio", {0.6, 0.9}},
+    {"ray_hover ratio", {0.68, 0.9}},
     {"ray_in_fast_tree ratio", {1}},
     {"no_tree_against_glm ratio", {1}},
-    {"batch_rows ratio", {1}},
-    {"batch_tiles ratio", {1}},
-    {"batch_middle_rows ratio", {1}},
-    {"batch_middle_tiles ratio", {1}},
-    {"build ratio", {0.5}},
+    {"batch_rows ratio", {0.8, 1}},
+    {"batch_tiles ratio", {0.8, 1}},
+    {"batch_middle_rows ratio", {0.8, 1}},
+    {"batch_middle_tiles ratio", {0.8, 1}},
+    {"build ratio", {0.3}},
     {"build_fast ratio", {0.8}},
     {"build_two_threads ratio", {1 / 1.6}},
     {"build_growth ratio", {1.5}},
-    {"build bytes", {36}},
+    {"build bytes", {25}},
+    {"build quads_bytes", {45}},
     {"build peak_bytes", {100}},
     {"compile_pick ratio", {13}},
     {"compile_pick_separate ratio", {4}},
@@ -44,10 +46,11 @@ const std::map<std::string, Target> targets{
     {"cloud_build bytes", {20, 20}},
     {"scene_move_one ratio", {0.001}},
     {"scene_move_all ratio", {1, 1}},
-    {"scene_ray ratio", {1, 1.2}},
+    {"scene_ray ratio", {0.75}},
+    {"scene_ray_among_cables ratio", {0.5}},
     {"scene_move_1m_over_100k ratio", {3}},
     {"grid_against_half_steps ratio", {0.2}},
-    {"heightfield_ray ratio", {1.5, 1.5}},
+    {"heightfield_ray ratio", {0.8}},
     {"heightfield_ray extra_bytes", {2}},
     {"lasso_faces_through ratio", {0.1}},
     {"lasso_visible_faces ratio", {0.5}},
@@ -90,16 +93,22 @@ const std::vector<std::pair<const char*, const char*>> charted{
     {"build_fast", "Fast build"},
     {"refit_whole", "Refit"},
     {"scene_ray", "One ray, 100,000 objects"},
+    {"scene_ray_among_cables", "One ray, building with cables"},
     {"scene_move_all", "Move 100,000 objects"},
     {"heightfield_ray", "One ray, heightfield"},
 };
 
+/// The forms of one source, which are named "source:form", share one vote.
 double geometric_mean(const Figures::mapped_type& values) {
-    double log_sum = 0;
+    std::map<std::string, std::vector<double>> logs_by_source;
     for (const auto& [value, subject] : values) {
-        log_sum += std::log(value);
+        logs_by_source[subject.substr(0, subject.find(':'))].push_back(std::log(value));
     }
-    return std::exp(log_sum / static_cast<double>(values.size()));
+    double sum = 0;
+    for (const auto& [source, logs] : logs_by_source) {
+        sum += std::reduce(logs.begin(), logs.end()) / static_cast<double>(logs.size());
+    }
+    return std::exp(sum / static_cast<double>(logs_by_source.size()));
 }
 
 }  // namespace

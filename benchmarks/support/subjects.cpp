@@ -62,6 +62,25 @@ Model building() {
     return result;
 }
 
+/// Foliage: 50,000 cards in a cube, of which no two share a vertex.
+Model foliage() {
+    Model model;
+    for (const raypick::Ray<float>& ray : scattered_rays({glm::vec3(0), glm::vec3(100)}, 50'000)) {
+        model.append(
+            support::quad(ray.at(173), ray.direction, glm::cross(ray.direction, glm::vec3(0, 1, 0))));
+    }
+    return model;
+}
+
+/// Turned off every axis, so that long triangles have large boxes.
+Model turned(Model model) {
+    const glm::mat3 turn(glm::rotate(glm::mat4(1), 0.7F, {0.4F, 1, 0.3F}));
+    for (glm::vec3& position : model.positions) {
+        position = turn * position;
+    }
+    return model;
+}
+
 Model loaded(const std::filesystem::path& file) {
     auto model = support::load_model(file);
     if (!model) {
@@ -84,12 +103,19 @@ std::vector<Subject> list_subjects() {
     if (all.empty()) {
         all.push_back(largest);
     }
-    const auto make = largest.make;
-    all.push_back({largest.name + "-shuffled", [make] { return shuffled(make()); }});
-    all.push_back({largest.name + "-soup", [make] { return soup(make()); }, Indexing::soup});
+    for (const auto& [name, file] :
+         {std::pair{"house", ASSIMP_MODELS "/IFC/AC14-FZK-Haus.ifc"},
+          {"engine", ASSIMP_MODELS "/glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb"}}) {
+        all.push_back({name, [path = file] { return loaded(path); }});
+        all.push_back({name + std::string(":turned"), [path = file] { return turned(loaded(path)); }});
+    }
     all.push_back({"building", building});
-    all.push_back({largest.name + "-x16", [make] { return subdivided(subdivided(make())); }});
-    all.push_back({largest.name + "-x64", [make] { return subdivided(subdivided(subdivided(make()))); }});
+    all.push_back({"foliage", foliage, Indexing::separate_quads});
+    const auto make = largest.make;
+    all.push_back({largest.name + ":shuffled", [make] { return shuffled(make()); }});
+    all.push_back({largest.name + ":soup", [make] { return soup(make()); }, Indexing::soup});
+    all.push_back({largest.name + ":x16", [make] { return subdivided(subdivided(make())); }});
+    all.push_back({largest.name + ":x64", [make] { return subdivided(subdivided(subdivided(make()))); }});
     return all;
 }
 

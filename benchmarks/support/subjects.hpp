@@ -11,9 +11,10 @@
 
 namespace bench {
 
-enum class Indexing { indexed, soup };
+enum class Indexing { indexed, soup, separate_quads };
 
 struct Subject {
+    /// A form of another subject is named "source:form", and a mean counts each source once.
     std::string name;
     std::function<support::Model()> make;
     Indexing indexing = Indexing::indexed;
@@ -23,8 +24,9 @@ struct Subject {
     [[nodiscard]] raypick::MeshView<float> view() const;
 };
 
-/// The files in RAYPICK_MODELS, or a generated model if there are none; the largest of them split in four two
-/// and three times, shuffled, and as a soup; and a building.
+/// The files in RAYPICK_MODELS, or a generated model if there are none; a real house and a real engine, each
+/// also turned; a generated building, and foliage; and the largest file shuffled, as a soup, and split in
+/// four two and three times.
 const std::vector<Subject>& subjects();
 
 /// The largest file split twice.
