@@ -74,11 +74,12 @@ else()
   if(NOT CMAKE_CROSSCOMPILING)
     set(native -march=native)
   endif()
-  raypick_flags_test(O0 -O0 -DRAYPICK_NO_DISPATCH)  # so that batches run on SSE2 too
+  # Between them, these three run batches and heightfields on SSE2, on AVX2, and on the best that there is.
+  raypick_flags_test(O0 -O0 -DRAYPICK_NO_DISPATCH)
   # Unoptimised, the real models would take a minute.
   set_tests_properties(flags_O0 PROPERTIES COST 200 ENVIRONMENT_MODIFICATION RAYPICK_MODELS=unset:)
   raypick_flags_test(O3_native -O3 ${native} -ffp-contract=fast)
-  raypick_flags_test(fast_math -O3 ${native} -ffast-math)
+  raypick_flags_test(fast_math -O3 ${native} -ffast-math -DRAYPICK_NO_AVX512)
   foreach(name flags_O0 flags_O3_native)
     raypick_unmask_traps(${name})
     target_compile_definitions(test_${name} PRIVATE $<$<NOT:$<BOOL:${CMAKE_CROSSCOMPILING}>>:TEST_STACK>)

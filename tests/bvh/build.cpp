@@ -35,8 +35,57 @@ TEST_CASE("A soup packs as tightly as the indexed mesh") {
         soup.push_back(model.positions[index]);
     }
     const std::size_t bytes = rp::Bvh<float>::build(model.view())->memory_bytes();
-    CHECK(bytes < 36 * model.triangle_count());
+    CHECK(bytes < 28 * model.triangle_count());
     CHECK(rp::Bvh<float>::build(rp::MeshView<float>{soup})->memory_bytes() == bytes);
+}
+
+TEST_CASE("A leaf keeps the highest primitive numbers that it claims room for") {
+    test::Random random(39);
+    for (std::uint32_t highest = 1; highest < rp::max_triangles; highest = 2 * highest + 1) {
+        for (unsigned count = 1; count <= rp::detail::triangles_that_fit(highest); ++count) {
+            std::vector<std::uint32_t> numbers(count);
+            std::generate(numbers.begin(), numbers.end(),
+                          [&] { return random.chance(0.5) ? highest : random.below(highest); });
+            rp::detail::TriangleLeaf<float> leaf{};
+            leaf.set_primitives(numbers);
+            const rp::detail::LeafPrimitives read(leaf.elements());
+            REQUIRE(std::equal(numbers.begin(), numbers.end(), read.numbers.data(),
+                               read.numbers.data() + read.count));
+        }
+    }
+}
+
+TEST_CASE("Triangles keep numbers that are too long for a full leaf, through a build and an update") {
+    // Two million triangles that are not finite come before a fan of fifteen, whose vertices would fit in one
+    // leaf.
+    constexpr std::uint32_t first = 1U << 21U;
+    std::vector<glm::vec3> positions{glm::vec3(test::nan()), glm::vec3(0)};
+    std::vector<std::uint8_t> indices(std::size_t{3} * first);
+    for (std::uint8_t i = 0; i < 15; ++i) {
+        positions.emplace_back(std::cos(0.418 * i), std::sin(0.418 * i), 0);
+        indices.insert(indices.end(),
+                       {1, static_cast<std::uint8_t>(2 + i), static_cast<std::uint8_t>(2 + (i + 1) % 15)});
+    }
+    const rp::MeshView<float> mesh{positions, indices};
+    auto bvh = *rp::Bvh<float>::build(mesh);
+    for (int pass = 0; pass < 2; ++pass) {
+        for (std::uint32_t primitive = first; primitive < mesh.triangle_count(); ++primitive) {
+            const auto [a, b, c] = *mesh.triangle(primitive);
+            const glm::vec3 middle = (a + b + c) / 3.0F;
+            CHECK(rp::closest_hit(test::down_from(middle.x, middle.y, 1), bvh).value().primitive ==
+                  primitive);
+        }
+        REQUIRE(bvh.update(mesh, std::array{first + 3}));
+    }
+}
+
+TEST_CASE("Separate quads fill most of their leaves") {
+    test::Random random(40);
+    support::Model cards;
+    while (cards.triangle_count() < 8000) {
+        cards.append(support::quad(random.point<float>(30), random.point<float>(1), random.point<float>(1)));
+    }
+    CHECK(rp::Bvh<float>::build(cards.view())->memory_bytes() < 51 * cards.triangle_count());
 }
 
 TEMPLATE_TEST_CASE("Hostile layouts stay shallow and right", "", float, double) {

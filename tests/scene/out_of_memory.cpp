@@ -121,6 +121,9 @@ TEST_CASE("An edit of a scene that runs out of memory changes nothing") {
     using out_of_memory::World;
     const rp::DrawStyle sprite{.point_size = 5, .depth_test = rp::DepthTest::always, .pixels_per_unit = 20};
     const rp::Bvh<float> other = test::tree_of(support::box({-1, -1, -1}, {1, 1, 1}));
+    support::Model elbow = support::tube({0, 0.3F, -4}, {0, 0.3F, 0}, 0.1F, 12);
+    elbow.append(support::tube({0, 0.3F, 0}, {2, 0.3F, 0}, 0.1F, 12));
+    const rp::Bvh<float> sparse = test::tree_of(elbow);
     const std::vector<std::uint32_t> one_face(24, 7);
     std::vector<glm::mat4> near;
     std::vector<glm::mat4> far;
@@ -157,6 +160,7 @@ TEST_CASE("An edit of a scene that runs out of memory changes nothing") {
              {"set_pose", true, [&](World& w) { w.scene.set_pose(w.ids[2], {w.pose}); }},
              {"set_pose, at rest", false, [&](World& w) { w.scene.set_pose(w.ids[3], {}); }},
              {"replace_shape", true, [&](World& w) { w.scene.replace_shape(w.mesh, other); }},
+             {"replace_shape, with parts", true, [&](World& w) { w.scene.replace_shape(w.mesh, sparse); }},
              {"replace_shape, posed", true,
               [&](World& w) {
                   w.scene.replace_shape(w.skin, rp::Plane<float>{{0, 0, -7}, {0, 0, 1}});

@@ -11,7 +11,7 @@ namespace test {
 
 enum class InstructionSet { portable, base, best };
 
-/// Scalar code; SSE2 or NEON; and AVX2 where there is any. `double` has only the first.
+/// Scalar code; SSE2 or NEON; and AVX2 or AVX-512 where there is any. `double` has only the first.
 template <class T>
 std::vector<InstructionSet> instruction_sets() {
     if constexpr (std::is_same_v<T, float>) {

@@ -91,7 +91,7 @@ std::vector<rp::Vec3<T>> baked(const rp::Scene<T>& scene, rp::ObjectId object, c
                 const rp::detail::LeafElements elements = tree.elements(leaf);
                 for (unsigned i = 0; i < 3 * elements.count(); ++i) {
                     const std::size_t vertex = (*mesh.vertices(elements.primitives[i / 3]))[i % 3];
-                    const rp::Vec3<T> position(vertices.vertex((*elements.corners)[i % 3][i / 3]));
+                    const rp::Vec3<T> position(vertices.vertex(elements.corners->vertex(i % 3, i / 3)));
                     if (is_set[vertex] && positions[vertex] != position) {
                         FAIL("vertex " << vertex << " is in two places");
                     }

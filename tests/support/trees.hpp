@@ -49,8 +49,7 @@ inline bool same_tree(const raypick::Bvh<float>& first, const raypick::Bvh<float
                           [](auto x, auto y) { return x.bits == y.bits; });
     };
     const auto same_leaf = [](const auto& a, const auto& b) {
-        return a.coordinates == b.coordinates && a.corners == b.corners && a.used == b.used &&
-               a.primitives == b.primitives;
+        return a.coordinates == b.coordinates && a.corners.rows == b.corners.rows && a.numbers == b.numbers;
     };
     const auto& a = detail_tree(first);
     const auto& b = detail_tree(second);

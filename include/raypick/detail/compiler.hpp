@@ -77,4 +77,18 @@ RAYPICK_INLINE T rounded(T value) {
 #endif
 }
 
+/// Returns a / b, correctly rounded. -ffast-math would turn two divisions by one number into multiplications
+/// by its reciprocal, so the divisor is hidden in a way that differs for each dividend.
+template <class T>
+RAYPICK_INLINE T quotient(T a, T b) {
+#if defined(__GNUC__) && defined(__SSE2_MATH__)
+    __asm__("" : "+x"(b) : "x"(a));
+#elif defined(__GNUC__) && defined(__aarch64__)
+    __asm__("" : "+w"(b) : "w"(a));
+#else
+    b = rounded(b);
+#endif
+    return rounded(a / b);
+}
+
 }  // namespace raypick::detail

@@ -27,7 +27,7 @@ layout(std430, binding = 3) writeonly buffer Hits { Hit hits[]; };
 // These are the sizes of the records and the offsets of their members, in 32-bit words. A row has 16 lanes.
 const uint row_words = 16u;
 const uint node_words = 128u, node_children = 96u, node_used = 112u;
-const uint leaf_words = 80u, leaf_corners = 48u, leaf_used = 60u, leaf_primitives = 64u;
+const uint leaf_words = 64u, leaf_corners = 48u, leaf_numbers = 54u, leaf_number_bits = 312u;
 const uint object_words = 16u, object_translation = 9u, object_nodes = 12u, object_leaves = 13u;
 const uint object_layers = 14u, object_tag = 15u;
 
@@ -114,8 +114,20 @@ vec3 product_error(vec3 a, vec3 b, vec3 product) {
 
 vec3 corner(uint leaf, uint row, uint lane) {
     uint vertex =
-        bitfieldExtract(geometry[leaf + leaf_corners + 4u * row + lane / 4u], int(8u * (lane % 4u)), 8);
+        bitfieldExtract(geometry[leaf + leaf_corners + 2u * row + lane / 8u], int(4u * (lane % 8u)), 4);
     return load_vec3(false, leaf + vertex, row_words);
+}
+
+uint triangle_count(uint leaf) { return geometry[leaf + leaf_words - 1u] >> (leaf_number_bits % 32u); }
+
+// The triangles of a leaf share its bits for primitive numbers equally, so a number may span two words.
+uint primitive_of(uint leaf, uint lane) {
+    uint width = min(32u, leaf_number_bits / triangle_count(leaf));
+    uint word = leaf + leaf_numbers + lane * width / 32u, offset = lane * width % 32u;
+    uint low_width = min(width, 32u - offset);
+    uint low = bitfieldExtract(geometry[word], int(offset), int(low_width));
+    if (low_width == width) return low;
+    return low | bitfieldExtract(geometry[word + 1u], 0, int(width - low_width)) << low_width;
 }
 
 void test_triangle(uint leaf, uint lane, Shear shear, uint tag, mat3 to_local) {
@@ -137,7 +149,7 @@ void test_triangle(uint leaf, uint lane, Shear shear, uint tag, mat3 to_local) {
     uint cull = own_cull != 0u ? own_cull - 1u : ray.cull;
     float winding = (tag & 1u) == 0u ? 1.0 : -1.0;
     bool front = ((sum > 0.0) == (shear.dz < 0.0)) == (winding > 0.0);
-    uint primitive = geometry[leaf + leaf_primitives + lane];
+    uint primitive = primitive_of(leaf, lane);
     bool wins_tie = best.id == 0u || id < best.id || (id == best.id && primitive < best.primitive);
     if (!is_finite(t) || t < ray.t_min || t > best.t || (t == best.t && !wins_tie) ||
         cull == (front ? cull_front : cull_back)) return;
@@ -174,7 +186,7 @@ void trace_object(uint object) {
             stack[++depth] = uvec2(child, all_children);
         } else {
             uint leaf = leaves + (child - leaf_bit) * leaf_words;
-            for (int lane = findMSB(geometry[leaf + leaf_used]); lane >= 0; --lane) {
+            for (int lane = int(triangle_count(leaf)) - 1; lane >= 0; --lane) {
                 test_triangle(leaf, uint(lane), shear, tag, to_local);
             }
         }

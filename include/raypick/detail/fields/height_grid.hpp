@@ -27,7 +27,7 @@ struct HeightGrid {
 
     glm::ivec2 size{0};  ///< In samples.
     glm::vec2 spacing{1};
-    /// The corner of a cell at which its first triangle starts, as `triangle_in` numbers them. It
+    /// The corner of a cell at which its first triangle starts, as `corner` lists them. It
     /// selects the diagonal.
     unsigned first_corner = 0;
     std::vector<float> heights;
@@ -57,15 +57,16 @@ struct HeightGrid {
                 zs[static_cast<std::size_t>(at.y)]};
     }
 
-    /// Returns triangle 0 or 1 of a cell.
+    /// Returns the offset of a cell's corner. Counter-clockwise from above they are (0, 0), (0, 1), (1, 1)
+    /// and (1, 0), and they are counted from `first_corner`.
+    [[nodiscard]] RAYPICK_INLINE glm::ivec2 corner(unsigned nth) const {
+        return glm::ivec2((nth + first_corner) >> 1U & 1U, (nth + first_corner + 1) >> 1U & 1U);
+    }
+
+    /// Returns triangle 0 or 1 of a cell. Each takes three consecutive corners.
     [[nodiscard]] RAYPICK_INLINE Triangle<float> triangle_in(const glm::ivec2& cell, unsigned half) const {
-        // Counter-clockwise from above, the corners are (0, 0), (0, 1), (1, 1) and (1, 0). Each triangle
-        // takes three consecutive corners.
-        const unsigned start = 2 * half + first_corner;
-        const auto corner = [&](unsigned nth) {
-            return vertex(cell + glm::ivec2(nth >> 1U & 1U, (nth + 1) >> 1U & 1U));
-        };
-        return {corner(start), corner(start + 1), corner(start + 2)};
+        return {vertex(cell + corner(2 * half)), vertex(cell + corner(2 * half + 1)),
+                vertex(cell + corner(2 * half + 2))};
     }
 
     /// The widest seam between two chunks that the tree's boxes leave room for, in the field's units.

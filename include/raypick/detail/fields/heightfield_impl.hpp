@@ -114,7 +114,7 @@ template <class Lazy>
 void HeightGridCalls<Lazy>::trace(const HeightGrid& grid, const Ray<double>& ray, double seam,
                                   HitSink<Hit<double>>& sink) {
     if (const Ray<float> float_ray = convert_ray<float>(ray); is_valid(float_ray) && !grid.heights.empty()) {
-        dispatch<float>(HeightfieldSearch<Lazy>(grid, float_ray, static_cast<float>(seam), sink));
+        dispatch_wide<float>(HeightfieldSearch<Lazy>(grid, float_ray, static_cast<float>(seam), sink));
     }
 }
 

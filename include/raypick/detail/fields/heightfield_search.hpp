@@ -2,7 +2,6 @@
 #pragma once
 
 #include <bit>
-#include <cstring>
 
 #include <raypick/detail/fields/height_grid.hpp>
 #include <raypick/detail/hit_sink.hpp>
@@ -11,7 +10,7 @@
 
 namespace raypick::detail {
 
-/// One ray against one heightfield. It is the kernel for `dispatch`, and the visitor for `traverse_ray`.
+/// One ray against one heightfield. It is the kernel for `dispatch_wide`, and the visitor for `traverse_ray`.
 RAYPICK_LAZY
 class HeightfieldSearch {
 public:
@@ -25,9 +24,16 @@ public:
 
     [[nodiscard]] RAYPICK_INLINE float t_max() const { return saturated<float>(sink_.t_max); }
 
+    /// Each row of a tile's heights is in another cache line, and often in another page.
     RAYPICK_INLINE void prefetch(Child child) const {
         if (!child.is_leaf()) {
-            prefetch_lines<4>(&field_.tree.nodes()[child.index()]);  // the first half of the node
+            prefetch_lines<sizeof(Node<float>) / cache_line>(&field_.tree.nodes()[child.index()]);
+            return;
+        }
+        const glm::ivec2 tile(field_.tree.block_of(child.index()));
+        const glm::ivec2 first = tile * HeightGrid::tile_side;
+        for (int z = 0, last = field_.cells_in(tile).y; z <= last; ++z) {
+            detail::prefetch(&field_.heights[field_.index_of(first + glm::ivec2(0, z))]);
         }
     }
 
@@ -35,16 +41,23 @@ public:
     RAYPICK_INLINE bool visit(std::uint32_t leaf) {
         const glm::ivec2 tile(field_.tree.block_of(leaf));
         const glm::ivec2 first = tile * HeightGrid::tile_side;
-        for (std::uint64_t cells =
-                 candidate_cells<Lanes>(first, field_.cells_in(tile)) & field_.filled_cells[leaf];
+        const std::uint64_t filled = field_.filled_cells[leaf];
+        alignas(64) Samples sheared_samples;  // uninitialised: an output
+        shear_tile<Lanes>(first, field_.cells_in(tile), sheared_samples);
+        for (std::uint64_t cells = candidate_cells<Lanes>(sheared_samples) & filled;
              cells != 0 && !sink_.finished; cells &= cells - 1) {
             const int bit = std::countr_zero(cells);
-            test_cell(first + glm::ivec2(bit % HeightGrid::mask_stride, bit / HeightGrid::mask_stride));
+            test_cell(first, {bit % HeightGrid::mask_stride, bit / HeightGrid::mask_stride}, sheared_samples);
         }
         return !sink_.finished;
     }
 
 private:
+    static constexpr unsigned stride = HeightGrid::mask_stride;
+    static constexpr unsigned tile_samples = stride * stride;
+    /// The x, y and z of a tile's samples, in the order of the bits of its masks.
+    using Samples = std::array<std::array<float, tile_samples>, 3>;
+
     /// A cell is kept for the triangle test if the ray passes within this many seam widths of it. That covers
     /// the enlarged triangles of `hit_in_seam`.
     static constexpr float cull_margin_in_seams = 4;
@@ -55,57 +68,85 @@ private:
     /// width inside it. Further in, an ordinary triangle reports the same crossing.
     static constexpr float border_inset_divisor = 4;
 
-    /// Returns a mask of the tile's cells that the ray may hit. It shears the samples as the triangle test
-    /// will, and rules out each cell whose four corners are all to one side of the ray.
+    /// Shears the samples of a tile as the triangle test does. Where the field ends, the last heights are
+    /// repeated.
     template <class Lanes>
-    [[nodiscard]] RAYPICK_INLINE std::uint64_t candidate_cells(const glm::ivec2& first,
-                                                               const glm::ivec2& cells) const {
-        constexpr unsigned stride = HeightGrid::mask_stride;
-        alignas(32) std::array<std::array<float, stride>, 3> row{};  // the x, y and z of one row of samples
-        std::memcpy(row[0].data(), &field_.xs[static_cast<std::size_t>(first.x)], sizeof(row[0]));
+    RAYPICK_INLINE void shear_tile(const glm::ivec2& first, const glm::ivec2& cells, Samples& out) const {
+        alignas(64) Samples local;  // uninitialised: stored below
+        const float* xs = &field_.xs[static_cast<std::size_t>(first.x)];
+        const float* zs = &field_.zs[static_cast<std::size_t>(first.y)];
+        const float* heights = &field_.heights[field_.index_of(first)];
+        auto pitch = static_cast<std::size_t>(field_.size.x);
+        if (cells != glm::ivec2(HeightGrid::tile_side)) {
+            for (unsigned i = 0; i < tile_samples; ++i) {
+                local[1][i] =
+                    field_
+                        .heights[field_.index_of(first + lesser(glm::ivec2(i % stride, i / stride), cells))];
+            }
+            heights = local[1].data();
+            pitch = stride;
+        }
+        RAYPICK_UNROLL
+        for (unsigned i = 0; i < tile_samples; i += Lanes::width) {
+            const unsigned row = i / stride;
+            if constexpr (Lanes::width > stride) {
+                Lanes::load_halves(xs, xs).store(&local[0][i]);
+                Lanes::load_halves(heights + row * pitch, heights + (row + 1) * pitch).store(&local[1][i]);
+                blend((1U << stride) - 1, Lanes::splat(zs[row]), Lanes::splat(zs[row + 1]))
+                    .store(&local[2][i]);
+            } else {
+                Lanes::load_unaligned(xs + i % stride).store(&local[0][i]);
+                Lanes::load_unaligned(heights + row * pitch + i % stride).store(&local[1][i]);
+                Lanes::splat(zs[row]).store(&local[2][i]);
+            }
+            shear_rows<Lanes>(shear_, local, i, out);
+        }
+    }
+
+    /// Returns a mask of the cells that the ray may hit. It rules out each whose four corners are all to one
+    /// side.
+    template <class Lanes>
+    [[nodiscard]] RAYPICK_INLINE std::uint64_t candidate_cells(const Samples& sheared_samples) const {
         const Lanes above = Lanes::splat(cull_margin_in_seams * seam_);
         const Lanes below = Lanes::splat(-cull_margin_in_seams * seam_);
         // For each of -x, +x, -y and +y in sheared space, a bit for each sample on that side of the ray.
         std::array<std::uint64_t, 4> outside_masks{};
-        for (int z = 0; z <= cells.y; ++z) {
-            const float* heights = &field_.heights[field_.index_of(first + glm::ivec2(0, z))];
-            if (cells.x == HeightGrid::tile_side) {
-                std::memcpy(row[1].data(), heights, sizeof(row[1]));
-            } else {
-                std::memcpy(row[1].data(), heights, static_cast<std::size_t>(cells.x + 1) * sizeof(float));
-            }
-            RAYPICK_UNROLL
-            for (unsigned lane = 0; lane < stride; lane += Lanes::width) {
-                Lanes::splat(field_.zs[static_cast<std::size_t>(first.y + z)]).store(&row[2][lane]);
-                const Lanes depth =
-                    rounded(Lanes::load(&row[shear_.z_axis][lane]) - Lanes::splat(shear_.origin.z));
-                const Lanes x = sheared(Lanes::load(&row[shear_.x_axis][lane]), Lanes::splat(shear_.origin.x),
-                                        Lanes::splat(shear_.slope.x), depth);
-                const Lanes y = sheared(Lanes::load(&row[shear_.y_axis][lane]), Lanes::splat(shear_.origin.y),
-                                        Lanes::splat(shear_.slope.y), depth);
-                const unsigned shift = stride * static_cast<unsigned>(z) + lane;
-                outside_masks[0] |= std::uint64_t{is_less(x, below)} << shift;
-                outside_masks[1] |= std::uint64_t{is_less(above, x)} << shift;
-                outside_masks[2] |= std::uint64_t{is_less(y, below)} << shift;
-                outside_masks[3] |= std::uint64_t{is_less(above, y)} << shift;
-            }
+        RAYPICK_UNROLL
+        for (unsigned i = 0; i < tile_samples; i += Lanes::width) {
+            const Lanes x = Lanes::load(&sheared_samples[0][i]);
+            const Lanes y = Lanes::load(&sheared_samples[1][i]);
+            outside_masks[0] |= std::uint64_t{is_less(x, below)} << i;
+            outside_masks[1] |= std::uint64_t{is_less(above, x)} << i;
+            outside_masks[2] |= std::uint64_t{is_less(y, below)} << i;
+            outside_masks[3] |= std::uint64_t{is_less(above, y)} << i;
         }
         std::uint64_t ruled_out = 0;
+        RAYPICK_UNROLL
         for (const std::uint64_t outside : outside_masks) {
             ruled_out |= outside & outside >> 1U & outside >> stride & outside >> (stride + 1);
         }
         return ~ruled_out;
     }
 
-    RAYPICK_NOINLINE void test_cell(const glm::ivec2& cell) {
+    RAYPICK_NOINLINE void test_cell(const glm::ivec2& first, const glm::ivec2& in_tile,
+                                    const Samples& sheared_samples) {
+        const glm::ivec2 cell = first + in_tile;
         const glm::ivec2 cells = field_.size - 1;
-        const bool is_on_border =
-            cell.x == 0 || cell.y == 0 || cell.x == cells.x - 1 || cell.y == cells.y - 1;
+        const bool has_seam =
+            seam_ > 0 && (cell.x == 0 || cell.y == 0 || cell.x == cells.x - 1 || cell.y == cells.y - 1);
+        const auto corner = [&](unsigned nth) {
+            const glm::ivec2 at = in_tile + field_.corner(nth);
+            const auto i = static_cast<std::size_t>(at.y * HeightGrid::mask_stride + at.x);
+            return ShearedPoint{sheared_samples[0][i], sheared_samples[1][i], sheared_samples[2][i]};
+        };
         for (unsigned half = 0; half < 2 && !sink_.finished; ++half) {
-            const Triangle<float> triangle = field_.triangle_in(cell, half);
-            auto hit = intersect_sheared(shear_, {ray_.t_min, t_max()}, triangle);
-            if (!hit && is_on_border && seam_ > 0) {
-                hit = hit_in_seam(triangle);
+            TriangleCrossing<float> crossing;  // uninitialised: an output
+            std::optional<Hit<float>> hit;
+            if (!cross_sheared(corner(2 * half), corner(2 * half + 1), corner(2 * half + 2), shear_.dz,
+                               crossing) ||
+                !is_within(crossing.t, {ray_.t_min, t_max()}) ||
+                !complete_hit(field_.triangle_in(cell, half), crossing, hit.emplace())) {
+                hit = has_seam ? hit_in_seam(field_.triangle_in(cell, half)) : std::nullopt;
             }
             if (hit) {
                 hit->primitive = 2 * static_cast<std::uint32_t>(cell.y * cells.x + cell.x) + half;

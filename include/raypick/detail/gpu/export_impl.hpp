@@ -19,8 +19,8 @@ inline constexpr std::size_t word_bytes = sizeof(std::uint32_t);
 // The shader in gpu/trace_shader.hpp has its own copies of these sizes and offsets.
 static_assert(sizeof(GpuRay) == 48 && sizeof(GpuHit) == 48 && max_tree_depth == 80);
 static_assert(sizeof(Node<float>) == word_bytes * 128 && offsetof(Node<float>, used) == word_bytes * 112);
-static_assert(sizeof(TriangleLeaf<float>) == word_bytes * 80 &&
-              sizeof(LeafVertices<float>) + sizeof(CornerLanes) == word_bytes * 60);
+static_assert(sizeof(TriangleLeaf<float>) == word_bytes * 64 && leaf_number_bits == 312 &&
+              sizeof(LeafVertices<float>) + sizeof(PackedCorners) == word_bytes * 54);
 
 inline constexpr std::size_t node_words = sizeof(Node<float>) / word_bytes;
 

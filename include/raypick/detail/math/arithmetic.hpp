@@ -152,15 +152,36 @@ RAYPICK_INLINE glm::dvec3 unit(const glm::dvec3& v) {
                                                       : unit_at_any_scale(glm::dvec3(v.x, v.y, v.z));
 }
 
+/// Stands in for a GLM vector where each coordinate is a SIMD register. The functions below take either, and
+/// give the same bits for both.
+template <class V>
+struct Triple {
+    V x;
+    V y;
+    V z;
+
+    RAYPICK_INLINE friend Triple operator-(const Triple& a, const Triple& b) {
+        return {a.x - b.x, a.y - b.y, a.z - b.z};
+    }
+};
+
 /// Returns a·b − c·d with both products rounded, so that it is exactly zero when they are equal.
-RAYPICK_INLINE double difference_of_products(double a, double b, double c, double d) {
+template <class V>
+RAYPICK_INLINE V difference_of_products(const V& a, const V& b, const V& c, const V& d) {
     return rounded(a * b) - rounded(c * d);
 }
 
 /// Returns a cross product that is exactly zero for equal vectors, whatever the compiler may fuse.
-inline glm::dvec3 strict_cross(const glm::dvec3& a, const glm::dvec3& b) {
+template <class Vector>
+RAYPICK_INLINE Vector strict_cross(const Vector& a, const Vector& b) {
     return {difference_of_products(a.y, b.z, a.z, b.y), difference_of_products(a.z, b.x, a.x, b.z),
             difference_of_products(a.x, b.y, a.y, b.x)};
+}
+
+/// Returns a dot product in which every step is rounded.
+template <class Vector>
+RAYPICK_INLINE auto strict_dot(const Vector& a, const Vector& b) {
+    return rounded(rounded(rounded(a.x * b.x) + rounded(a.y * b.y)) + rounded(a.z * b.z));
 }
 
 }  // namespace raypick::detail

@@ -20,6 +20,14 @@ Aabb<T> bounds_of(const Triangle<T>& triangle) {
             greater(triangle.a, greater(triangle.b, triangle.c))};
 }
 
+/// Returns a + u·ab + v·ac with every step rounded, for a `glm::dvec3` or a `Triple`.
+template <class Vector, class V>
+RAYPICK_INLINE Vector point_on(const Vector& a, const Vector& ab, const Vector& ac, const V& u, const V& v) {
+    return {rounded(a.x + rounded(u * ab.x)) + rounded(v * ac.x),
+            rounded(a.y + rounded(u * ab.y)) + rounded(v * ac.y),
+            rounded(a.z + rounded(u * ab.z)) + rounded(v * ac.z)};
+}
+
 /// Fills in `hit` from a crossing. Returns false for a triangle with no area, or with a corner that is not
 /// finite.
 template <Scalar T>
@@ -32,13 +40,13 @@ RAYPICK_INLINE bool complete_hit(const Triangle<T>& triangle, const TriangleCros
     if constexpr (std::same_as<T, double>) {
         normal = unit(normal);  // its squared length might overflow or underflow
     }
-    const double square = glm::dot(normal, normal);
+    const double square = strict_dot(normal, normal);
     if (!is_finite(square + crossing.u + crossing.v) || square == 0) {
         return false;
     }
     const T u = rounded(static_cast<T>(crossing.u));
     hit.t = crossing.t;
-    hit.position = Vec3<T>(a + crossing.u * ab + crossing.v * ac);
+    hit.position = Vec3<T>(point_on(a, ab, ac, crossing.u, crossing.v));
     hit.normal = Vec3<T>(normal * (1 / std::sqrt(square)));
     hit.barycentric = {u, crossing.on_edge_bc ? 1 - u : static_cast<T>(crossing.v)};
     hit.front_facing = crossing.counter_clockwise;

@@ -30,8 +30,8 @@ struct Shear {
         origin = {coordinate<T>(&ray.origin, x_axis), coordinate<T>(&ray.origin, y_axis),
                   coordinate<T>(&ray.origin, z_axis)};
         dz = coordinate<T>(&ray.direction, z_axis);
-        slope = {rounded(coordinate<T>(&ray.direction, x_axis) / rounded(dz)),
-                 rounded(coordinate<T>(&ray.direction, y_axis) / rounded(dz))};
+        slope = {quotient(coordinate<T>(&ray.direction, x_axis), dz),
+                 quotient(coordinate<T>(&ray.direction, y_axis), dz)};
     }
 };
 
@@ -40,6 +40,32 @@ struct Shear {
 template <class V>
 RAYPICK_INLINE V sheared(const V& coordinate, const V& origin, const V& slope, const V& z) {
     return rounded(rounded(coordinate - origin) - rounded(slope * z));
+}
+
+/// Shears the register that starts at `lane` in three aligned rows, of x, y and z.
+template <class Lanes, Scalar T, class Rows>
+RAYPICK_INLINE void shear_rows(const Shear<T>& shear, const Rows& rows, unsigned lane, Rows& out) {
+    const Lanes z = rounded(Lanes::load(&rows[shear.z_axis][lane]) - Lanes::splat(shear.origin.z));
+    const Lanes x = sheared(Lanes::load(&rows[shear.x_axis][lane]), Lanes::splat(shear.origin.x),
+                            Lanes::splat(shear.slope.x), z);
+    const Lanes y = sheared(Lanes::load(&rows[shear.y_axis][lane]), Lanes::splat(shear.origin.y),
+                            Lanes::splat(shear.slope.y), z);
+    x.store(&out[0][lane]);
+    y.store(&out[1][lane]);
+    z.store(&out[2][lane]);
+}
+
+/// Returns one bit for each lane in which a triangle's edge functions certainly have both signs, given the
+/// sheared x and y of its corners. Rounding keeps the order of two products, so a difference that is not zero
+/// has its true sign.
+template <class Lanes>
+RAYPICK_INLINE unsigned certain_misses(const Lanes& ax, const Lanes& ay, const Lanes& bx, const Lanes& by,
+                                       const Lanes& cx, const Lanes& cy) {
+    const Lanes a_left = rounded(bx * cy), a_right = rounded(by * cx);
+    const Lanes b_left = rounded(cx * ay), b_right = rounded(cy * ax);
+    const Lanes c_left = rounded(ax * by), c_right = rounded(ay * bx);
+    return (is_less(a_left, a_right) | is_less(b_left, b_right) | is_less(c_left, c_right)) &
+           (is_less(a_right, a_left) | is_less(b_right, b_left) | is_less(c_right, c_left));
 }
 
 struct ShearedPoint {
@@ -127,8 +153,7 @@ RAYPICK_INLINE bool cross_sheared(const ShearedPoint& a, const ShearedPoint& b, 
         weights = {accurate_edge_function(b, c), accurate_edge_function(c, a), accurate_edge_function(a, b)};
     }
     const double sum = rounded(rounded(weights.a + weights.b) + weights.c);
-    const double z =
-        rounded(rounded(rounded(weights.a * a.z) + rounded(weights.b * b.z)) + rounded(weights.c * c.z));
+    const double z = strict_dot(glm::dvec3(weights.a, weights.b, weights.c), {a.z, b.z, c.z});
     crossing.t = static_cast<T>(z / rounded(sum * static_cast<double>(dz)));
     crossing.u = weights.b / sum;
     crossing.v = weights.c / sum;

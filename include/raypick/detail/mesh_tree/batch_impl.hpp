@@ -36,6 +36,8 @@ public:
     void trace(std::span<const Ray<T>> rays, std::optional<HitFor<Target>>* hits) {
         std::array<Beam<T>, max_beam_rays / packet_size> packets;
         for (std::size_t first = 0; first < rays.size(); first += packet_size) {
+            // Even a miss writes to its hit, and a frame of hits is larger than the cache.
+            prefetch_lines<packet_size * sizeof(*hits) / cache_line>(hits + first);
             packets[first / packet_size] =
                 Beam<T>(rays.subspan(first, lesser(packet_size, rays.size() - first)));
         }
@@ -61,7 +63,7 @@ private:
             if (packets.size() == 1 && try_packet(rays, hits, *thick_ray, *start)) {
                 return;
             }
-            dispatch<T>(EntryPointSearch<T, Nodes>{nodes_, *start, *thick_ray, entry});
+            dispatch_wide<T>(EntryPointSearch<T, Nodes>{nodes_, *start, *thick_ray, entry});
             start = &entry;
         }
         if (start != nullptr && start->used == 0) {

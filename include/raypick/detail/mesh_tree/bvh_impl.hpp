@@ -150,7 +150,7 @@ template <Scalar T>
 bool RaySearch<Bvh<T>>::trace_packet(std::span<const Ray<T>, packet_size> rays, const ThickRay<T>& thick_ray,
                                      const Bvh<T>& bvh, const Options& options, std::optional<Hit<T>>* hits,
                                      const Node<T>& start) {
-    return PacketSearch<T>(thick_ray, detail_tree(bvh), start, options.cull).find(rays, hits);
+    return PacketSearch<T>(rays, thick_ray, detail_tree(bvh), start, options.cull).find(hits);
 }
 
 }  // namespace raypick::detail

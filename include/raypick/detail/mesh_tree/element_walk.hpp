@@ -12,7 +12,7 @@ template <Scalar T>
 RAYPICK_INLINE Simplex simplex_of(const LeafVertices<T>& vertices, const LeafElements& elements,
                                   unsigned lane, unsigned corners) {
     const auto at = [&](std::size_t corner) {
-        return glm::dvec3(vertices.vertex((*elements.corners)[corner][lane]));
+        return glm::dvec3(vertices.vertex(elements.corners->vertex(corner, lane)));
     };
     return {{at(0), at(1), at(2)}, corners};
 }

@@ -19,7 +19,7 @@ struct LeafCrossing {
     RAYPICK_INLINE void keep_better(const TriangleLeaf<T>& other_leaf, unsigned other_lane,
                                     const TriangleCrossing<T>& other) {
         if (leaf == nullptr || other.t < crossing.t ||
-            other_leaf.primitives[other_lane] < leaf->primitives[lane]) {
+            other_leaf.primitives()[other_lane] < leaf->primitives()[lane]) {
             leaf = &other_leaf;
             lane = other_lane;
             // Copying member by member lets the values come straight from registers.
@@ -32,7 +32,7 @@ struct LeafCrossing {
         if (!complete_hit(leaf->triangle(lane), crossing, hit)) {
             return false;
         }
-        to_mesh_hit(hit, leaf->primitives[lane], front_face);
+        to_mesh_hit(hit, leaf->primitives()[lane], front_face);
         return true;
     }
 };

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include <raypick/detail/mesh_tree/leaves.hpp>
 #include <raypick/mesh/mesh_view.hpp>
@@ -75,21 +76,28 @@ struct LeafSources {
     std::array<std::array<std::size_t, 3>, leaf_capacity> of_triangle;
     /// Where vertices share a lane by position, this has one of them.
     std::array<std::size_t, leaf_capacity> of_lane;
+    CornerLanes lanes;
 
     template <Scalar T>
     RAYPICK_INLINE LeafSources(const TriangleLeaf<T>& leaf,
                                const MeshView<T>& mesh) {  // uninitialised: filled below
-        const unsigned count = leaf.count();
-        of_lane.fill((*mesh.vertices(leaf.primitives[0]))[0]);
-        for (unsigned lane = 0; lane < count; ++lane) {
-            const auto corners = *mesh.vertices(leaf.primitives[lane]);
+        const PackedNumbers primitives = leaf.primitives();
+        leaf.corners.unpack(lanes);
+        of_lane.fill((*mesh.vertices(primitives[0]))[0]);
+        for (unsigned lane = 0, count = leaf.count(); lane < count; ++lane) {
+            const auto corners = *mesh.vertices(primitives[lane]);
             RAYPICK_UNROLL
             for (std::size_t corner = 0; corner < 3; ++corner) {
-                of_lane[leaf.corners[corner][lane]] = of_triangle[lane][corner] = corners[corner];
+                of_lane[lanes[corner][lane]] = of_triangle[lane][corner] = corners[corner];
             }
         }
     }
 };
+
+/// Returns the leaf size to aim for in a mesh of this many triangles.
+inline unsigned leaf_size_for(std::size_t triangle_count) {
+    return lesser(target_leaf_size, triangles_that_fit(static_cast<std::uint32_t>(triangle_count)));
+}
 
 /// Which vertices of a leaf may be stored as one.
 enum class Sharing {
@@ -104,44 +112,74 @@ class LeafPacker {
 public:
     explicit LeafPacker(Sharing sharing = Sharing::by_index_or_position) : sharing_(sharing) {}
 
-    /// Fills the rest of a leaf whose first `count` primitives are set, where `count` is from 1 to
-    /// `leaf_capacity`. Their indices must be in range. Returns false if they have too many vertices.
-    RAYPICK_NOINLINE bool pack(TriangleLeaf<T>& leaf, unsigned count, const MeshView<T>& mesh) {
+    /// Fills a leaf with triangle `index_of(element)` for each of `elements`, of which there are from 1 to
+    /// `leaf_capacity`. Their indices must be in range. Returns false, and leaves it alone, if they do not
+    /// fit.
+    template <class Elements, class IndexOf>
+    RAYPICK_INLINE bool pack(TriangleLeaf<T>& leaf, const Elements& elements, IndexOf index_of,
+                             const MeshView<T>& mesh) {
+        std::array<std::uint32_t, leaf_capacity> primitives;  // uninitialised: written before read
+        std::uint32_t all_bits = 0;
+        for (std::size_t lane = 0; lane < elements.size(); ++lane) {
+            all_bits |= primitives[lane] = index_of(elements[lane]);
+        }
+        return elements.size() <= triangles_that_fit(all_bits) &&
+               pack_triangles(leaf, {primitives.data(), elements.size()}, mesh);
+    }
+
+    /// Estimates how many triangles fit in a leaf, rounded up, from how many vertices the recent ones had.
+    /// That is eight for separate quads, and a builder that aimed for more would leave its leaves half empty.
+    [[nodiscard]] unsigned likely_leaf_size() const {
+        return static_cast<unsigned>(leaf_capacity * recent_triangles_ / recent_vertices_ + 1);
+    }
+
+private:
+    using Bits = decltype(magnitude_bits(T{}));
+    /// The weight that the earlier leaves keep in `likely_leaf_size` at each new one. It is tuned.
+    static constexpr float memory = 0.9F;
+
+    using Vertices = std::array<std::size_t, 3 * leaf_capacity>;
+
+    RAYPICK_NOINLINE bool pack_triangles(TriangleLeaf<T>& leaf, std::span<const std::uint32_t> primitives,
+                                         const MeshView<T>& mesh) {
+        const std::size_t count = primitives.size();
         std::array<std::array<std::size_t, 3>, leaf_capacity> corners;  // uninitialised: written before read
-        for (unsigned lane = 0; lane < count; ++lane) {
-            const auto [a, b, c] = *mesh.vertices(leaf.primitives[lane]);
+        for (std::size_t lane = 0; lane < count; ++lane) {
+            const auto [a, b, c] = *mesh.vertices(primitives[lane]);
             corners[lane] = {a, b, c};
         }
         Vertices vertices;  // uninitialised: written before read
         auto generation = by_index_.start();
-        leaf.corners = {};
-        for (unsigned lane = 0; lane < count; ++lane) {
+        CornerLanes lanes{};
+        for (std::size_t lane = 0; lane < count; ++lane) {
             RAYPICK_UNROLL
             for (std::size_t corner = 0; corner < 3; ++corner) {
                 const std::size_t vertex = corners[lane][corner];
-                vertices[leaf.corners[corner][lane] = by_index_.index_of({vertex}, generation)] = vertex;
+                vertices[lanes[corner][lane] = by_index_.index_of({vertex}, generation)] = vertex;
             }
         }
         const VertexView<Vec3<T>> positions = mesh.positions();
         const unsigned distinct = generation.count() <= leaf_capacity || sharing_ == Sharing::by_index
                                       ? generation.count()
-                                      : weld(leaf, vertices, generation.count(), positions);
+                                      : weld(lanes, vertices, generation.count(), positions);
+        // Fewer triangles always fit, so their vertices have not been welded.
+        if (3 * count > leaf_capacity) {
+            recent_triangles_ = recent_triangles_ * memory + static_cast<float>(count);
+            recent_vertices_ = recent_vertices_ * memory + static_cast<float>(distinct);
+        }
         if (distinct > leaf_capacity) {
             return false;
         }
         for (unsigned lane = 0; lane < leaf_capacity; ++lane) {
             leaf.set_vertex(lane, positions[vertices[lane * unsigned{lane < distinct}]]);
         }
-        leaf.used = (1U << count) - 1;
+        leaf.corners = PackedCorners::of(lanes);
+        leaf.set_primitives(primitives);
         return true;
     }
 
-private:
-    using Bits = decltype(magnitude_bits(T{}));
-    using Vertices = std::array<std::size_t, 3 * leaf_capacity>;
-
     /// Merges those of the `count` vertices that have the same position, and returns how many are left.
-    unsigned weld(TriangleLeaf<T>& leaf, Vertices& vertices, unsigned count,
+    unsigned weld(CornerLanes& lanes, Vertices& vertices, unsigned count,
                   const VertexView<Vec3<T>>& positions) {
         std::array<std::uint8_t, 3 * leaf_capacity> merged;  // uninitialised: written before read
         auto generation = by_position_.start();
@@ -155,7 +193,7 @@ private:
             for (unsigned i = 0; i < count; ++i) {
                 vertices[merged[i]] = vertices[i];
             }
-            for (auto& row : leaf.corners) {
+            for (auto& row : lanes) {
                 for (std::uint8_t& lane : row) {
                     lane = merged[lane];
                 }
@@ -165,6 +203,8 @@ private:
     }
 
     Sharing sharing_;
+    float recent_triangles_ = 1;
+    float recent_vertices_ = 1;
     KeyIndexer<std::size_t, 1> by_index_;
     KeyIndexer<Bits, 3> by_position_;
 };

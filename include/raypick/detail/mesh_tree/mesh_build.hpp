@@ -176,7 +176,7 @@ private:
 
     void split_branch(const Branch& branch) {
         if (branch.first_child != 0) {
-            const auto parts = Splitter(target_leaf_size).split(branch.group);
+            const auto parts = Splitter(leaf_size_for(mesh_.triangle_count())).split(branch.group);
             branches_[branch.first_child].group = parts[0];
             branches_[branch.first_child + 1].group = parts[1];
         }
@@ -191,11 +191,17 @@ private:
                           scratch_.data() + first_scratch(first_item + branch.group.items.size())};
         branch.binary_tree.reserve(branch.scratch.size());
         branch.leaf_bounds.reserve(branch.scratch.size());
-        Splitter splitter(target_leaf_size);
+        const unsigned leaf_size = leaf_size_for(mesh_.triangle_count());
+        Splitter splitter(leaf_size);
         LeafPacker<T> packer(sharing_);
         const auto make_leaf = [&](std::span<const Item> items) -> std::optional<PlannedLeaf> {
             prefetch_if_near_leaves(items);
-            if (items.size() > leaf_capacity || !pack(packer, items, branch)) {
+            if (items.size() > leaf_capacity) {
+                return std::nullopt;
+            }
+            const bool fits = pack(packer, items, branch);
+            splitter.set_leaf_size(lesser(leaf_size, packer.likely_leaf_size()));
+            if (!fits) {
                 return std::nullopt;
             }
             const Aabb<T> bounds = branch.leaf(branch.leaf_count).bounds();
@@ -213,18 +219,13 @@ private:
         }
     }
 
-    /// Fills the branch's next leaf. Returns false if `items` have too many vertices.
+    /// Fills the branch's next leaf. Returns false if `items` do not fit.
     bool pack(LeafPacker<T>& packer, std::span<const Item> items, Branch& branch) const {
         if (branch.leaf_count == branch.scratch.size() + branch.overflow.size()) {
             branch.overflow.resize(branch.overflow.size() + 1);
         }
-        TriangleLeaf<T>& leaf = branch.leaf(branch.leaf_count);
-        leaf.spare = {};
-        leaf.primitives = {};
-        for (std::size_t lane = 0; lane < items.size(); ++lane) {
-            leaf.primitives[lane] = index_of(items[lane]);
-        }
-        return packer.pack(leaf, static_cast<unsigned>(items.size()), mesh_);
+        return packer.pack(
+            branch.leaf(branch.leaf_count), items, [](const Item& item) { return index_of(item); }, mesh_);
     }
 
     /// Joins the branches into one tree, and fits its boxes.

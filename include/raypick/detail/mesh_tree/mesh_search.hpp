@@ -14,7 +14,7 @@ namespace raypick::detail {
 struct BestLanes {
     template <Scalar T, class Kernel>
     static void run(Kernel& kernel) {
-        dispatch<T>(kernel);
+        dispatch_wide<T>(kernel);
     }
 };
 
@@ -67,7 +67,7 @@ public:
         const WideSlabs<Lanes, T> slabs(ray_);
         // The shear is computed here so that the work overlaps the loading of the first boxes.
         shear_ = Shear<T>(ray_);
-        traverse_ray(reader_.nodes(tree_), *start_, slabs, *this);
+        traverse_ray<Lanes>(reader_.nodes(tree_), *start_, slabs, *this);
     }
 
     // `t_max` and `visit` make this a visitor for `traverse_ray`.
@@ -78,14 +78,13 @@ public:
     template <class Lanes>
     RAYPICK_INLINE bool visit(std::uint32_t index) {
         const TriangleLeaf<T>& leaf = reader_.leaf(tree_, index);
-        detail::prefetch(&leaf.primitives);
         ShearedLeaf<T> vertices;  // uninitialised: an output
         for (unsigned lanes = vertices.template candidates<Lanes>(leaf, shear_); lanes != 0;
              lanes &= lanes - 1) {
             const auto lane = static_cast<unsigned>(std::countr_zero(lanes));
             TriangleCrossing<T> crossing;  // uninitialised: an output
-            if (cross_sheared(vertices.point(leaf.corners[0][lane]), vertices.point(leaf.corners[1][lane]),
-                              vertices.point(leaf.corners[2][lane]), shear_.dz, crossing) &&
+            if (cross_sheared(vertices.point(0, lane), vertices.point(1, lane), vertices.point(2, lane),
+                              shear_.dz, crossing) &&
                 is_within(crossing.t, {ray_.t_min, t_max_}) && !record(leaf, lane, crossing)) {
                 return false;
             }
@@ -106,7 +105,7 @@ private:
         if (is_culled(cull_, tree_.front_face, crossing.counter_clockwise)) {
             return true;
         }
-        if (sink_ != nullptr) {
+        if (sink_ != nullptr) [[unlikely]] {
             LeafCrossing<T> found;
             found.keep_better(leaf, lane, crossing);
             return send(found);

@@ -90,7 +90,7 @@ public:
     }
 
 private:
-    /// In `float` this many cache lines hold a leaf's geometry, or two thirds of a node's planes. Fetching
+    /// In `float` this many cache lines hold a whole leaf, or two thirds of a node's planes. Fetching
     /// more would waste bandwidth on children that are never visited.
     static constexpr std::size_t prefetched_lines = 4;
 

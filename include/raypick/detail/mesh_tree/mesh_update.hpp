@@ -36,7 +36,7 @@ bool update_mesh_tree(MeshTree<T>& tree, const MeshView<T>& mesh, std::span<cons
         }
     }
     const bool is_small = updater.gather([&](const TriangleLeaf<T>& leaf, unsigned lane) {
-        const std::uint32_t primitive = leaf.primitives[lane];
+        const std::uint32_t primitive = leaf.primitives()[lane];
         return std::binary_search(changed.begin(), changed.end(), primitive) ? std::nullopt
                                                                              : box_of(primitive);
     });
@@ -44,12 +44,11 @@ bool update_mesh_tree(MeshTree<T>& tree, const MeshView<T>& mesh, std::span<cons
         return false;
     }
     LeafPacker<T> packer;
-    updater.commit(mesh.triangle_count(), target_leaf_size,
+    updater.commit(mesh.triangle_count(), leaf_size_for(mesh.triangle_count()),
                    [&](TriangleLeaf<T>& leaf, std::span<const LooseElement<T>> elements) {
-                       for (std::size_t lane = 0; lane < elements.size(); ++lane) {
-                           leaf.primitives[lane] = elements[lane].index;
-                       }
-                       return packer.pack(leaf, static_cast<unsigned>(elements.size()), mesh);
+                       return packer.pack(
+                           leaf, elements, [](const LooseElement<T>& element) { return element.index; },
+                           mesh);
                    });
     return true;
 }

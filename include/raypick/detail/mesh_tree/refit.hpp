@@ -25,7 +25,7 @@ public:
         std::size_t placed = 0;
         for (std::size_t index = 0; index < boxes.size(); ++index) {
             prefetch_for(index);
-            if (TriangleLeaf<T>& leaf = tree_.leaves[index]; leaf.used != 0) {
+            if (TriangleLeaf<T>& leaf = tree_.leaves[index]; leaf.used() != 0) {
                 if (!refill(leaf)) {
                     return false;
                 }
@@ -70,7 +70,7 @@ public:
             });
         };
         return in_range(triangles) && std::all_of(leaves.begin(), leaves.end(), [&](std::uint32_t leaf) {
-                   return in_range({tree_.leaves[leaf].primitives.data(), tree_.leaves[leaf].count()});
+                   return in_range(LeafPrimitives(tree_.leaves[leaf].elements()).all());
                });
     }
 
@@ -114,8 +114,6 @@ private:
     /// first, since it says where the indices are. Both distances are tuned to hide the latency of memory.
     static constexpr std::size_t leaf_lookahead = 4;
     static constexpr std::size_t index_lookahead = 2;
-    /// The cache lines of a `float` leaf that come before its `primitives`.
-    static constexpr std::size_t geometry_lines = 4;
 
     /// Returns whether a triangle that was left out, for not being finite, now is.
     [[nodiscard]] bool needs_a_leaf(std::uint32_t primitive) const {
@@ -126,16 +124,18 @@ private:
     /// caller's, so each read would otherwise miss the cache.
     RAYPICK_INLINE void prefetch_for(std::size_t index) const {
         if (index + leaf_lookahead < tree_.leaves.size()) {
-            prefetch_lines<geometry_lines>(&tree_.leaves[index + leaf_lookahead]);
-            prefetch(&tree_.leaves[index + leaf_lookahead].primitives);
-            prefetch_indices(mesh_, tree_.leaves[index + index_lookahead].primitives, std::identity());
+            prefetch_lines<sizeof(TriangleLeaf<T>) / cache_line>(&tree_.leaves[index + leaf_lookahead]);
+            prefetch_indices(mesh_, LeafPrimitives(tree_.leaves[index + index_lookahead].elements()).all(),
+                             std::identity());
         }
     }
 
     /// Reloads a leaf's vertices. If some that were welded by position have moved apart, it packs the leaf
     /// again. Returns false if they do not fit, or are not finite.
     bool refill(TriangleLeaf<T>& leaf) {
-        return (move_vertices(leaf) || packer_.pack(leaf, leaf.count(), mesh_)) && leaf.is_finite();
+        return (move_vertices(leaf) ||
+                packer_.pack(leaf, LeafPrimitives(leaf.elements()).all(), std::identity(), mesh_)) &&
+               leaf.is_finite();
     }
 
     /// Copies the mesh's positions into the leaf. Returns false if two corners that share a lane have
@@ -150,7 +150,7 @@ private:
         for (unsigned lane = 0; lane < count; ++lane) {
             RAYPICK_UNROLL
             for (std::size_t corner = 0; corner < 3; ++corner) {
-                const std::size_t source = sources.of_lane[leaf.corners[corner][lane]];
+                const std::size_t source = sources.of_lane[sources.lanes[corner][lane]];
                 const std::size_t vertex = sources.of_triangle[lane][corner];
                 if (source != vertex && !has_same_bits(positions[source], positions[vertex])) {
                     return false;

@@ -26,7 +26,8 @@ void measure_cost(MeshTree<T>& tree) {
     tree.root_area = lesser(half_area(tree.bounds()), unbounded<double>);
     tree.area_cap = bulk_area(tree.leaves.size(), tree.root_area, [&tree](std::size_t index) {
         const TriangleLeaf<T>& leaf = tree.leaves[index];
-        return leaf.used != 0 ? std::optional(glm::dvec3(leaf.vertex(leaf.corners[0][0]))) : std::nullopt;
+        return leaf.used() != 0 ? std::optional(glm::dvec3(leaf.vertex(leaf.corners.vertex(0, 0))))
+                                : std::nullopt;
     });
     tree.area = tree.nodes.empty() ? 0 : capped_area_below(tree, 0);
 }

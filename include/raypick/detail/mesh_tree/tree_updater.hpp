@@ -113,7 +113,7 @@ public:
             const double spacing = width_of(box_of(index));
             for (unsigned lane = 0; lane < leaf.elements().count(); ++lane) {
                 if (const std::optional<Aabb<T>> box = box_if_kept(leaf, lane)) {
-                    loose_.push_back({*box, leaf.primitives[lane], spacing});
+                    loose_.push_back({*box, leaf.elements().primitives[lane], spacing});
                 }
             }
         }

@@ -86,8 +86,7 @@ public:
                             : &nodes_[child.index()]);
     }
     RAYPICK_INLINE void prefetch_elements(std::uint32_t leaf) const {
-        const LeafVertices<T>* const end_of_vertices = &stored_vertices(leaf) + 1;
-        holds_ == Holds::points ? prefetch_lines<1>(end_of_vertices) : prefetch_lines<2>(end_of_vertices);
+        detail::prefetch(&stored_vertices(leaf) + 1);
     }
 
 private:

@@ -11,6 +11,7 @@
 #include <raypick/detail/scene/callback_count.hpp>
 #include <raypick/detail/scene/shape_faces.hpp>
 #include <raypick/detail/scene/shape_kind.hpp>
+#include <raypick/detail/scene/sub_boxes.hpp>
 #include <raypick/detail/scene/type_tag.hpp>
 
 namespace raypick::detail {
@@ -23,21 +24,6 @@ struct SurfacePoint {
 /// Local segments through the middle of a shape, as pairs of ends. However the shape is stretched and turned,
 /// one of them runs along most of its length on the screen. A shape that needs fewer repeats one.
 using CenterLines = std::array<std::array<glm::dvec3, 2>, 4>;
-
-/// Local boxes that together cover a shape. They are held in place, so that an edit of the shape allocates
-/// nothing.
-struct SubBoxes {
-    /// More give a rotated object a tighter world box, but every move transforms them all.
-    static constexpr unsigned capacity = 8;
-
-    std::size_t count = 0;
-    std::array<Aabb<double>, capacity> boxes = {};
-
-    [[nodiscard]] const Aabb<double>* begin() const { return boxes.data(); }
-    [[nodiscard]] const Aabb<double>* end() const { return boxes.data() + count; }
-
-    friend bool operator==(const SubBoxes&, const SubBoxes&) = default;
-};
 
 /// A type-erased shape. Its interface is in local space and in double precision.
 class alignas(64) AnyShape : public Allocated {
@@ -107,13 +93,8 @@ protected:
     /// Sets `bounds` and `sub_boxes` from the children of a tree's root, which cover the shape.
     template <Scalar Real>
     void bound_by(const Node<Real>& root) {
-        const std::size_t count = lesser(root.count(), SubBoxes::capacity);
-        bounds = {};
-        sub_boxes = {count};
-        for (unsigned slot = 0; slot < root.count(); ++slot) {
-            bounds.grow(convert_box<double>(root.box(slot)));
-            sub_boxes.boxes[slot * count / root.count()].grow(convert_box<double>(root.box(slot)));
-        }
+        sub_boxes = SubBoxes::of(root);
+        bounds = convert_box<double>(root.bounds());
     }
 };
 

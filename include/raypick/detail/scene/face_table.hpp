@@ -135,8 +135,7 @@ private:
             const Child child = node.children[slot];
             (child.is_leaf() ? leaf_parents_ : node_parents_)[child.index()] = index;
             if (child.is_leaf()) {
-                const LeafElements elements = tree.elements(child.index());
-                map_leaf(child.index(), {elements.primitives, elements.count()});
+                map_leaf(child.index(), LeafPrimitives(tree.elements(child.index())).all());
             } else {
                 map_below(tree, child.index());
             }

@@ -65,16 +65,18 @@ public:
     // The members below are the kernel for `dispatch`, and the visitor for `traverse_ray`.
     template <class Lanes>
     RAYPICK_INLINE void run() {
-        traverse_ray(nodes_, *start_, WideSlabs<Lanes, T>(ray_), *this);
+        traverse_ray<Lanes>(nodes_, *start_,
+                            SlabsWithParts<Lanes, T>{WideSlabs<Lanes, T>(ray_), scene_.parts()}, *this);
     }
 
     [[nodiscard]] RAYPICK_INLINE T t_max() const { return sink_.t_max; }
 
+    /// A large scene's tree is mostly not in the cache, so all of a node is asked for at once.
     RAYPICK_INLINE void prefetch(Child child) const {
         if (child.is_leaf()) {
             scene_.prefetch_for_ray(child.index());
         } else {
-            prefetch_lines<prefetched_node_lines>(&nodes_[child.index()]);
+            prefetch_lines<sizeof(Node<float>) / cache_line>(&nodes_[child.index()]);
         }
     }
 
@@ -84,10 +86,6 @@ public:
     }
 
 private:
-    /// How many cache lines of a node are prefetched. It is tuned: more hide more latency, but waste
-    /// bandwidth on nodes that are never visited.
-    static constexpr std::size_t prefetched_node_lines = 4;
-
     RAYPICK_INLINE void search_inline(const PlacedObject& object) {
         const DrawStyle* style = scene_.style_of(object.index);
         if (takes_part(filter_, layers_, scene_, object.index, ignored_) &&

@@ -11,6 +11,7 @@
 #include <raypick/core/fwd.hpp>
 #include <raypick/detail/scene/callback_count.hpp>
 #include <raypick/detail/scene/id_table.hpp>
+#include <raypick/detail/scene/object_parts.hpp>
 #include <raypick/detail/scene/records.hpp>
 
 namespace raypick::detail {
@@ -132,6 +133,7 @@ public:
         prefetch_lines<sizeof(ObjectRecord) / cache_line>(&objects_[index]);
     }
 
+    [[nodiscard]] const ObjectParts<T>& parts() const { return parts_; }
     [[nodiscard]] const ObjectTree<T>& tree(Pass pass) const {
         return trees_[static_cast<std::size_t>(pass)];
     }
@@ -146,6 +148,8 @@ private:
     [[nodiscard]] bool may_have_centers(std::uint32_t index) const;
     /// Puts an object in the places that its record calls for. Returns whether it must then `leave` others.
     bool enter(std::uint32_t index);
+    /// Brings an object's parts into step with `box`, which is its `world_box`. It cannot fail.
+    void update_parts(std::uint32_t index, const std::optional<Aabb<T>>& box);
     /// Takes an object out of the places that its record does not call for. It cannot fail.
     void leave(std::uint32_t index);
     /// Does `enter` for each object, with one refit when that is quicker.
@@ -196,6 +200,7 @@ private:
     std::array<ObjectTree<T>, all_passes.size()> trees_{ObjectTree<T>(allocator_), ObjectTree<T>(allocator_),
                                                         ObjectTree<T>(allocator_)};
     ObjectTree<T> center_tree_{allocator_};
+    ObjectParts<T> parts_{allocator_};
     /// The number of each object's group. It grows only when one is set, so a scene with none pays nothing.
     Deferred<Array<std::optional<std::uint64_t>>, T> groups_{allocator_};
     /// The posed shape of each object. It grows in the same way.

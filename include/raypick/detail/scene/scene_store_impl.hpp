@@ -52,6 +52,7 @@ Result<void> SceneStore<T>::shrink_to_fit() {
     };
     trim(groups_);
     trim(poses_);
+    parts_.shrink_to_fit(count);
     for (ObjectTree<T>* tree : {&trees_[0], &trees_[1], &trees_[2], &center_tree_}) {
         if (tree->empty()) {
             tree->nodes.resize(0);
@@ -128,6 +129,7 @@ void SceneStore<T>::erase(ObjectId id) {
     swap_style(objects_[id.index], style);
     objects_[id.index].visible = false;
     leave(id.index);
+    parts_.remove(id.index);
     drop_pose(id.index);
     unlink(id.index);
     if (id.index < groups_.size()) {

@@ -85,11 +85,23 @@ bool SceneStore<T>::may_have_centers(std::uint32_t index) const {
 }
 
 template <Scalar T>
+void SceneStore<T>::update_parts(std::uint32_t index, const std::optional<Aabb<T>>& box) {
+    if (box && !box->empty() && objects_[index].shape->sub_boxes.may_be_sparse) {
+        std::array<Aabb<T>, SubBoxes::capacity> parts;
+        parts_.set(index, sparse_parts(objects_[index], *box, parts));
+    } else {
+        parts_.remove(index);
+    }
+}
+
+template <Scalar T>
 bool SceneStore<T>::enter(std::uint32_t index) {
     const ObjectRecord& object = objects_[index];
     ObjectTree<T>& tree = trees_[static_cast<std::size_t>(pass_for(object))];
     tree.reach.reserve(PixelReach::class_of(pixel_reach_of(object)));
-    const bool must_leave = enter_place(tree, index, world_box(index)) || !keeps_pass(object);
+    const Place<T> box = world_box(index);
+    update_parts(index, box);
+    const bool must_leave = enter_place(tree, index, box) || !keeps_pass(object);
     return (may_have_centers(index) && enter_place(center_tree_, index, loose_center_box<T>(object))) ||
            must_leave;
 }
@@ -131,6 +143,7 @@ bool SceneStore<T>::enter_all(std::size_t count, const ForEach& for_each) {
         const auto box =
             tree_of(index).contains(index) && keeps_pass(objects_[index]) ? world_box(index) : std::nullopt;
         if (box && !box->empty() && batches[static_cast<std::size_t>(pass_of(index))].set(index, *box)) {
+            update_parts(index, box);
             has_centers = has_centers || may_have_centers(index);
             indices[batched++] = index;
         } else {

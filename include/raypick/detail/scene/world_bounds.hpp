@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include <raypick/detail/scene/records.hpp>
 #include <raypick/detail/scene/style.hpp>
@@ -35,6 +36,22 @@ inline bool is_huge(const Aabb<double>& box) {
            greater(largest_magnitude(box.lo), largest_magnitude(box.hi)) > max_bounded_coordinate;
 }
 
+/// A ray can hit a `float` shape a few rounding errors outside its bounds. Those errors are at the size of
+/// the ray's origin, which `make_local_ray` leaves up to `distant_origin_ratio` times as far out as the
+/// shape.
+inline constexpr double padding_steps = 4 * distant_origin_ratio;
+
+/// Calls `visit(box)` with the padded world box of each of a shape's `sub_boxes`. They must not be huge.
+template <class Visit>
+RAYPICK_INLINE void for_each_padded_part(const ObjectRecord& object, Visit visit) {
+    const Aabb<double>& local = object.shape->bounds;
+    const double rounding =
+        padding_steps * epsilon<float> * greater(largest_magnitude(local.lo), largest_magnitude(local.hi));
+    for (const Aabb<double>& sub_box : object.shape->sub_boxes) {
+        visit(object.placement.model.apply(Aabb<double>{sub_box.lo - rounding, sub_box.hi + rounding}));
+    }
+}
+
 /// Returns an object's padded world bounds. They are empty if it is hidden or has nothing to hit, and there
 /// are none if it is too large for a box.
 template <Scalar T>
@@ -46,17 +63,9 @@ std::optional<Aabb<T>> padded_world_box(const ObjectRecord& object) {
     if (is_huge(local)) {
         return std::nullopt;
     }
-    // A ray can hit a `float` shape a few rounding errors outside its bounds. Those errors are at the size of
-    // the ray's origin, which `make_local_ray` leaves up to `distant_origin_ratio` times as far out as the
-    // shape.
-    constexpr double padding_steps = 4 * distant_origin_ratio;
-    const double rounding =
-        padding_steps * epsilon<float> * greater(largest_magnitude(local.lo), largest_magnitude(local.hi));
     const Affine& model = object.placement.model;
     Aabb<double> world;
-    for (const Aabb<double>& sub_box : object.shape->sub_boxes) {
-        world.grow(model.apply(Aabb<double>{sub_box.lo - rounding, sub_box.hi + rounding}));
-    }
+    for_each_padded_part(object, [&world](const Aabb<double>& part) { world.grow(part); });
     if (const DrawStyle* style = object.has_style ? object.style.get() : nullptr) {
         double reach = SpriteSize(*style, object.shape->kind).reach_in(SizeUnits::world);
         if (follows_camera(*style)) {
@@ -71,6 +80,26 @@ std::optional<Aabb<T>> padded_world_box(const ObjectRecord& object) {
         return std::nullopt;
     }
     return with_margin(convert_box<T>(world));
+}
+
+/// Writes the padded world boxes of an object's parts, and returns those that are worth keeping, which are
+/// all or none. `whole` is its `padded_world_box`, and is not empty.
+template <Scalar T>
+std::span<const Aabb<T>> sparse_parts(const ObjectRecord& object, const Aabb<T>& whole,
+                                      std::array<Aabb<T>, SubBoxes::capacity>& parts) {
+    // A ray meets a box in proportion to its area, so the parts turn away at least the rest of the rays.
+    constexpr double max_area_share = 0.5;
+    std::size_t count = 0;
+    double area = 0;
+    // A cap lies inside its mesh, where there may be no part.
+    if (object.shape->kind == ShapeKind::mesh &&
+        !(object.has_style && (object.style->capped || follows_camera(*object.style.get())))) {
+        for_each_padded_part(object, [&](const Aabb<double>& part) {
+            parts[count] = with_margin(convert_box<T>(part));
+            area += half_area(parts[count++]);
+        });
+    }
+    return {parts.data(), area < max_area_share * half_area(whole) ? count : 0};
 }
 
 /// Returns the local box round the centres of a shape's faces and circles that are not on the shape. A posed

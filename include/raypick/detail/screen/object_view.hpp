@@ -125,8 +125,8 @@ public:
     alignas(64) Rows view;
     alignas(64) Rows screen;  ///< These are meaningful only for the elements that are unclipped.
     const ObjectView* object;
-    const CornerLanes* corner_lanes;
-    const std::uint32_t* primitives;
+    CornerLanes corner_lanes;
+    PackedNumbers primitives;
     unsigned used;             ///< One bit for each element that has not been culled.
     unsigned unclipped = ~0U;  ///< One bit for each element that no clip plane cuts.
     Rounding rounding;
@@ -140,7 +140,7 @@ public:
         LeafVertices<Real> scratch;  // uninitialised: scratch space
         const LeafVertices<Real>& leaf = tree.vertices(screen_box.child.index(), scratch);
         const LeafElements elements = tree.elements(screen_box.child.index());
-        corner_lanes = elements.corners;
+        elements.corners->unpack(corner_lanes);
         primitives = elements.primitives;
         used = elements.used & screen_box.elements;
         const Aabb<double> bounds = convert_box<double>(leaf.bounds());
@@ -173,7 +173,7 @@ public:
         return {rows[0][vertex], rows[1][vertex], rows[2][vertex]};
     }
     [[nodiscard]] RAYPICK_INLINE std::size_t vertex(unsigned element, std::size_t corner) const {
-        return (*corner_lanes)[corner][element];
+        return corner_lanes[corner][element];
     }
     /// Shrinks the leaf's screen box from the projection of its bounds to fit its vertices. The leaf must be
     /// unclipped.

@@ -117,7 +117,7 @@ private:
 
     template <Scalar Real>
     RAYPICK_INLINE void project_points(const PointLeaf<Real>& leaf) {
-        primitives_ = leaf.primitives.data();
+        primitives_ = {leaf.primitives.data()};
         used = screen_box_.is_unclipped ? leaf.elements().used & screen_box_.elements : view_leaf().used;
         dispatch<float>(Kernel<Real>{leaf, object_.to_view, screen_, context_.projection.is_perspective});
     }
@@ -141,7 +141,7 @@ private:
     const ObjectView& object_;
     const ScreenBox& screen_box_;
     ScreenClipper& clipper_;
-    const std::uint32_t* primitives_ = nullptr;
+    PackedNumbers primitives_;
     alignas(64) ViewLeaf::Rows screen_;
     std::optional<ViewLeaf> view_leaf_;
     std::optional<SpriteBand> band_;

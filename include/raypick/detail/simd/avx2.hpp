@@ -45,8 +45,8 @@ struct Bytes : sse2::Bytes {
         // Packing works within each half of a register, which leaves the middle quarters swapped.
         return {{_mm_shuffle_epi32(_mm_packus_epi16(low, high), _MM_SHUFFLE(3, 1, 2, 0))}};
     }
-    [[nodiscard]] RAYPICK_AVX2_TARGET sse2::Bytes shuffle(const std::uint8_t* lanes) const {
-        const __m128i from = _mm_load_si128(reinterpret_cast<const __m128i*>(lanes));
+    [[nodiscard]] RAYPICK_AVX2_TARGET sse2::Bytes shuffle(std::uint64_t nibbles) const {
+        const __m128i from = from_nibbles(nibbles).v;
         return {RAYPICK_AVX2(__m128i(__builtin_ia32_pshufb128(Chars(v), Chars(from))),
                              _mm_shuffle_epi8(v, from))};
     }
@@ -58,8 +58,92 @@ private:
     }
 };
 
+/// The immediate operands of `vcmpps`, which Intel calls `_CMP_LT_OQ` and `_CMP_LE_OQ`.
+inline constexpr int less_than = 0x11;
+inline constexpr int at_most = 0x12;
+
+/// Four doubles. They are loaded from either scalar and stored as either, at an aligned address.
+struct Doubles {
+#if defined(__GNUC__) && !defined(__clang__)
+    using Vector [[gnu::vector_size(32), gnu::may_alias]] = double;
+    using Longs [[gnu::vector_size(32), gnu::may_alias]] = long long;
+#else
+    using Vector = __m256d;
+    using Longs = __m256i;
+#endif
+    static constexpr unsigned width = 4;
+    Vector v;
+
+    ~Doubles() {}  // NOLINT(modernize-use-equals-default): as for `Lanes`
+
+    RAYPICK_AVX2_TARGET static Doubles splat(double x) {
+        return {RAYPICK_AVX2((Vector{x, x, x, x}), _mm256_set1_pd(x))};
+    }
+    RAYPICK_AVX2_TARGET static Doubles load(const double* from) {
+        return {
+            RAYPICK_AVX2(*static_cast<const Vector*>(static_cast<const void*>(from)), _mm256_load_pd(from))};
+    }
+    RAYPICK_AVX2_TARGET static Doubles load(const float* from) {
+        return {
+            RAYPICK_AVX2(__builtin_ia32_cvtps2pd256(_mm_load_ps(from)), _mm256_cvtps_pd(_mm_load_ps(from)))};
+    }
+    RAYPICK_AVX2_TARGET void store(double* to) const {
+        RAYPICK_AVX2(*static_cast<Vector*>(static_cast<void*>(to)) = v, _mm256_store_pd(to, v));
+    }
+    RAYPICK_AVX2_TARGET void store(float* to) const {
+        _mm_store_ps(to, RAYPICK_AVX2(__builtin_ia32_cvtpd2ps256(v), _mm256_cvtpd_ps(v)));
+    }
+};
+
+RAYPICK_AVX2_TARGET inline Doubles operator+(const Doubles& a, const Doubles& b) {
+    return {RAYPICK_AVX2(a.v + b.v, _mm256_add_pd(a.v, b.v))};
+}
+RAYPICK_AVX2_TARGET inline Doubles operator-(const Doubles& a, const Doubles& b) {
+    return {RAYPICK_AVX2(a.v - b.v, _mm256_sub_pd(a.v, b.v))};
+}
+RAYPICK_AVX2_TARGET inline Doubles operator*(const Doubles& a, const Doubles& b) {
+    return {RAYPICK_AVX2(a.v * b.v, _mm256_mul_pd(a.v, b.v))};
+}
+RAYPICK_AVX2_TARGET inline Doubles operator/(const Doubles& a, const Doubles& b) {
+    return {RAYPICK_AVX2(a.v / b.v, _mm256_div_pd(a.v, b.v))};
+}
+RAYPICK_AVX2_TARGET inline Doubles square_root(const Doubles& a) {
+    return {RAYPICK_AVX2(__builtin_ia32_sqrtpd256(a.v), _mm256_sqrt_pd(a.v))};
+}
+RAYPICK_AVX2_TARGET inline Doubles lesser(const Doubles& a, const Doubles& b) {
+    return {RAYPICK_AVX2(__builtin_ia32_minpd256(a.v, b.v), _mm256_min_pd(a.v, b.v))};
+}
+RAYPICK_AVX2_TARGET inline Doubles greater(const Doubles& a, const Doubles& b) {
+    return {RAYPICK_AVX2(__builtin_ia32_maxpd256(a.v, b.v), _mm256_max_pd(a.v, b.v))};
+}
+RAYPICK_AVX2_TARGET inline Doubles rounded(const Doubles& a) {
+    Doubles::Vector v = a.v;
+#if defined(__GNUC__) || defined(__clang__)
+    __asm__("" : "+x"(v));
+#elif defined(_M_FP_FAST) || defined(_M_FP_CONTRACT)
+    const volatile int all_bits = -1;  // as for `Lanes`
+    v = _mm256_and_pd(v, _mm256_castsi256_pd(_mm256_set1_epi32(all_bits)));
+#endif
+    return {v};
+}
+RAYPICK_AVX2_TARGET inline unsigned is_less(const Doubles& a, const Doubles& b) {
+    return static_cast<unsigned>(
+        RAYPICK_AVX2(__builtin_ia32_movmskpd256(__builtin_ia32_cmppd256(a.v, b.v, less_than)),
+                     _mm256_movemask_pd(_mm256_cmp_pd(a.v, b.v, less_than))));
+}
+RAYPICK_AVX2_TARGET inline Doubles blend(unsigned bits, const Doubles& a, const Doubles& b) {
+    using Longs = Doubles::Longs;
+    const long long all = bits;
+    const Longs signs =
+        RAYPICK_AVX2(__builtin_ia32_psllv4di(Longs{} + all, Longs{63, 62, 61, 60}),
+                     _mm256_sllv_epi64(_mm256_set1_epi64x(all), _mm256_setr_epi64x(63, 62, 61, 60)));
+    return {RAYPICK_AVX2(__builtin_ia32_blendvpd256(b.v, a.v, Doubles::Vector(signs)),
+                         _mm256_blendv_pd(b.v, a.v, _mm256_castsi256_pd(signs)))};
+}
+
 struct Lanes {
     using Bytes = avx2::Bytes;
+    using Doubles = avx2::Doubles;
     static constexpr unsigned width = 8;
     Floats v;
 
@@ -136,10 +220,10 @@ RAYPICK_AVX2_TARGET inline unsigned compare(const Lanes& a, const Lanes& b) {
                      _mm256_movemask_ps(_mm256_cmp_ps(a.v, b.v, Predicate))));
 }
 RAYPICK_AVX2_TARGET inline unsigned is_less(const Lanes& a, const Lanes& b) {
-    return compare<0x11>(a, b);  // _CMP_LT_OQ
+    return compare<less_than>(a, b);
 }
 RAYPICK_AVX2_TARGET inline unsigned is_at_most(const Lanes& a, const Lanes& b) {
-    return compare<0x12>(a, b);  // _CMP_LE_OQ
+    return compare<at_most>(a, b);
 }
 RAYPICK_AVX2_TARGET inline Lanes blend(unsigned bits, const Lanes& a, const Lanes& b) {
     // Each lane's bit is shifted into its sign, which is all that the blend reads.

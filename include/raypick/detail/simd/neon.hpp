@@ -18,7 +18,14 @@ struct Bytes {
     static Bytes low_bits(const float* values) {
         return {vld4q_u8(reinterpret_cast<const std::uint8_t*>(values)).val[0]};
     }
-    [[nodiscard]] Bytes shuffle(const std::uint8_t* lanes) const { return {vqtbl1q_u8(v, vld1q_u8(lanes))}; }
+    static Bytes from_nibbles(std::uint64_t nibbles) {
+        const uint8x16_t both = vreinterpretq_u8_u64(vdupq_n_u64(nibbles));
+        return {vzip1q_u8(vandq_u8(both, vdupq_n_u8(0xF)), vshrq_n_u8(both, 4))};
+    }
+    void store(std::uint8_t* to) const { vst1q_u8(to, v); }
+    [[nodiscard]] Bytes shuffle(std::uint64_t nibbles) const {
+        return {vqtbl1q_u8(v, from_nibbles(nibbles).v)};
+    }
 
     friend Bytes operator-(Bytes a, Bytes b) { return {vsubq_u8(a.v, b.v)}; }
     friend Bytes lesser(Bytes a, Bytes b) { return {vminq_u8(a.v, b.v)}; }

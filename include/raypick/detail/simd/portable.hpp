@@ -1,7 +1,7 @@
 // The SIMD interface in plain C++. It serves double, and processors that have no file of their own here.
 //
 // Each instruction set has a `Lanes` and a `Bytes` with these same members, in a namespace of its own name.
-// Comparisons return one bit for each lane.
+// Comparisons return one bit for each lane. The two widest also have `Lanes::Doubles`, for packets of rays.
 #pragma once
 
 #include <array>
@@ -31,9 +31,16 @@ struct Bytes {
     static Bytes low_bits(const T* values) {
         return each([=](unsigned i) { return magnitude_bits(values[i]); });
     }
-    /// Returns byte `lanes[i]` in each lane i. `lanes` points to sixteen aligned indices below 16.
-    [[nodiscard]] Bytes shuffle(const std::uint8_t* lanes) const {
-        return each([&](unsigned i) { return v[lanes[i]]; });
+    /// Unpacks sixteen numbers of four bits, the lowest first.
+    static Bytes from_nibbles(std::uint64_t nibbles) {
+        return each([=](unsigned i) { return nibbles >> 4 * i & 0xFU; });
+    }
+    /// The address need not be aligned.
+    void store(std::uint8_t* to) const { std::memcpy(to, v.data(), sizeof(v)); }
+    /// Returns in each lane the byte that the same lane of `from_nibbles(nibbles)` names.
+    [[nodiscard]] Bytes shuffle(std::uint64_t nibbles) const {
+        const Bytes lanes = from_nibbles(nibbles);
+        return each([&](unsigned i) { return v[lanes.v[i]]; });
     }
 
     friend Bytes operator-(const Bytes& a, const Bytes& b) {

@@ -1,10 +1,11 @@
 // Chooses an instruction set. Data has one layout for all of them, and all give the same hits.
 //
 // Define RAYPICK_NO_DISPATCH to use only what the compiler's flags allow, without asking the processor.
-// Define RAYPICK_NO_SIMD to use plain C++.
+// Define RAYPICK_NO_AVX512 to stop at AVX2, or RAYPICK_NO_SIMD to use plain C++.
 #pragma once
 
 #include <raypick/detail/simd/avx2.hpp>
+#include <raypick/detail/simd/avx512.hpp>
 #include <raypick/detail/simd/neon.hpp>
 #include <raypick/detail/simd/portable.hpp>
 #include <raypick/detail/simd/sse2.hpp>
@@ -52,8 +53,10 @@ RAYPICK_NOINLINE void run_with(Kernel& kernel) {
 
 // Each way of choosing has a namespace of its own, so that one symbol never stands for two different
 // functions.
-#if defined(RAYPICK_DISPATCHES_AVX2)
-#define RAYPICK_DISPATCH_NAMESPACE chosen_at_run_time
+#if defined(RAYPICK_HAS_AVX512)
+#define RAYPICK_DISPATCH_NAMESPACE chosen_up_to_avx512
+#elif defined(RAYPICK_DISPATCHES_AVX2)
+#define RAYPICK_DISPATCH_NAMESPACE chosen_up_to_avx2
 #elif defined(RAYPICK_HAS_AVX2)
 #define RAYPICK_DISPATCH_NAMESPACE always_avx2
 #else
@@ -62,8 +65,9 @@ RAYPICK_NOINLINE void run_with(Kernel& kernel) {
 
 inline namespace RAYPICK_DISPATCH_NAMESPACE {
 
-/// Calls `kernel.run<Lanes>()` with the widest lanes of `T` that this processor has. `run`, and everything
-/// that it calls with `Lanes`, must be RAYPICK_INLINE so that it is compiled for that instruction set.
+/// Calls `kernel.run<Lanes>()` with the widest lanes of `T` that this processor has, up to eight. `run`, and
+/// everything that it calls with `Lanes`, must be RAYPICK_INLINE so that it is compiled for that instruction
+/// set.
 template <Scalar T, class Kernel>
 void dispatch(Kernel&& kernel) {
     if constexpr (std::same_as<T, double>) {
@@ -77,6 +81,20 @@ void dispatch(Kernel&& kernel) {
         run_with<BaseLanes>(kernel);
 #endif
     }
+}
+
+/// Does the same for a kernel whose rows all have sixteen lanes, and so can use AVX-512.
+template <Scalar T, class Kernel>
+RAYPICK_INLINE void dispatch_wide(Kernel&& kernel) {
+#if defined(RAYPICK_HAS_AVX512)
+    if constexpr (std::same_as<T, float>) {
+        if (avx512::is_supported()) {
+            avx512::run(kernel);
+            return;
+        }
+    }
+#endif
+    dispatch<T>(kernel);
 }
 
 }  // namespace RAYPICK_DISPATCH_NAMESPACE
@@ -97,9 +115,9 @@ RAYPICK_INLINE void prefetch([[maybe_unused]] const void* address) {
 
 template <std::size_t Count>
 RAYPICK_INLINE void prefetch_lines(const void* address) {
-    RAYPICK_UNROLL
-    for (std::size_t line = 0; line < Count; ++line) {
-        prefetch(static_cast<const char*>(address) + cache_line * line);
+    if constexpr (Count > 0) {
+        prefetch_lines<Count - 1>(address);
+        prefetch(static_cast<const char*>(address) + cache_line * (Count - 1));
     }
 }
 

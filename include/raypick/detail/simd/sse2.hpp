@@ -21,12 +21,17 @@ struct Bytes {
         return {_mm_packus_epi16(_mm_packs_epi32(masked(values), masked(values + 4)),
                                  _mm_packs_epi32(masked(values + 8), masked(values + 12)))};
     }
+    static Bytes from_nibbles(std::uint64_t nibbles) {
+        const __m128i low = _mm_set_epi64x(0, static_cast<long long>(nibbles));
+        return {_mm_and_si128(_mm_unpacklo_epi8(low, _mm_srli_epi16(low, 4)), _mm_set1_epi8(0xF))};
+    }
+    void store(std::uint8_t* to) const { std::memcpy(to, &v, sizeof(v)); }
     /// SSE2 cannot shuffle bytes, so this goes through memory.
-    [[nodiscard]] Bytes shuffle(const std::uint8_t* lanes) const {
+    [[nodiscard]] Bytes shuffle(std::uint64_t nibbles) const {
         std::uint8_t table[16];
-        std::memcpy(table, &v, sizeof(table));
-        return {_mm_setr_epi32(gather_four(table, lanes), gather_four(table, lanes + 4),
-                               gather_four(table, lanes + 8), gather_four(table, lanes + 12))};
+        store(table);
+        return {_mm_setr_epi32(gather_four(table, nibbles), gather_four(table, nibbles >> 16U),
+                               gather_four(table, nibbles >> 32U), gather_four(table, nibbles >> 48U))};
     }
 
     friend Bytes operator-(Bytes a, Bytes b) { return {_mm_sub_epi8(a.v, b.v)}; }
@@ -40,8 +45,9 @@ private:
     static __m128i masked(const float* values) {
         return _mm_and_si128(_mm_castps_si128(_mm_load_ps(values)), _mm_set1_epi32(0xFF));
     }
-    static int gather_four(const std::uint8_t* table, const std::uint8_t* lanes) {
-        return table[lanes[0]] | table[lanes[1]] << 8 | table[lanes[2]] << 16 | table[lanes[3]] << 24;
+    static int gather_four(const std::uint8_t* table, std::uint64_t nibbles) {
+        return table[nibbles & 0xFU] | table[nibbles >> 4U & 0xFU] << 8 | table[nibbles >> 8U & 0xFU] << 16 |
+               table[nibbles >> 12U & 0xFU] << 24;
     }
 };
 

@@ -12,7 +12,7 @@
 #elif defined(__SSE2__) || defined(_M_X64)
 #define RAYPICK_HAS_SSE2 1
 
-// Run-time dispatch does not depend on the compiler's flags, so that files with different flags define it
+// Run-time dispatch does not depend on the -m flags, so that files with different flags define it
 // alike.
 #if defined(__GNUC__) && !defined(__clang__) && (defined(_WIN32) || defined(__CYGWIN__))
 // GCC cannot align the stack for AVX registers on Windows (its bug 54412), whatever the flags.
@@ -20,6 +20,12 @@
 #define RAYPICK_HAS_AVX2 1
 #define RAYPICK_DISPATCHES_AVX2 1
 #define RAYPICK_AVX2_TARGET __attribute__((target("avx2,fma,bmi,popcnt")))
+// Unoptimised, AVX-512 gains nothing, and its temporaries would take more stack than is promised.
+#if defined(__OPTIMIZE__) && !defined(RAYPICK_NO_AVX512)
+#define RAYPICK_HAS_AVX512 1
+#define RAYPICK_AVX512_TARGET \
+    __attribute__((target("avx512f,avx512vl,avx512dq,avx512bw,avx2,fma,bmi,bmi2,popcnt")))
+#endif
 #elif defined(_M_X64) && defined(_MSC_VER) && !defined(__clang__) && !defined(RAYPICK_NO_DISPATCH)
 // MSVC compiles any intrinsic in any function.
 #define RAYPICK_HAS_AVX2 1

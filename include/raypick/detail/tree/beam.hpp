@@ -20,45 +20,52 @@ public:
 
     explicit Beam(std::span<const Ray<T>> rays) {
         for (const Ray<T>& ray : rays) {
-            const Q origin = Q::of(ray.origin.x, ray.origin.y, ray.origin.z, ray.t_min);
-            const Q direction = Q::of(ray.direction.x, ray.direction.y, ray.direction.z, ray.t_max);
-            grow({origin, origin, direction, direction, magnitude(origin) + magnitude(direction)});
+            // These are in the order of a ray's members, so that each is one load.
+            const Q head = Q::of(ray.origin.x, ray.origin.y, ray.origin.z, ray.direction.x);
+            const Q tail = Q::of(ray.direction.y, ray.direction.z, ray.t_min, ray.t_max);
+            grow({head, head, tail, tail, magnitude(head), magnitude(tail)});
         }
     }
 
     void grow(const Beam& other) {
-        *this = {lesser(origin_lo_, other.origin_lo_), greater(origin_hi_, other.origin_hi_),
-                 lesser(direction_lo_, other.direction_lo_), greater(direction_hi_, other.direction_hi_),
-                 sum_ + other.sum_};
+        *this = {lesser(head_lo_, other.head_lo_), greater(head_hi_, other.head_hi_),
+                 lesser(tail_lo_, other.tail_lo_), greater(tail_hi_, other.tail_hi_),
+                 head_sum_ + other.head_sum_,      tail_sum_ + other.tail_sum_};
     }
 
     /// Returns a thick ray that bounds the rays while they are in `box`. The result is empty if they diverge
     /// so much that it would cull little, or if one of them is not finite.
-    [[nodiscard]] std::optional<ThickRay<T>> bounding_ray(const Aabb<T>& box) const {
-        if (!is_finite(xyz_of(sum_)) || is_nan(values_of(sum_)[3])) {
+    [[nodiscard]] RAYPICK_INLINE std::optional<ThickRay<T>> bounding_ray(const Aabb<T>& box) const {
+        const Ray<T> sum = as_ray(head_sum_, tail_sum_);
+        if (!is_finite(sum.origin + sum.direction) || is_nan(sum.t_min + sum.t_max)) {
             return std::nullopt;
         }
-        const Aabb<T> origins{xyz_of(origin_lo_), xyz_of(origin_hi_)};
-        const Aabb<T> directions{xyz_of(direction_lo_), xyz_of(direction_hi_)};
-        const Ray<T> ray{origins.center(), directions.center(), values_of(origin_lo_)[3],
-                         values_of(direction_hi_)[3]};
-        const int axis = major_axis(ray.direction);
-        const T major_direction = std::abs(ray.direction[axis]);
-        if (!is_valid(ray) || largest_magnitude(directions.size()) > major_direction * max_divergence) {
+        const Ray<T> lo = as_ray(head_lo_, tail_lo_);
+        const Ray<T> hi = as_ray(head_hi_, tail_hi_);
+        const Aabb<T> origins{lo.origin, hi.origin};
+        const Aabb<T> directions{lo.direction, hi.direction};
+        const Ray<T> ray{origins.center(), directions.center(), lo.t_min, hi.t_max};
+        const auto along = [axis = static_cast<std::size_t>(major_axis(ray.direction))](const Vec3<T>& v) {
+            return coordinate<T>(&v, axis);
+        };
+        const Vec3<T> spread = hi.direction - lo.direction;
+        const T major_direction = std::abs(along(ray.direction));
+        if (!is_valid(ray) || largest_magnitude(spread) > major_direction * max_divergence) {
             return std::nullopt;
         }
         // No ray is in the box at a `t` further from zero than `max_abs_t`.
-        const T distance = greater(box.hi[axis] - origins.lo[axis], origins.hi[axis] - box.lo[axis]);
+        const T distance = greater(along(box.hi) - along(origins.lo), along(origins.hi) - along(box.lo));
         const T rounding =
             2 * rounding_margin<T> * greater(largest_magnitude(origins.lo), largest_magnitude(origins.hi));
-        const T max_abs_t =
-            safety_factor * (distance + rounding) / (major_direction - directions.size()[axis] / 2);
-        const Vec3<T> radius = (origins.size() + max_abs_t * directions.size()) * (safety_factor / 2) +
+        const T max_abs_t = safety_factor * (distance + rounding) / (major_direction - along(spread) / 2);
+        const Vec3<T> radius = (origins.hi - origins.lo + max_abs_t * spread) * (safety_factor / 2) +
                                (rounding + 2 * rounding_margin<T> * max_abs_t * major_direction);
         // The slab test divides the origin and the radius by as little as `epsilon * major_direction / 64`.
         // If one distant ray made that overflow, the others would lose their hits.
-        const Vec3<T> extent = (glm::abs(ray.origin) + radius) * overflow_headroom;
-        return is_finite(extent / major_direction) ? std::optional(ThickRay<T>{ray, radius}) : std::nullopt;
+        const T extent = largest_magnitude(glm::abs(ray.origin) + radius) * overflow_headroom;
+        return is_finite(extent / major_direction + radius.x + radius.y + radius.z)
+                   ? std::optional(ThickRay<T>{ray, radius})
+                   : std::nullopt;
     }
 
 private:
@@ -73,23 +80,27 @@ private:
     /// This is four times the reciprocal of `WideSlabs::min_relative_direction`, which leaves room for sums.
     static constexpr T overflow_headroom = 256 / epsilon<T>;
 
-    Beam(Q origin_lo, Q origin_hi, Q direction_lo, Q direction_hi, Q sum)
-        : origin_lo_(origin_lo),
-          origin_hi_(origin_hi),
-          direction_lo_(direction_lo),
-          direction_hi_(direction_hi),
-          sum_(sum) {}
+    Beam(Q head_lo, Q head_hi, Q tail_lo, Q tail_hi, Q head_sum, Q tail_sum)
+        : head_lo_(head_lo),
+          head_hi_(head_hi),
+          tail_lo_(tail_lo),
+          tail_hi_(tail_hi),
+          head_sum_(head_sum),
+          tail_sum_(tail_sum) {}
 
-    static Vec3<T> xyz_of(const Q& quad) {
-        const std::array<T, 4> out = values_of(quad);
-        return {out[0], out[1], out[2]};
+    static Ray<T> as_ray(const Q& head, const Q& tail) {
+        const std::array<T, 4> first = values_of(head);
+        const std::array<T, 4> last = values_of(tail);
+        return {{first[0], first[1], first[2]}, {first[3], last[0], last[1]}, last[2], last[3]};
     }
 
-    Q origin_lo_ = Q::splat(unbounded<T>);  ///< The lanes are the origin, then `t_min`.
-    Q origin_hi_ = Q::splat(-unbounded<T>);
-    Q direction_lo_ = Q::splat(unbounded<T>);  ///< The lanes are the direction, then `t_max`.
-    Q direction_hi_ = Q::splat(-unbounded<T>);
-    Q sum_ = Q::splat(0);  ///< A sum keeps any NaN, which a minimum or a maximum may lose.
+    // A head is the first four of a ray's eight numbers, and a tail is the rest.
+    Q head_lo_ = Q::splat(unbounded<T>);
+    Q head_hi_ = Q::splat(-unbounded<T>);
+    Q tail_lo_ = Q::splat(unbounded<T>);
+    Q tail_hi_ = Q::splat(-unbounded<T>);
+    Q head_sum_ = Q::splat(0);  ///< A sum keeps any NaN, which a minimum or a maximum may lose.
+    Q tail_sum_ = Q::splat(0);
 };
 
 /// A kernel for `dispatch` that fills the node `entry` with every subtree below `from` that the thick ray may
@@ -107,6 +118,7 @@ struct EntryPointSearch {
         const Lanes t_max = Lanes::splat(thick_ray.ray.t_max);
         alignas(64) std::array<T, node_width> enter;  // uninitialised: an output
         entry.clear_boxes();
+        entry.children = {};
         // Children wait in a queue, so that the tree is opened level by level.
         std::array<Slot, 2 * node_width> queue;  // uninitialised: written before read
         unsigned head = 0;

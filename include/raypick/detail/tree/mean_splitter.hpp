@@ -13,6 +13,7 @@ public:
     using Group = BuildGroup<Item>;
 
     explicit MeanSplitter(std::uint32_t /*leaf_size*/) {}
+    static void set_leaf_size(std::uint32_t /*leaf_size*/) {}
 
     static Group root_group(std::span<Item> items) { return {items}; }
 

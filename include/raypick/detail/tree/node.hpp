@@ -51,11 +51,23 @@ Aabb<T> with_margin(const Aabb<T>& box) {
     return {greater(box.lo - margin, Vec3<T>(-unbounded<T>)), lesser(box.hi + margin, Vec3<T>(unbounded<T>))};
 }
 
+/// Writes a box into one lane of six rows, which are low x, high x, low y, high y, low z and high z.
+template <Scalar T, std::size_t Width>
+RAYPICK_INLINE void set_planes(std::array<std::array<T, Width>, 6>& planes, std::size_t lane,
+                               const Aabb<T>& box) {
+    planes[0][lane] = box.lo.x;
+    planes[1][lane] = box.hi.x;
+    planes[2][lane] = box.lo.y;
+    planes[3][lane] = box.hi.y;
+    planes[4][lane] = box.lo.z;
+    planes[5][lane] = box.hi.z;
+}
+
 /// A BVH node with its children's boxes as a structure of arrays. It takes eight cache lines in `float`. The
 /// first `count()` slots are in use, and the rest hold empty boxes.
 template <Scalar T>
 struct alignas(64) Node {
-    /// The rows are low x, high x, low y, high y, low z and high z. Each has one lane per child.
+    /// The rows are those of `set_planes`, with one lane per child.
     std::array<std::array<T, node_width>, 6> planes;
     std::array<Child, node_width> children;
     std::uint32_t used;                   ///< One bit for each slot in use.
@@ -80,19 +92,26 @@ struct alignas(64) Node {
     [[nodiscard]] unsigned count() const { return static_cast<unsigned>(std::bit_width(used)); }
     void set_count(unsigned count) { used = (1U << count) - 1; }
 
+    /// Returns one bit for each slot whose child is a leaf, whether or not it is in use. `leaf_bit` is a
+    /// float's sign.
+    [[nodiscard]] RAYPICK_INLINE unsigned leaves() const {
+        alignas(16) const auto signs = std::bit_cast<std::array<float, node_width>>(children);
+        unsigned mask = 0;
+        RAYPICK_UNROLL
+        for (unsigned slot = 0; slot < node_width; slot += BaseLanes::width) {
+            mask |=
+                is_less(with_sign(BaseLanes::splat(1), BaseLanes::load(&signs[slot])), BaseLanes::splat(0))
+                << slot;
+        }
+        return mask;
+    }
+
     [[nodiscard]] Aabb<T> box(unsigned slot) const {
         return {{planes[0][slot], planes[2][slot], planes[4][slot]},
                 {planes[1][slot], planes[3][slot], planes[5][slot]}};
     }
 
-    void set_box(unsigned slot, const Aabb<T>& box) {
-        planes[0][slot] = box.lo.x;
-        planes[1][slot] = box.hi.x;
-        planes[2][slot] = box.lo.y;
-        planes[3][slot] = box.hi.y;
-        planes[4][slot] = box.lo.z;
-        planes[5][slot] = box.hi.z;
-    }
+    void set_box(unsigned slot, const Aabb<T>& box) { set_planes(planes, slot, box); }
 
     /// Returns the box around all the node's children.
     [[nodiscard]] Aabb<T> bounds() const {

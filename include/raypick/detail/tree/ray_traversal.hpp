@@ -95,10 +95,10 @@ struct ChildrenHit {
     /// Returns the nearest child, and pushes the others with the next two nearest on top. The rest stay
     /// unsorted, since most rays meet three children or fewer.
     RAYPICK_INLINE Child take_all(TraversalStack& stack) {
-        PendingChild first = take();
-        if (remaining == 0) {
-            return first.child();
+        if ((remaining & (remaining - 1)) == 0) {
+            return node.children[static_cast<unsigned>(std::countr_zero(remaining))];
         }
+        PendingChild first = take();
         PendingChild second = take();
         compare_and_swap(first, second);
         if (remaining != 0) {
@@ -122,15 +122,15 @@ struct ChildrenHit {
 /// Calls `visitor.visit<Lanes>(leaf)` for each leaf that a ray may meet by `visitor.t_max()`, until it
 /// returns false. `visitor.prefetch(child)` is called for a child before it is visited. `start` is the root,
 /// or a node that holds all of the tree that the ray can meet. It uses only the last node that it has read
-/// from `nodes`.
-template <class Lanes, Scalar T, class Nodes, class Visitor>
-RAYPICK_INLINE void traverse_ray(Nodes nodes, const Node<T>& start, const WideSlabs<Lanes, T>& slabs,
-                                 Visitor& visitor) {
+/// from `nodes`. `slabs` is the ray's `WideSlabs`, or has the same `test`.
+template <class Lanes, Scalar T, class Nodes, class Slabs, class Visitor>
+RAYPICK_INLINE void traverse_ray(Nodes nodes, const Node<T>& start, const Slabs& slabs, Visitor& visitor) {
     TraversalStack::Storage storage;  // uninitialised: written before read
     TraversalStack stack(storage);
     T t_max = visitor.t_max();
     for (const Node<T>* node = &start;;) {
         alignas(64) std::array<T, node_width> enter;  // uninitialised: an output
+        prefetch(&node->children);                    // which one is read depends on the test
         Child next{};
         if (const unsigned hit_mask = slabs.test(*node, Lanes::splat(t_max), enter.data()); hit_mask != 0) {
             next = ChildrenHit<T, Visitor>{*node, enter.data(), hit_mask, visitor}.take_all(stack);
@@ -153,7 +153,7 @@ RAYPICK_INLINE void traverse_ray(Nodes nodes, const Node<T>& start, const WideSl
 /// Traverses from the root, which is node 0.
 template <class Lanes, Scalar T, class Visitor>
 RAYPICK_INLINE void traverse_ray(const Node<T>* nodes, const Ray<T>& ray, Visitor& visitor) {
-    traverse_ray(nodes, nodes[0], WideSlabs<Lanes, T>(ray), visitor);
+    traverse_ray<Lanes>(nodes, nodes[0], WideSlabs<Lanes, T>(ray), visitor);
 }
 
 }  // namespace raypick::detail

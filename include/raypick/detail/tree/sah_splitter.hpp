@@ -20,11 +20,13 @@ public:
 
     /// A leaf of `leaf_size` items costs as much to test as a leaf of one, so the splitter prefers splits
     /// that fill leaves.
-    explicit SahSplitter(std::uint32_t leaf_size) : leaf_size_(leaf_size) {  // uninitialised: scratch space
-        for (std::uint32_t count = 0; count <= max_unsampled; ++count) {
-            const std::uint32_t leaves = (count + leaf_size - 1) / leaf_size;
-            leaves_needed_[count] = static_cast<float>(leaves);
-        }
+    explicit SahSplitter(std::uint32_t leaf_size) {
+        set_leaf_size(leaf_size);
+    }  // uninitialised: scratch space
+
+    void set_leaf_size(std::uint32_t leaf_size) {
+        leaf_size_ = leaf_size;
+        leaves_per_item_ = (1U << fraction_bits) / leaf_size;
     }
 
     /// Returns the root group, with its oversized items moved to the front. They are sampled separately,
@@ -111,6 +113,8 @@ private:
     static constexpr std::uint32_t oversized_area_log2 = 8;
     static constexpr std::uint32_t float_mantissa_bits = 23;
 
+    static constexpr unsigned fraction_bits = 16;
+
     /// This floor on the extent of the centres keeps the reciprocal of a bin's width finite.
     static constexpr float min_extent = 1e-30F;
     /// Bins are widened by this factor so that the highest centre falls in the last bin, and not past it.
@@ -143,6 +147,11 @@ private:
         std::size_t bin = 0;  ///< The first bin of the second group, or zero if there is no way to split.
     };
 
+    /// Divides by the leaf size, rounding up. A multiplication is exact for as many items as are unsampled.
+    [[nodiscard]] std::uint32_t leaves_needed(std::uint32_t count) const {
+        return (count * leaves_per_item_ + (1U << fraction_bits) - 1) >> fraction_bits;
+    }
+
     void clear_bins() {
         for (std::size_t bin = 0; bin < bins_; ++bin) {
             boxes_[0][bin] = boxes_[1][bin] = boxes_[2][bin] = BuildBox::empty();
@@ -167,7 +176,7 @@ private:
     /// the number of leaves that it needs, in place of its number of items.
     [[nodiscard]] Split best_split(bool by_leaves) const {
         const auto cost_of = [&](const BuildBox& box, std::uint32_t count) {
-            return box.half_area() * (by_leaves ? leaves_needed_[count] : static_cast<float>(count));
+            return box.half_area() * static_cast<float>(by_leaves ? leaves_needed(count) : count);
         };
         // The cost's bits are packed above the axis and the bin, so that finding the least takes no branch.
         std::uint64_t best = ~std::uint64_t{0} << 32U;
@@ -197,8 +206,8 @@ private:
     }
 
     std::size_t leaf_size_;
+    std::uint32_t leaves_per_item_;  ///< In fixed point, rounded down.
     std::size_t bins_ = 0;
-    std::array<float, max_unsampled + 1> leaves_needed_;
     std::array<std::array<BuildBox, max_bins>, 3> boxes_;
     std::array<std::array<std::uint32_t, max_bins>, 3> counts_;
 };

@@ -23,19 +23,25 @@ public:
     /// Returns one bit for each child that the ray meets by `t_max`, and writes each child's entry `t` to
     /// `enter`.
     RAYPICK_INLINE unsigned test(const Node<T>& node, const Lanes& t_max, T* enter) const {
+        // A ray near the limits of `T` can make NaNs, which must not let it into an unused slot.
+        return test(node.planes, t_max, enter) & node.used;
+    }
+
+    /// Does the same for any aligned rows of planes that are in a node's order.
+    template <std::size_t Width>
+    RAYPICK_INLINE unsigned test(const std::array<std::array<T, Width>, 6>& rows, const Lanes& t_max,
+                                 T* enter) const {
         unsigned hits = 0;
         RAYPICK_UNROLL
-        for (unsigned lane = 0; lane < node_width; lane += Lanes::width) {
-            const T* planes = &node.planes[0][lane];
-            const Lanes first =
-                greater(greater(x_.enter(planes), y_.enter(planes)), greater(z_.enter(planes), t_min_));
+        for (unsigned lane = 0; lane < Width; lane += Lanes::width) {
+            const Lanes first = greater(greater(x_.enter(rows, lane), y_.enter(rows, lane)),
+                                        greater(z_.enter(rows, lane), t_min_));
             const Lanes last =
-                lesser(lesser(x_.exit(planes), y_.exit(planes)), lesser(z_.exit(planes), t_max));
+                lesser(lesser(x_.exit(rows, lane), y_.exit(rows, lane)), lesser(z_.exit(rows, lane), t_max));
             first.store(enter + lane);
             hits |= is_at_most(first, last) << lane;
         }
-        // A ray near the limits of `T` can make NaNs, which must not let it into an unused slot.
-        return hits & node.used;
+        return hits;
     }
 
 private:
@@ -81,20 +87,19 @@ private:
         Lanes inverse_direction;
         Lanes enter_offset;
         Lanes exit_offset;
-        std::size_t enter_row;  ///< The offset of the row of entry planes, in scalars from the first row.
+        std::size_t enter_row;
 
         RAYPICK_INLINE Axis(const Setup& setup, unsigned axis)
             : inverse_direction(Lanes::splat(setup.inverse_direction[axis])),
               enter_offset(Lanes::splat(setup.enter_offset[axis])),
               exit_offset(Lanes::splat(setup.exit_offset[axis])),
-              enter_row(node_width * (2 * axis + (setup.negative_axes >> axis & 1U))) {}
+              enter_row(2 * axis + (setup.negative_axes >> axis & 1U)) {}
 
-        RAYPICK_INLINE Lanes enter(const T* planes) const {
-            return multiply_add(Lanes::load(planes + enter_row), inverse_direction, enter_offset);
+        RAYPICK_INLINE Lanes enter(const auto& rows, unsigned lane) const {
+            return multiply_add(Lanes::load(&rows[enter_row][lane]), inverse_direction, enter_offset);
         }
-        RAYPICK_INLINE Lanes exit(const T* planes) const {
-            return multiply_add(Lanes::load(planes + (enter_row ^ node_width)), inverse_direction,
-                                exit_offset);
+        RAYPICK_INLINE Lanes exit(const auto& rows, unsigned lane) const {
+            return multiply_add(Lanes::load(&rows[enter_row ^ 1U][lane]), inverse_direction, exit_offset);
         }
     };
 
