@@ -1,9 +1,10 @@
 cmake_minimum_required(VERSION 3.24)
-project(raypick VERSION 0.1.0 DESCRIPTION "Picks what is drawn" LANGUAGES CXX)
+project(raypick VERSION 1.0.0 DESCRIPTION "Picks what is drawn" LANGUAGES CXX)
 
 option(RAYPICK_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(RAYPICK_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(RAYPICK_BUILD_BENCHMARKS "Build the benchmarks, which need Embree and Google Benchmark" OFF)
+option(RAYPICK_BUILD_WEB "Build the live page, which needs Emscripten" OFF)
 option(RAYPICK_GPU "Build the OpenGL and Vulkan tests, examples and benchmarks, where they can be" ON)
 option(RAYPICK_LINT "Add the lint target" OFF)
 option(RAYPICK_INSTALL "Install the headers and the package files" ${PROJECT_IS_TOP_LEVEL})

@@ -1,7 +1,7 @@
 # For a cross-compiler that must not see /usr/include: offers the libraries of headers that are there in a folder of their own.
 set(host_headers ${CMAKE_BINARY_DIR}/host_headers)
 file(MAKE_DIRECTORY ${host_headers})
-foreach(name glm catch2 CLI stb)
+foreach(name glm catch2 CLI stb nlohmann)
   file(CREATE_LINK /usr/include/${name} ${host_headers}/${name} SYMBOLIC)
 endforeach()
 foreach(target glm::glm Catch2::Catch2 raypick_deps::CLI11 raypick_deps::stb)

@@ -35,7 +35,9 @@ execute_process(COMMAND ${MINGW} -print-file-name=include/c++ OUTPUT_VARIABLE mi
 target_include_directories(lint_windows SYSTEM PRIVATE ${host_headers} ${mingw_library} ${mingw_library}/x86_64-w64-mingw32)
 target_compile_options(lint_windows PRIVATE --target=x86_64-w64-mingw32 -std=c++20)
 target_link_libraries(lint_windows PRIVATE raypick_warnings)
-add_library(lint_browser OBJECT EXCLUDE_FROM_ALL examples/webgl.cpp examples/support/gpu/webgl_context.cpp)
+add_library(lint_browser OBJECT EXCLUDE_FROM_ALL examples/webgl.cpp examples/support/gpu/webgl_context.cpp
+  examples/web/answers.cpp)
+set_source_files_properties(examples/web/answers.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(lint_browser PRIVATE raypick_gpu)
 target_sources(test_drivers PRIVATE tests/drivers/webgl.cpp)
 

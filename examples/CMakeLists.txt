@@ -10,6 +10,12 @@ target_link_libraries(faces PRIVATE raypick::compiled)
 raypick_example(lasso)
 target_link_libraries(lasso PRIVATE raypick::compiled)
 raypick_example(sculpt)
+add_executable(first_pick first_pick.cpp)
+target_link_libraries(first_pick PRIVATE raypick::compiled raypick_warnings)
+
+if(RAYPICK_BUILD_WEB)
+  add_subdirectory(web)
+endif()
 
 # A target may not share its name with a library that it links, such as d3d11.
 foreach(api IN LISTS raypick_apis)

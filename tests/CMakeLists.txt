@@ -63,7 +63,6 @@ function(raypick_flags_test name)
 endfunction()
 
 add_custom_target(flags_tests)
-add_dependencies(suites flags_tests)
 option(RAYPICK_TEST_FLAGS "Build tests/flags with several sets of compiler flags, not just the current one" ON)
 if(NOT RAYPICK_TEST_FLAGS)
   raypick_flags_test(current)
@@ -112,6 +111,13 @@ if(TARGET editor AND TARGET assimp::assimp AND RAYPICK_XVFB AND RAYPICK_XDOTOOL 
   set_tests_properties(editor PROPERTIES LABELS editor COST 100)
 elseif(RAYPICK_BUILD_EXAMPLES)
   raypick_skipped_test(editor editor "Linux, Xvfb, xdotool or a library of the editor's")
+endif()
+
+# web/ works the live page with real pointer events. It leaves its screenshots in this folder.
+if(TARGET web)
+  find_program(RAYPICK_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH REQUIRED DOC "A Python with Selenium and Pillow")
+  add_test(NAME web COMMAND ${RAYPICK_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/web/page.py $<TARGET_FILE_DIR:web> screenshots)
+  set_tests_properties(web PROPERTIES LABELS web)
 endif()
 
 add_subdirectory(api)

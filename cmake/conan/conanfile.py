@@ -1,4 +1,4 @@
-"""Packages the checkout that this file is in."""
+"""Packages the checkout that this file is in. ../release.cmake turns it into the recipe for a tagged release."""
 
 import os
 import re
@@ -13,13 +13,15 @@ required_conan_version = ">=2.0"
 
 class Raypick(ConanFile):
     name = "raypick"
-    description = "Picks what is drawn"
+    description = "Finds what is under a cursor or inside a lasso, as it is drawn"
     license = "MIT"
     topics = ("picking", "ray-casting", "selection", "header-only")
     package_type = "header-library"
     settings = "os", "arch", "compiler", "build_type"
+    no_copy_source = True
     generators = "CMakeDeps", "CMakeToolchain"
 
+    # From here to `requirements`, only for a checkout.
     @property
     def _checkout(self):
         return os.path.join(self.recipe_folder, "..", "..")

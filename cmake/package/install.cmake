@@ -14,7 +14,8 @@ install(DIRECTORY ${generated}/shaders DESTINATION ${destination})
 
 install(TARGETS raypick EXPORT raypickTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT raypickTargets NAMESPACE raypick:: DESTINATION ${destination})
-write_basic_package_version_file(${generated}/raypickConfigVersion.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
+# No release breaks a program, so one that asks for an earlier major version is served too.
+write_basic_package_version_file(${generated}/raypickConfigVersion.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES
   ${CMAKE_CURRENT_LIST_DIR}/compiled_target.cmake
   ${CMAKE_CURRENT_LIST_DIR}/glm_target.cmake

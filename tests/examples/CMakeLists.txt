@@ -5,6 +5,7 @@ function(raypick_example_test name pattern)
 endfunction()
 
 set(small --size 80 60)
+raypick_example_test(first_pick "^triangle 0 at .0.69, -0.69." first_pick)
 raypick_example_test(demo_built_in "front face.*wrote a.png" demo ${small} -o a.png)
 raypick_example_test(demo_miss "nothing is under the cursor" demo ${small} --cursor 1 1 -o d.png)
 raypick_example_test(demo_bad_cursor "error: --cursor is outside" demo --cursor 900 1)

@@ -1,4 +1,5 @@
-# An overlay port, which packages the checkout that it is in.
+# An overlay port, which packages the checkout that it is in. ../../release.cmake turns it into the port for a
+# tagged release.
 get_filename_component(SOURCE_PATH "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
 set(VCPKG_BUILD_TYPE release) # header-only
 

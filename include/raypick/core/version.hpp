@@ -1,6 +1,6 @@
 // The library's version.
 #pragma once
 
-#define RAYPICK_VERSION_MAJOR 0
-#define RAYPICK_VERSION_MINOR 1
+#define RAYPICK_VERSION_MAJOR 1
+#define RAYPICK_VERSION_MINOR 0
 #define RAYPICK_VERSION_PATCH 0

@@ -1,4 +1,4 @@
-# The recipes of docs/recipes.md, against each toolkit's own headers and libraries. They make one program, compiled as
+# The recipes of docs/applications.md, and those of docs/recipes.md against each toolkit's own headers and libraries. They make one program, compiled as
 # one unit, with a test for each. With RAYPICK_REQUIRE_GPU in the environment, a missing toolkit is a failure.
 add_executable(test_recipes)
 set_target_properties(test_recipes PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
@@ -53,6 +53,9 @@ endif()
 
 target_compile_definitions(test_recipes PRIVATE ${test_files})
 
+raypick_recipe(scene_graph)
+raypick_recipe(cad)
+raypick_recipe(scan)
 raypick_recipe(jitter)
 raypick_recipe(metal)
 raypick_recipe(gltf MODULES assimp)
