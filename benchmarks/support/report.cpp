@@ -93,7 +93,7 @@ const std::vector<std::pair<const char*, const char*>> charted{
     {"build_fast", "Fast build"},
     {"refit_whole", "Refit"},
     {"scene_ray", "One ray, 100,000 objects"},
-    {"scene_ray_among_cables", "One ray, building with cables"},
+    {"scene_ray_among_cables", "One ray, among cables"},
     {"scene_move_all", "Move 100,000 objects"},
     {"heightfield_ray", "One ray, heightfield"},
 };

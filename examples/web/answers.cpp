@@ -161,7 +161,7 @@ Json overview(const Settings& settings, const glm::vec2& orbit, float aspect,
         const glm::vec3 seen = view * glm::vec4(world, 1);
         slopes.grow(seen / -seen.z);
     }
-    const glm::vec2 half = 0.57F * std::max(slopes.size().x / aspect, slopes.size().y) * glm::vec2(aspect, 1);
+    const glm::vec2 half = 0.6F * std::max(slopes.size().x / aspect, slopes.size().y) * glm::vec2(aspect, 1);
     constexpr float nearest = 20;
     const glm::vec2 lo = nearest * (glm::vec2(slopes.center()) - half);
     const glm::vec2 hi = nearest * (glm::vec2(slopes.center()) + half);
