@@ -89,6 +89,8 @@ Json describe(const Settings& settings) {
     Json answer{{"matrix", numbers_of(drawn.projection * drawn.view)},
                 {"viewport", {viewport.x, viewport.y, viewport.width, viewport.height}},
                 {"eye", glm::vec3(glm::inverse(drawn.view)[3])},
+                // It starts high on the pillar, where a wrong y flip is plain to see.
+                {"resting_cursor", pair_of(camera.project(glm::vec3(-1.2F, 1.9F, -1.3F))->window)},
                 {"diagnosis", diagnosis(camera, picked)}};
     for (const rp::Ndc corner : {rp::Ndc{-1, -1}, {1, -1}, {1, 1}, {-1, 1}}) {
         const rp::Ray<float> ray = *camera.ray(corner);
@@ -151,9 +153,9 @@ Json lasso(const Exhibit& exhibit, const Settings& settings, const std::vector<g
     return answer;
 }
 
-/// The matrix of the second view, which just holds the world points `held`. `orbit` is as in `Settings`, but
-/// counts from the first view's side.
-Json overview(const Settings& settings, const glm::vec2& orbit, float aspect,
+/// The matrix of the second view, which just holds the world points `held` and their labels. `orbit` is as in
+/// `Settings`, but counts from the first view's side. `size` is in CSS pixels.
+Json overview(const Settings& settings, const glm::vec2& orbit, const glm::vec2& size,
               const std::vector<glm::vec3>& held) {
     const glm::mat4 view = orbit_view(glm::vec3(0), {settings.orbit.x + orbit.x, orbit.y}, 60);
     rp::Aabb<float> slopes;
@@ -161,7 +163,9 @@ Json overview(const Settings& settings, const glm::vec2& orbit, float aspect,
         const glm::vec3 seen = view * glm::vec4(world, 1);
         slopes.grow(seen / -seen.z);
     }
-    const glm::vec2 half = 0.6F * std::max(slopes.size().x / aspect, slopes.size().y) * glm::vec2(aspect, 1);
+    constexpr float room_for_labels = 24;
+    const glm::vec2 per_pixel = glm::vec2(slopes.size()) / glm::max(size - 2 * room_for_labels, 1.0F);
+    const glm::vec2 half = std::max(per_pixel.x, per_pixel.y) * size / 2.0F;
     constexpr float nearest = 20;
     const glm::vec2 lo = nearest * (glm::vec2(slopes.center()) - half);
     const glm::vec2 hi = nearest * (glm::vec2(slopes.center()) + half);
@@ -183,7 +187,7 @@ Json answer(const Json& question) {
         return point(exhibit, settings, {cursor.x, cursor.y});
     }
     return kind == "lasso" ? lasso(exhibit, settings, question["path"])
-                           : overview(settings, question["orbit"], question["aspect"], question["held"]);
+                           : overview(settings, question["orbit"], question["size"], question["held"]);
 }
 
 }  // namespace

@@ -45,6 +45,7 @@ function(check_namespaces header code)
   endif()
   # clang-format ends each namespace with a comment that names it, and the caller has kept those as `end NAME`.
   string(REGEX REPLACE "\nnamespace raypick::detail[a-z0-9_:]* {.*\n} end raypick::detail[a-z0-9_:]*" "" outside "${code}")
+  string(REPLACE "\\\n" "" outside "${outside}")  # a macro may go on over several lines
   string(REGEX REPLACE "\n#[^\n]*" "" outside "${outside}")
   string(REGEX MATCHALL "\n} end raypick::detail" ends "${code}")
   list(LENGTH ends count)

@@ -13,7 +13,7 @@ TEST_CASE("A stale ID is detected, even after its index is used again") {
     rp::Scene<float> scene;
     const auto shape = scene.add_shape(tree_of(facing_triangle(0)));
     const auto old = *scene.add_object(shape);
-    CHECK(test::fails(scene.remove_shape(shape), rp::ErrorCode::in_use, "1 objects"));
+    CHECK(test::fails(scene.remove_shape(shape), rp::ErrorCode::in_use, "by 1 object"));
     REQUIRE(scene.remove_object(old));
     CHECK_FALSE(scene.object_at(old.index));
     const auto fresh = *scene.add_object(shape, moved(0, 0, -2), {.user_data = 1ULL << 60});

@@ -169,6 +169,17 @@ class Page:
                 self.assertTrue(self.is_highlighted_at(cursor))
                 self.assertEqual("correct", self.text("verdict"))
 
+    def test_the_first_cursor_shows_a_flip_and_the_labels_fit(self):
+        for projection in ("orthographic", "perspective"):
+            self.choose(projection=projection)
+            self.assertIn("pillar", self.text("local_note"))
+            self.assertGreater(self.numbers("ndc")[1], 0.3)
+        top_of = "return document.getElementById(arguments[0]).getBoundingClientRect().top"
+        for label in ("eye_label", "near_label", "far_label"):
+            self.assertGreater(self.browser.execute_script(top_of, label), self.browser.execute_script(top_of, "overview"))
+        self.choose(mistakes="vector_policy")
+        self.assertEqual("Nothing is picked.", self.text("lost"))
+
     def test_floor_sky_and_margin(self):
         cursor = self.point_at(ON_FLOOR)
         self.assertNear(self.numbers("world"), self.world_of(cursor, 0), 0.02)

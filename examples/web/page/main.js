@@ -3,7 +3,7 @@
 
 const hints = {
   point: 'Move the pointer, or drag a finger.',
-  lasso: 'Draw a loop.',
+  lasso: 'Draw a loop round some triangles.',
   orbit: 'Drag to move the camera.',
 };
 
@@ -27,8 +27,9 @@ function start(raypick) {
     new Renderer(view.querySelector('canvas'), bodies, { antialias: view === overview, onRestored: redraw }));
 
   const orbit = [0.35, 0.45];
-  const outerOrbit = [1.65, 0.45];
+  const outerOrbit = [1.5, 0.25];
   let cursor;
+  let restingCursor;  // where it is until the reader moves it
   let path = [];
   let isWaiting = false;
 
@@ -58,12 +59,13 @@ function start(raypick) {
     if (settings.window.some((length, axis) => length < 2 * margin[axis])) return;
     const isLasso = settings.tool === 'lasso';
     const described = askOnce({ kind: 'describe', settings });
-    const answer = ask({ kind: 'point', settings, cursor: cursor ?? [0.34 * settings.window[0], 0.5 * settings.window[1]] });
+    restingCursor = described.resting_cursor;
+    const answer = ask({ kind: 'point', settings, cursor: cursor ?? restingCursor });
     const selected = askOnce({ kind: 'lasso', settings, path: isLasso ? path : [] });
     const size = sizeOf(overview);
     // With the lasso, the second view closes in on the scene.
     const held = isLasso ? sceneCorners : [described.eye, ...described.near, ...described.far];
-    const matrix = ask({ kind: 'overview', settings, orbit: outerOrbit, aspect: size[0] / size[1], held });
+    const matrix = ask({ kind: 'overview', settings, orbit: outerOrbit, size, held });
 
     renderers.forEach((renderer) => renderer.select(selected[settings.visibility]));
     renderers[0].draw({ ...settings, matrix: described.matrix }, answer.hit);
@@ -127,7 +129,7 @@ function start(raypick) {
     const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
     if (!step) return;
     event.preventDefault();
-    cursor = (cursor ?? sizeOf(main).map((length) => length / 2)).map((at, axis) => at + step[axis] * (event.shiftKey ? 10 : 1));
+    cursor = (cursor ?? restingCursor).map((at, axis) => at + step[axis] * (event.shiftKey ? 10 : 1));
     redraw();
   });
 

@@ -16,6 +16,7 @@ function showSpaces(settings, described, answer, bodies) {
   say('framebuffer_note', `${settings.framebuffer.join(' × ')}, row 0 at the ` +
     `${settings.api === 'opengl' ? 'bottom' : 'top'}. The viewport is at ${x}, ${y}.`);
   say('ndc_note', `The viewport spans −1 to 1, and y points ${settings.api === 'vulkan' ? 'down' : 'up'}.`);
+  say('lost', !hit && settings.mistakes.length > 0 ? 'Nothing is picked.' : '');
   if (hit) {
     say('world_note', `The first hit, ${hit.t.toFixed(2)} along the ray.`);
     say('local_note', `On triangle ${hit.triangle} of the ${bodies[hit.body].name}, before its model matrix.`);
@@ -28,8 +29,8 @@ function showSpaces(settings, described, answer, bodies) {
 
 function whyCorrect(mistakes) {
   if (mistakes.includes('reversed_z')) {
-    return 'But the ray runs backwards, and picks the furthest surface. In an orthographic view every point still lands ' +
-           'in the right place, so no observation can reveal it.';
+    return 'That verdict is wrong: the ray runs backwards, and picks the furthest surface. In an orthographic view every ' +
+           'point still lands in the right place, so no observation can reveal this mistake.';
   }
   return mistakes.length > 0 ? 'With these settings the mistake does no harm, which is how it survives testing.'
                              : 'The camera agrees with what is drawn.';
@@ -38,11 +39,13 @@ function whyCorrect(mistakes) {
 function showDiagnosis(settings, { diagnosis, refusal }) {
   const { verdict, error, suggestions } = diagnosis;
   const offBy = error >= 0.1 ? `The points are up to ${error.toFixed(1)} pixels off. ` : '';
+  const centres = settings.mistakes.includes('half_pixel')
+    ? 'The centre of pixel i is at i + 0.5, and a cursor that is already continuous needs no half added. ' : '';
   say('verdict', verdict);
-  byId('verdict').className = verdict;
+  byId('verdict').classList.toggle('correct', verdict === 'correct' && !settings.mistakes.includes('reversed_z'));
   say('explanation', {
     correct: whyCorrect(settings.mistakes),
-    explained: `${offBy}This corrects it:`,
+    explained: `${offBy}${centres}This corrects it:`,
     ambiguous: `${offBy}Each of these would correct it:`,
     unexplained: `${offBy}No set of up to three known mistakes fits.`,
   }[verdict]);

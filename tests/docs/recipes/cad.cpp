@@ -15,26 +15,62 @@ struct Tessellation {
 constexpr rp::LayerMask face_layer = 1;
 constexpr rp::LayerMask edge_layer = 2;
 
-// Adds one object for the faces, and one for the edges. Returns the first.
-rp::Result<rp::ObjectId> add_solid(rp::Scene<float>& scene, const Tessellation& solid,
-                                   const glm::mat4& placement, std::uint64_t number) {
-    auto mesh = rp::Bvh<float>::build({solid.positions, solid.triangles});
-    auto lines =
-        rp::Polyline<float>::build(solid.positions, solid.segments, {.topology = rp::LineTopology::list});
-    if (!mesh || !lines) {
-        return mesh ? lines.error() : mesh.error();
+template <class Shape>
+rp::Result<rp::ShapeId> add_numbered(rp::Scene<float>& scene, rp::Result<Shape> built,
+                                     std::span<const std::uint32_t> numbers) {
+    if (!built) {
+        return built.error();
     }
-    const rp::ShapeId faces = scene.add_shape(*std::move(mesh));
-    const rp::ShapeId edges = scene.add_shape(*std::move(lines));
-    for (const auto& numbered :
-         {scene.set_faces(faces, solid.face_of_triangle), scene.set_faces(edges, solid.edge_of_segment)}) {
-        if (!numbered) {
-            return numbered.error();
-        }
+    const rp::ShapeId shape = scene.add_shape(*std::move(built));
+    if (const auto numbered = scene.set_faces(shape, numbers); !numbered) {
+        scene.remove_shape(shape);
+        return numbered.error();
     }
-    scene.add_object(edges, placement, {.layers = edge_layer, .user_data = number});
-    return scene.add_object(faces, placement,
-                            {.layers = face_layer, .user_data = number, .style = {.capped = true}});
+    return shape;
+}
+
+// The shapes of a part, which all its copies share.
+struct Part {
+    rp::ShapeId faces;
+    rp::ShapeId edges;
+};
+
+rp::Result<Part> add_part(rp::Scene<float>& scene, const Tessellation& part) {
+    const auto faces =
+        add_numbered(scene, rp::Bvh<float>::build({part.positions, part.triangles}), part.face_of_triangle);
+    if (!faces) {
+        return faces.error();
+    }
+    const auto edges = add_numbered(
+        scene,
+        rp::Polyline<float>::build(part.positions, part.segments, {.topology = rp::LineTopology::list}),
+        part.edge_of_segment);
+    if (!edges) {
+        scene.remove_shape(*faces);
+        return edges.error();
+    }
+    return Part{*faces, *edges};
+}
+
+// One copy of a part. Move, hide and remove its two objects together.
+struct Solid {
+    rp::ObjectId faces;
+    rp::ObjectId edges;
+};
+
+rp::Result<Solid> add_solid(rp::Scene<float>& scene, const Part& part, const glm::mat4& placement,
+                            std::uint64_t number) {
+    const auto faces = scene.add_object(
+        part.faces, placement, {.layers = face_layer, .user_data = number, .style = {.capped = true}});
+    if (!faces) {
+        return faces.error();
+    }
+    const auto edges = scene.add_object(part.edges, placement, {.layers = edge_layer, .user_data = number});
+    if (!edges) {
+        scene.remove_object(*faces);
+        return edges.error();
+    }
+    return Solid{*faces, *edges};
 }
 
 using Sections = std::vector<rp::Plane<float>>;
@@ -56,12 +92,13 @@ std::optional<Hover> hover(const rp::Camera<float>& camera, rp::WindowPoint curs
                  picked->face};
 }
 
-// Dragging to the right selects the faces that are wholly in the box, and to the left all that it touches.
+// A drag to the right selects the faces wholly inside the box. A drag to the left selects all that it
+// touches.
 rp::Result<rp::Selection<std::uint32_t>> faces_in_box(const rp::Camera<float>& camera, rp::WindowPoint from,
                                                       rp::WindowPoint to, const rp::Scene<float>& scene,
-                                                      rp::ObjectId solid, const Sections& sections) {
+                                                      const Solid& solid, const Sections& sections) {
     const auto containment = from.x < to.x ? rp::Containment::enclosed : rp::Containment::touching;
-    return rp::select_faces(camera, rp::Region::rectangle(from, to), scene, solid,
+    return rp::select_faces(camera, rp::Region::rectangle(from, to), scene, solid.faces,
                             {.containment = containment, .filter = {.sections = sections}});
 }
 
@@ -99,7 +136,13 @@ TEST_CASE("cad") {
     using namespace cad;
     using recipes::cursor_over;
     rp::Scene<float> scene;
-    const auto solid = add_solid(scene, cylinder(), test::moved(4, 0, 0), 5);
+    Tessellation misnumbered = cylinder();
+    misnumbered.edge_of_segment.pop_back();
+    CHECK((!add_part(scene, misnumbered) && scene.shape_count() == 0));
+    const auto part = add_part(scene, cylinder());
+    REQUIRE(part);
+    REQUIRE(add_solid(scene, *part, test::moved(-4, 0, 0), 4));
+    const auto solid = add_solid(scene, *part, test::moved(4, 0, 0), 5);
     REQUIRE(solid);
     const rp::Camera<float> camera = recipes::camera();
     const auto is_on = [&](rp::WindowPoint cursor, Hover::On on, std::uint32_t number,
@@ -124,4 +167,8 @@ TEST_CASE("cad") {
     CHECK((center.kind == rp::SnapTo::circle_center && test::gap(center.position, {4, 0, 0}) < 1e-4));
     const auto on_cut = measuring_point(camera, cursor_over(5.9 / 1.1, 0), scene, cut).value();
     CHECK((on_cut.kind == rp::SnapTo::edge && test::gap(on_cut.position, {6, 0, -1}) < 0.02));
+
+    REQUIRE((scene.remove_object(solid->faces) && scene.remove_object(solid->edges)));
+    CHECK(!hover(camera, cursor_over(5.9, 0), scene, {}));
+    CHECK(hover(camera, cursor_over(-5.9, 0), scene, {}).value().solid == 4);
 }

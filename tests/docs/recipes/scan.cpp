@@ -1,11 +1,17 @@
+#include <numeric>
+
 #include "click.hpp"
 
 namespace scan {
 
 using Cloud = rp::PointCloud<float>;
+using Indices = std::vector<std::uint32_t>;
+constexpr std::uint32_t erased = UINT32_MAX;
 
 struct Scan {
-    std::vector<glm::vec3> points;  // by raypick's numbers, so it keeps those that are erased
+    std::vector<glm::vec3> points;  // erased points stay in it, so your own indices never change
+    Indices number_of_point = {};   // each point's number in the cloud, or `erased`
+    Indices point_of_number = {};   // the other way
     rp::Scene<float> scene = {};
     rp::ShapeId shape = {};
     rp::ObjectId object = {};
@@ -22,6 +28,9 @@ rp::Result<Scan> load(std::vector<glm::vec3> points) {
         return cloud.error();
     }
     Scan scan{std::move(points)};
+    scan.number_of_point.resize(scan.points.size());
+    std::iota(scan.number_of_point.begin(), scan.number_of_point.end(), 0U);
+    scan.point_of_number = scan.number_of_point;
     scan.shape = scan.scene.add_shape(*std::move(cloud));
     scan.object = *scan.scene.add_object(scan.shape);
     set_point_size(scan, 3);
@@ -31,38 +40,60 @@ rp::Result<Scan> load(std::vector<glm::vec3> points) {
 std::optional<std::uint32_t> point_under(const rp::Camera<float>& camera, rp::WindowPoint cursor,
                                          const Scan& scan) {
     const auto picked = rp::pick(camera, cursor, scan.scene, {.radius = 4});
-    return picked ? std::optional(picked->primitive) : std::nullopt;
+    return picked ? std::optional(scan.point_of_number[picked->primitive]) : std::nullopt;
 }
 
 // `noise` is how thick a scanned surface is, in world units.
-rp::Result<rp::Selection<std::uint32_t>> points_in(const rp::Camera<float>& camera,
-                                                   std::span<const rp::WindowPoint> stroke, const Scan& scan,
-                                                   rp::Visibility visibility, double noise) {
-    return rp::select_elements(camera, rp::Region::lasso(stroke), scan.scene, scan.object,
-                               {.visibility = visibility, .depth_tolerance = 3 * noise});
-}
-
-rp::Result<void> erase(Scan& scan, const rp::Selection<std::uint32_t>& selected) {
-    rp::Result<void> erased;
-    const auto edited = scan.scene.edit_shape<Cloud>(scan.shape, [&](Cloud& cloud) {
-        erased = cloud.erase({selected.begin(), selected.end()});
-    });
-    return edited ? erased : edited;
-}
-
-// Undoes an erase. The points come back with new numbers, which follow all the others.
-rp::Result<void> restore(Scan& scan, const rp::Selection<std::uint32_t>& erased) {
-    std::vector<glm::vec3> returning;
-    for (const std::uint32_t number : erased) {
-        returning.push_back(scan.points.at(number));
+rp::Result<Indices> points_in(const rp::Camera<float>& camera, std::span<const rp::WindowPoint> stroke,
+                              const Scan& scan, rp::Visibility visibility, double noise) {
+    const auto numbers = rp::select_elements(
+        camera, rp::Region::lasso(stroke), scan.scene, scan.object,
+        {.containment = rp::Containment::center, .visibility = visibility, .depth_tolerance = 3 * noise});
+    if (!numbers) {
+        return numbers.error();
     }
-    rp::Result<std::uint32_t> first = 0U;
+    Indices points;
+    for (const std::uint32_t number : *numbers) {
+        points.push_back(scan.point_of_number[number]);
+    }
+    return points;
+}
+
+rp::Result<void> erase(Scan& scan, Indices points) {
+    std::erase_if(points, [&](std::uint32_t point) { return scan.number_of_point.at(point) == erased; });
+    Indices numbers;
+    for (const std::uint32_t point : points) {
+        numbers.push_back(scan.number_of_point[point]);
+    }
+    rp::Result<void> result;
     const auto edited =
-        scan.scene.edit_shape<Cloud>(scan.shape, [&](Cloud& cloud) { first = cloud.add(returning); });
-    if (!edited || !first) {
-        return edited ? first.error() : edited.error();
+        scan.scene.edit_shape<Cloud>(scan.shape, [&](Cloud& cloud) { result = cloud.erase(numbers); });
+    if (!edited || !result) {
+        return edited ? result : edited;
     }
-    scan.points.insert(scan.points.end(), returning.begin(), returning.end());
+    for (const std::uint32_t point : points) {
+        scan.number_of_point[point] = erased;
+    }
+    return {};
+}
+
+// Undoes an erase. To redo it, call erase with the same points again.
+rp::Result<void> restore(Scan& scan, Indices points) {
+    std::erase_if(points, [&](std::uint32_t point) { return scan.number_of_point.at(point) != erased; });
+    std::vector<glm::vec3> positions;
+    for (const std::uint32_t point : points) {
+        positions.push_back(scan.points[point]);
+    }
+    rp::Result<std::uint32_t> number = 0U;
+    const auto edited =
+        scan.scene.edit_shape<Cloud>(scan.shape, [&](Cloud& cloud) { number = cloud.add(positions); });
+    if (!edited || !number) {
+        return edited ? number.error() : edited.error();
+    }
+    for (const std::uint32_t point : points) {
+        scan.number_of_point[point] = (*number)++;
+        scan.point_of_number.push_back(point);
+    }
     return {};
 }
 
@@ -89,15 +120,23 @@ TEST_CASE("scan") {
     // one.
     const std::vector stroke{cursor_over(-0.525, -0.525), cursor_over(0.525, -0.525),
                              cursor_over(0.525, 0.525), cursor_over(-0.525, 0.525)};
-    REQUIRE(set_point_size(*walls, 0));
-    CHECK(points_in(camera, stroke, *walls, rp::Visibility::through, 0.002)->size() == 21 * 21 + 27 * 27);
-    REQUIRE(set_point_size(*walls, 3));
-    const auto front = *points_in(camera, stroke, *walls, rp::Visibility::visible_only, 0.002);
-    CHECK((front.size() >= 21 * 21 && front.size() <= 23 * 23 && *std::prev(front.end()) < 80 * 80));
+    const auto lassoed = [&](rp::Visibility visibility) {
+        Indices found = *points_in(camera, stroke, *walls, visibility, 0.002);
+        std::sort(found.begin(), found.end());
+        return found;
+    };
+    const Indices both = lassoed(rp::Visibility::through);
+    const Indices front = lassoed(rp::Visibility::visible_only);
+    CHECK(both.size() == 21 * 21 + 27 * 27);
+    REQUIRE(front.size() == std::size_t{21} * 21);
+    CHECK(front.back() < 80 * 80);
 
-    REQUIRE(erase(*walls, front));
-    CHECK(depth_under_cursor() == -3);
-    REQUIRE(restore(*walls, front));
-    CHECK(depth_under_cursor() == 0);
-    CHECK(test::fails(erase(*walls, {99'999}), rp::ErrorCode::out_of_range, "99999"));
+    // Erase, undo, redo and undo again, and each of them once too often.
+    for (int round = 0; round < 2; ++round) {
+        REQUIRE((erase(*walls, front) && erase(*walls, front)));
+        CHECK(depth_under_cursor() == -3);
+        REQUIRE((restore(*walls, front) && restore(*walls, front)));
+        CHECK(depth_under_cursor() == 0);
+        CHECK(lassoed(rp::Visibility::through) == both);
+    }
 }

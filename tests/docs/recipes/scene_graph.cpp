@@ -1,3 +1,5 @@
+#include <unordered_map>
+
 #include "click.hpp"
 #include "support/scenes.hpp"
 
@@ -10,12 +12,17 @@ struct Submesh {
 };
 
 struct Node {
-    std::uint64_t id = 0;  // your own, which stays the same through undo and saving
+    std::uint64_t id = 0;  // unique, and the same through undo and saving
     glm::mat4 to_parent{1};
     std::vector<Submesh> submeshes = {};
     std::vector<Node> children = {};
     std::size_t level = 0;
-    std::vector<rp::ObjectId> objects = {};  // one for each submesh, while the node is in the scene
+};
+
+// raypick's side of the scene graph. Nodes hold none of it, so you can copy them freely.
+struct Pickables {
+    rp::Scene<float> scene;
+    std::unordered_map<std::uint64_t, std::vector<rp::ObjectId>> objects_of_node;  // one for each submesh
 };
 
 // Call this once for each level of each submesh, however many nodes use it.
@@ -29,41 +36,48 @@ rp::Result<rp::ShapeId> add_submesh(rp::Scene<float>& scene, std::span<const glm
 }
 
 // Brings the scene up to date with a node and its descendants. Call it after adding or moving the node, or
-// changing its level of detail. The last argument is the world matrix of its parent.
-rp::Result<void> sync(rp::Scene<float>& scene, Node& node, const glm::mat4& parent_to_world) {
+// changing its level of detail. The last argument is the world matrix of its parent, which a root leaves out.
+rp::Result<void> sync(Pickables& pickables, const Node& node,
+                      const glm::mat4& parent_to_world = glm::mat4(1)) {
+    rp::Scene<float>& scene = pickables.scene;
+    std::vector<rp::ObjectId>& objects = pickables.objects_of_node[node.id];
     const glm::mat4 to_world = parent_to_world * node.to_parent;
     for (std::size_t i = 0; i < node.submeshes.size(); ++i) {
         const Submesh& submesh = node.submeshes[i];
         const rp::ShapeId shape = submesh.levels.at(std::min(node.level, submesh.levels.size() - 1));
-        if (i == node.objects.size()) {
+        if (i == objects.size()) {
             const auto added = scene.add_object(shape, to_world, {.user_data = i, .style = submesh.style});
             if (!added) {
                 return added.error();
             }
-            node.objects.push_back(*added);
+            objects.push_back(*added);
             scene.set_group(*added, node.id);
-        } else if (auto moved = scene.set_transform(node.objects[i], to_world); !moved) {
-            return moved;
-        } else if (scene.info(node.objects[i])->shape != shape) {
-            scene.set_shape(node.objects[i], shape);
+            continue;
+        }
+        auto changed = scene.set_transform(objects[i], to_world);
+        if (changed && scene.info(objects[i])->shape != shape) {
+            changed = scene.set_shape(objects[i], shape);
+        }
+        if (!changed) {
+            return changed;
         }
     }
-    for (Node& child : node.children) {
-        if (auto synced = sync(scene, child, to_world); !synced) {
+    for (const Node& child : node.children) {
+        if (auto synced = sync(pickables, child, to_world); !synced) {
             return synced;
         }
     }
     return {};
 }
 
-// Takes a node and its descendants out of the scene. To undo that, call sync on the node.
-void remove(rp::Scene<float>& scene, Node& node) {
-    for (const rp::ObjectId object : node.objects) {
-        scene.remove_object(object);
+// Takes a node and its descendants out of the scene.
+void remove(Pickables& pickables, const Node& node) {
+    for (const rp::ObjectId object : pickables.objects_of_node[node.id]) {
+        pickables.scene.remove_object(object);
     }
-    node.objects.clear();
-    for (Node& child : node.children) {
-        remove(scene, child);
+    pickables.objects_of_node.erase(node.id);
+    for (const Node& child : node.children) {
+        remove(pickables, child);
     }
 }
 
@@ -101,14 +115,14 @@ TEST_CASE("scene_graph") {
     // Two unit squares side by side share one vertex buffer. At its coarse level, the second is one triangle.
     support::Model sign = support::quad({0, 0, 0}, {1, 0, 0}, {0, 1, 0});
     sign.append(support::quad({1, 0, 0}, {1, 0, 0}, {0, 1, 0}));
-    rp::Scene<float> scene;
+    Pickables pickables;
+    rp::Scene<float>& scene = pickables.scene;
     const auto shape = [&](std::size_t first, std::size_t count) {
         return *add_submesh(scene, sign.positions, std::span(sign.indices).subspan(first, count));
     };
     const std::vector<Submesh> submeshes{{{shape(0, 6)}, {}}, {{shape(6, 6), shape(6, 3)}, {}}};
     Node root{7, test::moved(-4, 0, 0), submeshes, {{8, test::moved(0, 2, 0), submeshes}}};
-    const glm::mat4 identity(1);
-    REQUIRE(sync(scene, root, identity));
+    REQUIRE(sync(pickables, root));
 
     const rp::Camera<float> camera = recipes::camera();
     const auto at = [&](double x, double y) {
@@ -119,16 +133,25 @@ TEST_CASE("scene_graph") {
 
     root.to_parent = test::moved(1, 0, 0);
     root.children[0].level = 1;
-    REQUIRE(sync(scene, root, identity));
+    REQUIRE(sync(pickables, root));
     CHECK((at(-3.5, 0.5) == 0 && at(1.2, 2.8) == 80 && at(2.8, 2.2) == 81 && at(2.3, 2.9) == 0));
 
     const auto everywhere = rp::Region::rectangle({0, 0}, {800, 600});
-    remove(scene, root.children[0]);
+    const Node deleted = root.children[0];
+    remove(pickables, deleted);
+    root.children.clear();
+    REQUIRE(sync(pickables, root));
     CHECK(nodes_in(camera, everywhere, scene) == std::vector<std::uint64_t>{7});
-    REQUIRE(sync(scene, root.children[0], root.to_parent));
-    CHECK(nodes_in(camera, everywhere, scene) == std::vector<std::uint64_t>{7, 8});
-    CHECK(at(2.8, 2.2) == 81);
+    // Undo, and then duplicate.
+    root.children = {deleted, deleted};
+    root.children[1].id = 9;
+    root.children[1].to_parent = test::moved(0, -2, 0);
+    REQUIRE(sync(pickables, root));
+    CHECK(nodes_in(camera, everywhere, scene) == std::vector<std::uint64_t>{7, 8, 9});
+    CHECK((at(2.8, 2.2) == 81 && at(2.8, -1.8) == 91));
 
+    root.submeshes[0].levels = {rp::ShapeId{}};
+    CHECK(test::fails(sync(pickables, root), rp::ErrorCode::stale_id, "shape"));
     root.to_parent[3].x = test::nan();
-    CHECK(test::fails(sync(scene, root, identity), rp::ErrorCode::not_finite, "transform"));
+    CHECK(test::fails(sync(pickables, root), rp::ErrorCode::not_finite, "transform"));
 }

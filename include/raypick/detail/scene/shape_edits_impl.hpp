@@ -87,7 +87,8 @@ Result<void> SceneStore<T>::remove_shape(ShapeId id) {
         return destroyable;
     }
     if (const std::size_t users = shapes_[id.index].user_count; users > 0) {
-        return make_error(ErrorCode::in_use, {"the shape is still used by ", users, " objects"});
+        return make_error(ErrorCode::in_use,
+                          {"the shape is still used by ", users, users == 1 ? " object" : " objects"});
     }
     shapes_.remove(id);
     return {};
