@@ -77,7 +77,7 @@ public:
     [[nodiscard]] Aabb<float> bounds() const { return grid_.bounds(); }
 
     /// The triangle that a hit's `primitive` names. Cell (x, z) has triangles `2 * (z * (size.x - 1) + x)`
-    /// and the next. Empty past the last triangle.
+    /// and the next, even if it is a hole. Empty past the last triangle.
     [[nodiscard]] std::optional<Triangle<float>> triangle(std::uint32_t primitive) const {
         if (grid_.heights.empty()) {
             return std::nullopt;

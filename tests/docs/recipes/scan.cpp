@@ -106,7 +106,8 @@ TEST_CASE("scan") {
     std::vector<glm::vec3> points;
     for (const int z : {0, -3}) {
         for (int i = 0; i < 80 * 80; ++i) {
-            points.emplace_back(0.05 * (i % 80 - 40), 0.05 * (i / 80 - 40), z);
+            const glm::dvec2 cell(glm::ivec2(i % 80, i / 80) - 40);
+            points.emplace_back(0.05 * cell, z);
         }
     }
     auto walls = load(points);
