@@ -1,7 +1,9 @@
 // Small things that most tests use.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
+#include <iterator>
 #include <random>
 #include <string>
 #include <vector>
@@ -71,7 +73,7 @@ std::vector<rp::Vec3<T>> facing_triangle(double z) {
 
 template <class Element>
 std::vector<Element> joined(std::vector<Element> first, const std::vector<Element>& second) {
-    first.insert(first.end(), second.begin(), second.end());
+    std::copy(second.begin(), second.end(), std::back_inserter(first));
     return first;
 }
 
