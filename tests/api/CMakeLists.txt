@@ -3,6 +3,7 @@ add_executable(test_api main.cpp)
 target_link_libraries(test_api PRIVATE raypick::raypick raypick_warnings Threads::Threads)
 target_compile_definitions(test_api PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")
 target_compile_options(test_api PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0 -fno-exceptions>)
+target_compile_definitions(test_api PRIVATE RAYPICK_NO_AVX512)
 add_test(NAME api COMMAND test_api)
 
 # The same program with separate compilation.

@@ -34,8 +34,12 @@ public:
     Heightfield(Heightfield&& other) noexcept : grid_(std::move(other.grid_)) {
         other.grid_.size = glm::ivec2(0);
     }
-    Heightfield& operator=(Heightfield other) noexcept {
-        grid_ = std::move(other.grid_);
+    Heightfield& operator=(const Heightfield& other) {
+        *this = Heightfield(other);
+        return *this;
+    }
+    Heightfield& operator=(Heightfield&& other) noexcept {
+        grid_ = Heightfield(std::move(other)).grid_;
         return *this;
     }
     ~Heightfield() = default;

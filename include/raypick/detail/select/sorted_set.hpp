@@ -35,8 +35,12 @@ public:
     explicit SortedSet(std::vector<Id> ids) : settled_(std::move(ids)), size_(settled_.size()) {}
     SortedSet(const SortedSet& other) : SortedSet(other.in_order()) {}
     SortedSet(SortedSet&& other) noexcept { swap(other); }
-    SortedSet& operator=(SortedSet other) noexcept {
-        swap(other);
+    SortedSet& operator=(const SortedSet& other) {
+        *this = SortedSet(other);
+        return *this;
+    }
+    SortedSet& operator=(SortedSet&& other) noexcept {
+        SortedSet(std::move(other)).swap(*this);
         return *this;
     }
     ~SortedSet() = default;
