@@ -374,3 +374,37 @@ TEST_CASE("A grid gives its nearest visible point, near the horizon too") {
     const rp::SnapGrid<double> edge_on{eye, {1, 0, 0}, {0, 0, 1}};
     CHECK_FALSE(rp::snap(camera, {250, 200}, scene, {.priority = {SnapTo::grid}, .grid = edge_on}));
 }
+
+TEST_CASE("At a grazing angle, a grid point in front of a wall is found among the crowd behind it") {
+    // From just above the floor, (1, 0, 6) and the hidden (2, 0, 2), (3, 0, -2) and so on are all in one
+    // pixel.
+    const glm::dvec3 eye(0, 5e-4, 10);
+    const auto camera =
+        *rp::Camera<double>::create(glm::lookAtRH(eye, {0, 0, 0}, {0, 1, 0}),
+                                    glm::perspectiveRH_NO(0.8, 1.0, 0.1, 1e6), test::plain_screen(600, 600));
+    rp::Scene<double> scene;
+    test::put(scene, rp::Aabb<double>{{-50, -50, 5}, {50, 50, 5.5}});
+    const double x = 300 + 300 / std::tan(0.4) / 4;
+    for (const double offset : {-9.0, -4.7, 0.3, 4.7, 9.0}) {
+        const auto snap =
+            rp::snap(camera, {x + offset, 306}, scene,
+                     {.radius = 40, .priority = {SnapTo::grid}, .grid = rp::SnapGrid<double>{}});
+        REQUIRE(snap);
+        CHECK(snap->position == glm::dvec3(1, 0, 6));
+    }
+}
+
+TEST_CASE("A grid that is seen along a diagonal, and almost edge-on, gives its nearest point") {
+    // The view runs along (3, 0, 7) for millions of cells, so each row in that direction is a column on the
+    // screen. Those are 26 pixels apart, and the cursor is 8 from the one through the origin.
+    const glm::dvec3 along = glm::normalize(glm::dvec3(3, 0, 7));
+    const glm::dvec3 back = glm::normalize(along + glm::dvec3(0, 1e-7, 0));
+    const auto camera = *rp::Camera<double>::create(glm::lookAtRH(back, {0, 0, 0}, {0, 1, 0}),
+                                                    glm::orthoRH_NO(-1.0, 1.0, -1.0, 1.0, -8e6, 8e6),
+                                                    test::plain_screen(400, 400));
+    const auto snap = rp::snap(camera, {208, 150}, rp::Scene<double>(),
+                               {.priority = {SnapTo::grid}, .grid = rp::SnapGrid<double>{}});
+    REQUIRE(snap);
+    CHECK(std::abs(snap->distance - 8) < 2e-3);
+    CHECK(7 * snap->position.x == 3 * snap->position.z);
+}

@@ -13,6 +13,10 @@
 
 namespace raypick::detail {
 
+/// The farthest that a polygon's corner may be, in pixels. The functions here multiply up to four
+/// coordinates, and that must not overflow. Only input far beyond the documented limits reaches it.
+inline constexpr double max_screen_coordinate = 1e70;
+
 struct ScreenVertex {
     glm::dvec2 point;
     double z;
@@ -212,7 +216,9 @@ public:
         }
         for (const PolygonCorner& corner : clipper_.clip(view, cutting)) {
             const double w = projection_->w_of(corner.point);
-            if (const glm::dvec3 screen = projection_->project(corner.point); w > 0 && is_finite(screen)) {
+            const glm::dvec3 screen = projection_->project(corner.point);
+            if (w > 0 && is_finite(screen) &&
+                greater(std::abs(screen.x), std::abs(screen.y)) <= max_screen_coordinate) {
                 polygon.push_back({glm::dvec2(screen), screen.z, w, corner.barycentric});
             }
         }

@@ -1,12 +1,16 @@
 // Finds the visible point of a grid that is nearest to the cursor on the screen.
 //
 // Near the horizon that may be many cells from where the cursor's ray lands. So the search is by branch and
-// bound: a patch of the grid is halved again and again, and dropped once it cannot hold a nearer point.
+// bound: a patch of the grid is halved again and again, and dropped once it cannot hold a nearer point. At a
+// grazing angle, the cells near the cursor form a long, thin strip. The search first renumbers them so that
+// its patches run along that strip.
 #pragma once
 
 #include <array>
 #include <optional>
+#include <vector>
 
+#include <raypick/detail/math/lattice.hpp>
 #include <raypick/detail/select/radius_search.hpp>
 #include <raypick/select/snap_options.hpp>
 
@@ -25,7 +29,8 @@ public:
           clipper_(context.projection) {}
 
     std::optional<Snap<T>> find() {
-        const std::optional<Rect> whole = cells_in_reach();
+        const std::optional<Rect> in_reach = cells_in_reach();
+        const std::optional<Rect> whole = in_reach ? renumber(*in_reach) : std::nullopt;
         if (!whole) {
             return std::nullopt;
         }
@@ -56,6 +61,9 @@ private:
     static constexpr double max_cells = 0x1p32;
     /// A patch that has been clipped keeps the points within this fraction of a cell of what is left.
     static constexpr double cell_slack = 1e-3;
+    /// The search settles for its best point so far once it has split this many patches, which bounds its
+    /// time on any input.
+    static constexpr int max_patches = 1 << 18;
 
     struct GridPoint {
         glm::dvec3 world;
@@ -68,7 +76,7 @@ private:
         Rect cells;  ///< The grid points from `lo` to `hi`, which are whole numbers.
         Rect screen;
         double distance = unbounded<double>;
-        double nearest_z = unbounded<double>;
+        glm::dvec3 front{0, 0, unbounded<double>};  ///< Its corner that is nearest to the eye, on the screen.
     };
 
     /// A point must be nearer to the cursor than this to be better.
@@ -76,8 +84,11 @@ private:
         return best_ ? best_->distance - distance_tolerance : aperture_.radius;
     }
 
+    [[nodiscard]] glm::dvec3 world_of(const glm::dvec2& cell) const {
+        return to_world_.apply(glm::dvec3(first_cell_ + cell_axes_ * cell, 0));
+    }
     [[nodiscard]] glm::dvec3 view_of(const glm::dvec2& cell) const {
-        return context_.projection.world_to_view.apply(to_world_.apply(glm::dvec3(cell, 0)));
+        return context_.projection.world_to_view.apply(world_of(cell));
     }
 
     /// Returns nothing for a grid that is degenerate, or is seen edge-on and so has no one nearest point.
@@ -103,8 +114,32 @@ private:
                    : std::nullopt;
     }
 
-    /// Clips a patch to the view and to the square round the cursor that may hold a better point.
+    /// Chooses the search's own numbers for the cells, and returns those of the part of `cells` that is near
+    /// the cursor.
+    std::optional<Rect> renumber(const Rect& cells) {
+        std::vector<glm::dvec2> corners;
+        narrowed(cells, [&corners](const glm::dvec2& corner) { corners.push_back(corner); });
+        if (corners.empty()) {
+            return std::nullopt;
+        }
+        const glm::dmat2 to_reduced = reduced_axes(corners);
+        first_cell_ = glm::round(corners[0]);
+        cell_axes_ = glm::inverse(to_reduced);
+        Rect reduced;
+        for (const glm::dvec2& corner : corners) {
+            reduced.grow(glm::round(to_reduced * (corner - first_cell_)));
+        }
+        return reduced.padded(1);
+    }
+
     Patch narrowed(const Rect& cells) {
+        return narrowed(cells, [](const glm::dvec2&) {});
+    }
+
+    /// Clips a patch to the view and to the square round the cursor that may hold a better point. It calls
+    /// `visit(cell)` at each corner of what is left.
+    template <class Visit>
+    Patch narrowed(const Rect& cells, Visit visit) {
         Patch patch;
         const double reach = greater(0.0, limit()) + distance_tolerance;
         Rect area =
@@ -119,9 +154,11 @@ private:
             const ScreenPolygon polygon =
                 area.empty() ? ScreenPolygon{} : clipper_.clip(half, rounding, area);
             for (const ScreenVertex& corner : polygon) {
-                patch.cells.grow(from + corner.barycentric * (to - from));
+                const glm::dvec2 cell = from + corner.barycentric * (to - from);
+                visit(cell);
+                patch.cells.grow(cell);
                 patch.screen.grow(corner.point);
-                patch.nearest_z = lesser(patch.nearest_z, corner.z);
+                patch.front = corner.z < patch.front.z ? corner.screen() : patch.front;
             }
             if (!polygon.empty()) {
                 patch.distance =
@@ -139,17 +176,23 @@ private:
 
     /// Each call halves one side of the patch, which bounds the depth of this recursion.
     void search_patch(const Patch& patch) {
-        if (patch.cells.empty() || patch.distance > limit() ||
+        if (patch_count_ == max_patches || patch.cells.empty() || patch.distance > limit() ||
             (tile_ != nullptr && context_.blockers != 0 &&
-             samples_hide(context_.projection, tile_->depth_buffer, patch.screen, patch.nearest_z))) {
+             samples_hide(context_.projection, tile_->depth_buffer, patch.screen, patch.front.z))) {
             return;
         }
+        ++patch_count_;
         const glm::dvec2 middle = glm::floor(patch.cells.center());
         const glm::dvec2 counts = patch.cells.hi - patch.cells.lo;
-        // A crowd of hidden points is given up on once it is as small as the steps along a hidden edge.
+        // A crowd of hidden points is given up on once it is as small as the steps along a hidden edge. At a
+        // grazing angle it is still deep, so its front must be hidden too.
         const bool is_small =
             glm::length((patch.screen.hi - patch.screen.lo) * aperture_.scale) < aperture_.step();
-        if (((counts == glm::dvec2(0) || is_small) && !try_point(middle)) || counts == glm::dvec2(0)) {
+        if (counts == glm::dvec2(0)) {
+            try_point(middle);
+            return;
+        }
+        if (is_small && !try_point(middle) && !pokes_through(patch, middle)) {
             return;
         }
         const int axis = wider_on_screen(counts, patch.screen.center());
@@ -159,7 +202,7 @@ private:
         const std::array halves{narrowed(sides[0]), narrowed(sides[1])};
         const bool is_second_better = halves[1].distance != halves[0].distance
                                           ? halves[1].distance < halves[0].distance
-                                          : halves[1].nearest_z < halves[0].nearest_z;
+                                          : halves[1].front.z < halves[0].front.z;
         search_patch(halves[is_second_better ? 1 : 0]);
         search_patch(halves[is_second_better ? 0 : 1]);
     }
@@ -168,16 +211,29 @@ private:
     /// screen.
     [[nodiscard]] int wider_on_screen(const glm::dvec2& counts, const glm::dvec2& point) const {
         const auto extent = [&](int axis) {
-            const glm::dvec3 step = context_.projection.world_to_view.linear * to_world_.linear[axis];
+            const glm::dvec3 step = context_.projection.world_to_view.linear *
+                                    (to_world_.linear * glm::dvec3(cell_axes_[axis], 0));
             return counts[axis] *
                    glm::length(glm::dvec2(step) - point * (context_.projection.is_perspective ? step.z : 0));
         };
         return counts.y == 0 || (counts.x != 0 && extent(0) > extent(1)) ? 0 : 1;
     }
 
+    /// Returns whether a patch's front corner is visible, and is nearer than whatever hides the point
+    /// `hidden` of the tile.
+    bool pokes_through(const Patch& patch, const glm::dvec2& hidden) {
+        // Clipping leaves corners on the tile's boundary, and two sides of that belong to its neighbours.
+        const Rect inside = tile_->pixels.rect().padded(-outline_thickness);
+        const auto is_clear = [&](const glm::dvec3& screen) {
+            return search_.is_visible(
+                {glm::dvec3(clamped(glm::dvec2(screen), inside.lo, inside.hi), patch.front.z)});
+        };
+        return is_clear(context_.projection.project(view_of(hidden))) && is_clear(patch.front);
+    }
+
     /// Keeps a point if it is the best so far. Returns false if it is hidden.
     bool try_point(const glm::dvec2& cell) {
-        const glm::dvec3 world = to_world_.apply(glm::dvec3(cell, 0));
+        const glm::dvec3 world = world_of(cell);
         const glm::dvec3 view = context_.projection.world_to_view.apply(world);
         if (!context_.projection.keeps(view,
                                        section_rounding_steps * epsilon<T> * largest_magnitude(world))) {
@@ -202,6 +258,10 @@ private:
     RadiusSearch<T>& search_;
     const PickAperture& aperture_;
     Affine to_world_;  ///< Takes (i, j, 0) to the grid's point in world space.
+    /// The search's cell `c` is the grid's (i, j) = `first_cell_ + cell_axes_ * c`.
+    glm::dvec2 first_cell_{0};
+    glm::dmat2 cell_axes_{1};
+    int patch_count_ = 0;
     ScreenClipper clipper_;
     Tile* tile_ = nullptr;  ///< This is null while nothing counts as in the way.
     std::optional<GridPoint> best_;
