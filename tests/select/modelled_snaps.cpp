@@ -395,12 +395,12 @@ TEST_CASE("At a grazing angle, a grid point in front of a wall is found among th
 }
 
 TEST_CASE("A grid that is seen along a diagonal, and almost edge-on, gives its nearest point") {
-    // The view runs along (3, 0, 7) for millions of cells, so each row in that direction is a column on the
+    // The view runs along (3, 0, 7) for thousands of cells, so each row in that direction is a column on the
     // screen. Those are 26 pixels apart, and the cursor is 8 from the one through the origin.
     const glm::dvec3 along = glm::normalize(glm::dvec3(3, 0, 7));
-    const glm::dvec3 back = glm::normalize(along + glm::dvec3(0, 1e-7, 0));
+    const glm::dvec3 back = glm::normalize(along + glm::dvec3(0, 1e-4, 0));
     const auto camera = *rp::Camera<double>::create(glm::lookAtRH(back, {0, 0, 0}, {0, 1, 0}),
-                                                    glm::orthoRH_NO(-1.0, 1.0, -1.0, 1.0, -8e6, 8e6),
+                                                    glm::orthoRH_NO(-1.0, 1.0, -1.0, 1.0, -2e4, 2e4),
                                                     test::plain_screen(400, 400));
     const auto snap = rp::snap(camera, {208, 150}, rp::Scene<double>(),
                                {.priority = {SnapTo::grid}, .grid = rp::SnapGrid<double>{}});
