@@ -20,6 +20,10 @@ set(layers
 # These serve one top-level header each, and so are in the last layer.
 set(last_layer detail/instantiations.hpp detail/printing.hpp)
 
+# docs/guarantees.md promises that the library does none of these.
+set(prints_exits_or_throws
+  "std::(cout|cerr|clog|abort|exit|quick_exit|_Exit|terminate)|[^a-z_](f?printf|f?puts|perror)\\(|[^a-z_]throw ")
+
 function(layer_of header result)
   set(number 0)
   foreach(pattern IN LISTS layers)
@@ -66,6 +70,10 @@ foreach(header IN LISTS headers)
   check_namespaces(${header} "${code}")
   if(code MATCHES "(ObjectRecord|ShapeRecord)" AND NOT header MATCHES "^detail/scene/")
     message(SEND_ERROR "${header} reads the scene's records, which only detail/scene/ may do")
+  endif()
+
+  if(code MATCHES "${prints_exits_or_throws}")
+    message(SEND_ERROR "${header} prints, exits or throws: ${CMAKE_MATCH_0}")
   endif()
 
   # What a public header includes after its own code may include that header in turn. No other cycle is allowed.

@@ -28,8 +28,8 @@ RAYPICK_NOINLINE Subtree build_binary_tree(const typename Splitter::Group& group
     return tree.join(left, right);
 }
 
-/// Sets every box below node `index`. `leaf_boxes` include the
-/// margin. The depth of a tree is bounded, and so is this recursion.
+/// Sets every box below node `index`. `leaf_boxes` include the margin. The depth of a tree is bounded, and so
+/// is this recursion.
 template <Scalar T>
 void fit_boxes(std::span<Node<T>> nodes, std::span<const Aabb<T>> leaf_boxes, std::uint32_t index = 0) {
     Node<T>& node = nodes[index];
