@@ -162,6 +162,17 @@ TEST_CASE("A ray meets a cap wherever the section is inside the solid") {
                            {.sections = {filter.sections[0], {{4, 0, 0}, {1, 0, 0}}}}));
 }
 
+TEST_CASE("A ray along the outline of a cap meets the cap, and not the far side") {
+    rp::Scene<float> scene;
+    put(scene, tree_of(support::box({0, 0, 0}, {6, 4, 4})), glm::mat4(1), {.style = {.capped = true}});
+    const auto at = GENERATE(glm::dvec2(0, 1), glm::dvec2(6, 1), glm::dvec2(2, 0), glm::dvec2(2, 4),
+                             glm::dvec2(0, 0), glm::dvec2(6, 4), glm::dvec2(0, 4), glm::dvec2(6, 0));
+    CAPTURE(at);
+    CHECK(rp::closest_hit(down_from(at.x, at.y, 7), scene, {.sections = {{{0, 0, 2}, {0, 0, -1}}}})
+              .value()
+              .is_cap);
+}
+
 TEST_CASE("Solid primitives are capped, and sheets are not") {
     const rp::SceneFilter<float> filter{.sections = {{{0, 0, 0.5F}, {0, 0, -1}}}};
     const auto first_hit = [&](auto shape) {

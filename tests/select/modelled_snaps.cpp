@@ -114,6 +114,24 @@ TEST_CASE_METHOD(Snapping, "A cut has its corners wherever it passes, and no oth
     CHECK_FALSE(snap_beside(SnapTo::intersection, {3, 0, 0}));
 }
 
+TEST_CASE_METHOD(Snapping, "A cap does not hide its own corners, far from the origin") {
+    const glm::vec3 place(700, -300, 450);
+    camera = test::square_camera(0.1, 1000, glm::lookAtRH(place + glm::vec3(2, 3, 10), place, {0, 1, 0}));
+    test::put(scene, test::tree_of(support::box(glm::vec3(-1), glm::vec3(1))),
+              glm::translate(glm::mat4(1), place), {.style = {.capped = true}});
+    test::Random random(5);
+    for (int cut = 0; cut < 20; ++cut) {
+        const glm::vec2 slope(random.point<float>(0.3));
+        options.filter.sections = {{place, {slope, -1}}};
+        for (const glm::vec2& corner : {glm::vec2(1, 1), {-1, 1}, {1, -1}, {-1, -1}}) {
+            const glm::vec3 expected = place + glm::vec3(corner, glm::dot(slope, corner));
+            const auto snap = snap_beside(SnapTo::intersection, expected);
+            CAPTURE(cut, corner);
+            CHECK((snap && test::gap(snap->position, expected) < 1e-3));
+        }
+    }
+}
+
 TEST_CASE_METHOD(Snapping, "A washer has circles and centres, and no vertices") {
     const glm::mat4 transform = glm::rotate(test::moved(0.5F, 0.2F, 0), 0.3F, {1, 2, 3});
     const auto at = [&transform](float x, float y, float z) {

@@ -254,3 +254,69 @@ TEST_CASE("A thin object under the cursor is not robbed by a thin neighbour") {
     // Either still wins over the wall behind it.
     CHECK(rp::pick(view.camera, {108, 77}, view.scene, {.radius = 6})->object == rods[1]);
 }
+
+TEST_CASE_METHOD(Picking, "A click beside an outline gives the face that shows there, and not one behind") {
+    // Only the side at z = -8 shows. Its outline is 125 units from the middle of the window.
+    support::Model cube = support::box({-2, -2, -12}, {2, 2, -8});
+    const bool is_inside_out = GENERATE(false, true);
+    const bool is_cut = GENERATE(false, true);
+    const float scale = is_cut ? 100.0F : 125.0F;
+    CAPTURE(is_inside_out, is_cut);
+    if (is_inside_out) {
+        std::reverse(cube.indices.begin(), cube.indices.end());
+    }
+    test::put(scene, test::tree_of(cube), glm::mat4(1), {.style = {.capped = true}});
+    rp::PickOptions<float> options{.radius = 5};
+    if (is_cut) {
+        options.filter.sections = {{{0, 0, -10}, {0, 0, -1}}};
+    }
+    const auto beside = GENERATE(glm::vec2(1, 0.3F), glm::vec2(-1, 0.7F), glm::vec2(0.2F, 1),
+                                 glm::vec2(-0.6F, -1), glm::vec2(1, 1), glm::vec2(-1, 1));
+    const glm::vec2 off = scale * beside + 2.0F * glm::trunc(beside);
+    cursor = {500 + off.x, 500 - off.y};
+    CAPTURE(beside);
+    const auto all = rp::pick_all(camera, cursor, scene, options);
+    for (const auto& pick : {rp::pick(camera, cursor, scene, options).value(), all.at(0)}) {
+        CHECK(pick.is_cap == is_cut);
+        CHECK(pick.front_facing == (is_cut || !is_inside_out));
+        CHECK(std::abs(pick.normal.z) == Approx(1));
+        CHECK(test::gap(pick.position, glm::vec3(2.0F * beside, is_cut ? -10 : -8)) < 2e-5);
+        // A section keeps four rounding steps beyond its plane, which widens this outline by 5e-5 units.
+        CHECK(pick.distance == Approx(2 * glm::length(glm::trunc(beside))).margin(is_cut ? 1e-4 : 0));
+    }
+}
+
+TEST_CASE("A click beside a solid is on its near side, however it is turned and wherever it stands") {
+    test::Random random(41);
+    const support::Model model = GENERATE(support::box({-1, -2, -0.5F}, {1.5F, 1, 1}), support::pebble(2),
+                                          support::box({-4, 0, 0}, {4, 0.05F, 0.03F}));
+    int found = 0;
+    for (int view = 0; view < 60; ++view) {
+        const glm::vec3 place = random.point<float>(view % 2 == 0 ? 1 : 300);
+        const glm::vec3 eye = place + glm::vec3(12.0 * random.direction());
+        const auto camera = test::square_camera(0.1, 1000, glm::lookAtRH(eye, place, {0, 1, 0}));
+        rp::Scene<float> scene;
+        test::put(scene, test::tree_of(model), glm::translate(glm::mat4(1), place));
+        const rp::WindowPoint cursor{random.between(350, 650), random.between(350, 650)};
+        if (const auto pick = rp::pick(camera, cursor, scene, {.radius = 100}); pick && pick->distance > 0) {
+            CAPTURE(view);
+            CHECK(glm::dot(pick->normal, eye - pick->position) > 0);
+            ++found;
+        }
+    }
+    CHECK(found > 20);
+}
+
+TEST_CASE("A sphere that is far from the origin does not hide its own outline") {
+    test::Random random(8);
+    for (int view = 0; view < 20; ++view) {
+        const glm::vec3 place = random.point<float>(300);
+        const glm::vec3 eye = place + glm::vec3(13.0 * random.direction());
+        const auto camera = test::square_camera(0.1, 1000, glm::lookAtRH(eye, place, {0, 1, 0}));
+        rp::Scene<float> scene;
+        test::put(scene, rp::Sphere<float>{{0, 0, 0}, 5}, glm::translate(glm::mat4(1), place));
+        // The tangent from the eye is 12 long.
+        CAPTURE(view);
+        CHECK(rp::pick(camera, {502 + 500 * 5.0 / 12, 500}, scene, {.radius = 4}));
+    }
+}

@@ -16,6 +16,7 @@ template <Scalar T>
 class WindingCounter final : public HitSink<SceneHit<T>> {
 public:
     int winding = 0;
+    int exits_on_edges = 0;
     bool has_met_an_edge = false;
 
     WindingCounter() : HitSink<SceneHit<T>>(HitQuery::all, unbounded<T>) {}
@@ -23,22 +24,27 @@ public:
     void add(const SceneHit<T>& hit) override {
         winding += hit.front_facing ? -1 : 1;
         has_met_an_edge = has_met_an_edge || is_on_edge(hit);
+        exits_on_edges += !hit.front_facing && is_on_edge(hit) ? 1 : 0;
     }
+
+    /// Each triangle of an edge reports a ray through it. Returns the count if all such exits are one.
+    [[nodiscard]] int least_winding() const { return winding - greater(exits_on_edges - 1, 0); }
 };
 
-/// Returns whether a world ray starts inside an object, at its `t_min`.
+/// Returns whether a world ray starts inside an object, at its `t_min`. One that starts in a face and runs
+/// along it to the object's far side does.
 template <Scalar T>
 bool starts_inside(Ray<T> ray, const SceneStore<T>& scene, const PlacedObject& object) {
-    // Each triangle of an edge reports a ray through it. Any direction gives the same count, so such a ray is
-    // replaced by one that no modelled edge is likely to lie along.
+    // Any direction gives the same count, so a ray whose count the edges leave in doubt is replaced by one
+    // that no modelled edge is likely to lie along.
     constexpr std::array<std::array<double, 3>, 3> other_directions{
         {{0.53, 0.71, 0.37}, {-0.61, 0.29, 0.83}, {0.43, -0.79, 0.59}}};
     const Vec3<T> start = ray.at(ray.t_min);
     for (std::size_t tries = 0;; ++tries) {
         WindingCounter<T> counter;
         ObjectSearch<T>(ray, scene, object, {}, counter).run();
-        if (!counter.has_met_an_edge || !scene.shape_of(object.index).has_tree() ||
-            tries == other_directions.size()) {
+        if (!counter.has_met_an_edge || counter.least_winding() > 0 ||
+            !scene.shape_of(object.index).has_tree() || tries == other_directions.size()) {
             return counter.winding != 0;
         }
         const auto& [x, y, z] = other_directions[tries];

@@ -245,7 +245,9 @@ public:
     [[nodiscard]] double tolerance_between(const ObjectView* object, const ObjectView& other,
                                            const glm::dvec3& world, double corners) const {
         const double shared = depth_tolerance + local_tolerance(other, world) + corner_steps * corners;
-        if (object != nullptr && object->index == other.index) {
+        // An implicit shape or a cap is found by a ray, whose hit is rounded in world space.
+        if (object != nullptr && object->index == other.index && object->kind != ShapeKind::implicit &&
+            other.kind != ShapeKind::implicit) {
             return shared;
         }
         return shared + on_surface_steps * epsilon<T> * largest_magnitude(world) +

@@ -31,6 +31,7 @@ public:
         /// For the nearest point of an edge, these hold the edge's ends and the fraction along it.
         std::optional<std::array<ScreenVertex, 2>> edge = {};
         double edge_fraction = 0;
+        glm::dvec2 inwards{0};    ///< As in `ScreenHit`.
         bool is_visible = false;  ///< This is set if the point needs no occlusion test.
     };
 
@@ -231,7 +232,7 @@ private:
     void open_face(const ViewLeaf& leaf, const Candidate& face) {
         const ScreenPolygon polygon = polygon_in_viewport(leaf, leaf.simplex(leaf.view, face.element));
         for (std::size_t i = 0; i < polygon.size(); ++i) {
-            add_edge(face, polygon[i], polygon[(i + 1) % polygon.size()]);
+            add_edge(face, polygon[i], polygon[(i + 1) % polygon.size()], polygon);
         }
         if (!polygon.empty() &&
             (leaf.object->has_predicate || (context_.blockers != 0 && is_large(polygon)))) {
@@ -245,7 +246,9 @@ private:
     /// occluder ends. The tuned threshold is half a block's area, since `signed_area` is doubled.
     static bool is_large(ScreenPolygon polygon) { return std::abs(signed_area(polygon)) > block_samples; }
 
-    void add_edge(Candidate candidate, const ScreenVertex& from, const ScreenVertex& to) {
+    /// `face` is the polygon that the edge bounds, if a face is what is sought.
+    void add_edge(Candidate candidate, const ScreenVertex& from, const ScreenVertex& to,
+                  ScreenPolygon face = {}) {
         // An edge that points at the eye projects to a dot, and shows its near end.
         const bool is_dot = glm::length((to.point - from.point) * aperture_.scale) < distance_tolerance;
         candidate.edge_fraction =
@@ -261,6 +264,14 @@ private:
         candidate.point.screen = nearest.screen();
         candidate.barycentric = nearest.barycentric;
         candidate.edge = {from, to};
+        if (!face.empty()) {
+            // From a corner the way in is towards the centroid. Elsewhere it is square to the edge, since the
+            // way to a sliver's centroid runs nearly along that.
+            const bool is_corner = candidate.edge_fraction == 0 || candidate.edge_fraction == 1;
+            const glm::dvec3 edge = unit({is_corner ? glm::dvec2(0) : to.point - from.point, 0});
+            const glm::dvec3 to_centroid(centroid_of(face) - nearest.point, 0);
+            candidate.inwards = glm::dvec2(unit(to_centroid - glm::dot(to_centroid, edge) * edge));
+        }
         add(candidate);
     }
 

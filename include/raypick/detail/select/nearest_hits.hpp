@@ -14,6 +14,8 @@ template <Scalar T>
 struct ScreenHit : SceneHit<T> {
     WindowPoint window = {};
     double distance = 0;  ///< The distance from the cursor, in cursor units.
+    /// For a point on the boundary of a face, the unit direction into that face, in upright pixels.
+    glm::dvec2 inwards{0};
 };
 
 /// Distances from the cursor that differ by less than this many cursor units are equal, and the nearer in

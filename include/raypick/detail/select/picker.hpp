@@ -73,7 +73,7 @@ public:
                  RadiusSearch<T>(context_, cursor_, radius_)
                      .find(Feature::anywhere, is_beside,
                            [](const ScreenHit<T>&) { return HitAction::keep; })) {
-                picks.push_back(beside);
+                picks.push_back(on_near_side(context_, beside));
             }
         }
         HitOrder<T>(*context_.ray_at(cursor_), context_.scene, context_.depth_tolerance).sort(picks);

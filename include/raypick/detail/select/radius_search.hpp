@@ -11,6 +11,30 @@
 
 namespace raypick::detail {
 
+/// A point of an outline is shared by a face that shows and by one that is turned the other way behind it.
+/// Returns the hit on the one that shows, which rays just inside the outline find.
+template <Scalar T>
+ScreenHit<T> on_near_side(const RenderContext<T>& context, ScreenHit<T> pick) {
+    // The first ray is clear of rounding, and each later one is this many times nearer to the outline.
+    constexpr double closer = 8;
+    constexpr int max_rays = 4;
+    if (pick.inwards == glm::dvec2(0)) {
+        return pick;
+    }
+    const ObjectView object = context.view_of(pick.object.index);
+    const glm::dvec2 on_outline = context.lens.map().to_upright(pick.window);
+    const bool was_front_facing = pick.front_facing;
+    glm::dvec2 step = max_point_margin * pick.inwards;
+    for (int ray = 0; ray < max_rays; ++ray, step /= closer) {
+        const auto drawn = hit_at(context, on_outline + step, object);
+        if (!drawn || (drawn->front_facing == was_front_facing && !drawn->is_cap)) {
+            break;
+        }
+        pick = {*drawn, pick.window, pick.distance};
+    }
+    return pick;
+}
+
 /// The search tests points from the cursor outwards, so it can stop as soon as one is visible.
 template <Scalar T>
 class RadiusSearch {
@@ -70,7 +94,7 @@ public:
                        ? pick
                        : best;
         }
-        return best;
+        return best ? std::optional(on_near_side(context_, *best)) : std::nullopt;
     }
 
     /// Returns a conservative rectangle around the wanted objects near the cursor. It leaves out those whose
@@ -222,8 +246,8 @@ private:
                                        : accepted_hit(context_, context_.leaf_of(object, candidate.leaf),
                                                       candidate.element, candidate.barycentric, clipper_);
         if (hit) {
-            nearest_hits.add(candidate.object,
-                             {*hit, context_.lens.map().upright_to_window(at), aperture_.distance_to(at)});
+            nearest_hits.add(candidate.object, {*hit, context_.lens.map().upright_to_window(at),
+                                                aperture_.distance_to(at), candidate.inwards});
         }
         return hit.has_value();
     }
