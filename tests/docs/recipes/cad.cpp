@@ -78,7 +78,7 @@ using Sections = std::vector<rp::Plane<float>>;
 struct Hover {
     enum class On { face, edge, cut } on;
     std::uint64_t solid;
-    std::uint32_t number;  // of the face or the edge
+    std::uint32_t number;  // of the face or the edge, and 0 for a cut
 };
 
 std::optional<Hover> hover(const rp::Camera<float>& camera, rp::WindowPoint cursor,
@@ -92,8 +92,8 @@ std::optional<Hover> hover(const rp::Camera<float>& camera, rp::WindowPoint curs
                  picked->face};
 }
 
-// A drag to the right selects the faces wholly inside the box. A drag to the left selects all that it
-// touches.
+// Selects visible faces of one solid, and never its cut. A drag to the right takes those that are wholly
+// inside the box, and a drag to the left takes those that the box touches.
 rp::Result<rp::Selection<std::uint32_t>> faces_in_box(const rp::Camera<float>& camera, rp::WindowPoint from,
                                                       rp::WindowPoint to, const rp::Scene<float>& scene,
                                                       const Solid& solid, const Sections& sections) {

@@ -6,6 +6,7 @@ namespace scan {
 
 using Cloud = rp::PointCloud<float>;
 using Indices = std::vector<std::uint32_t>;
+using Points = rp::Selection<std::uint32_t>;  // a set of indices into Scan::points
 constexpr std::uint32_t erased = UINT32_MAX;
 
 struct Scan {
@@ -44,8 +45,8 @@ std::optional<std::uint32_t> point_under(const rp::Camera<float>& camera, rp::Wi
 }
 
 // `noise` is how thick a scanned surface is, in world units.
-rp::Result<Indices> points_in(const rp::Camera<float>& camera, std::span<const rp::WindowPoint> stroke,
-                              const Scan& scan, rp::Visibility visibility, double noise) {
+rp::Result<Points> points_in(const rp::Camera<float>& camera, std::span<const rp::WindowPoint> stroke,
+                             const Scan& scan, rp::Visibility visibility, double noise) {
     const auto numbers = rp::select_elements(
         camera, rp::Region::lasso(stroke), scan.scene, scan.object,
         {.containment = rp::Containment::center, .visibility = visibility, .depth_tolerance = 3 * noise});
@@ -56,33 +57,40 @@ rp::Result<Indices> points_in(const rp::Camera<float>& camera, std::span<const r
     for (const std::uint32_t number : *numbers) {
         points.push_back(scan.point_of_number[number]);
     }
-    return points;
+    return Points(std::move(points));
 }
 
-rp::Result<void> erase(Scan& scan, Indices points) {
-    std::erase_if(points, [&](std::uint32_t point) { return scan.number_of_point.at(point) == erased; });
+// Returns the points that it erased, without those that were already gone. Put them on your undo stack.
+rp::Result<Points> erase(Scan& scan, const Points& wanted) {
+    Indices points;
     Indices numbers;
-    for (const std::uint32_t point : points) {
-        numbers.push_back(scan.number_of_point[point]);
+    for (const std::uint32_t point : wanted) {
+        if (scan.number_of_point.at(point) != erased) {
+            points.push_back(point);
+            numbers.push_back(scan.number_of_point[point]);
+        }
     }
     rp::Result<void> result;
     const auto edited =
         scan.scene.edit_shape<Cloud>(scan.shape, [&](Cloud& cloud) { result = cloud.erase(numbers); });
     if (!edited || !result) {
-        return edited ? result : edited;
+        return edited ? result.error() : edited.error();
     }
     for (const std::uint32_t point : points) {
         scan.number_of_point[point] = erased;
     }
-    return {};
+    return Points(std::move(points));
 }
 
-// Undoes an erase. To redo it, call erase with the same points again.
-rp::Result<void> restore(Scan& scan, Indices points) {
-    std::erase_if(points, [&](std::uint32_t point) { return scan.number_of_point.at(point) != erased; });
+// Undoes an erase, given what that returned. To redo it, call erase with the same points again.
+rp::Result<void> restore(Scan& scan, const Points& wanted) {
+    Indices points;
     std::vector<glm::vec3> positions;
-    for (const std::uint32_t point : points) {
-        positions.push_back(scan.points[point]);
+    for (const std::uint32_t point : wanted) {
+        if (scan.number_of_point.at(point) == erased) {
+            points.push_back(point);
+            positions.push_back(scan.points[point]);
+        }
     }
     rp::Result<std::uint32_t> number = 0U;
     const auto edited =
@@ -122,15 +130,13 @@ TEST_CASE("scan") {
     const std::vector stroke{cursor_over(-0.525, -0.525), cursor_over(0.525, -0.525),
                              cursor_over(0.525, 0.525), cursor_over(-0.525, 0.525)};
     const auto lassoed = [&](rp::Visibility visibility) {
-        Indices found = *points_in(camera, stroke, *walls, visibility, 0.002);
-        std::sort(found.begin(), found.end());
-        return found;
+        return *points_in(camera, stroke, *walls, visibility, 0.002);
     };
-    const Indices both = lassoed(rp::Visibility::through);
-    const Indices front = lassoed(rp::Visibility::visible_only);
+    const Points both = lassoed(rp::Visibility::through);
+    const Points front = lassoed(rp::Visibility::visible_only);
     CHECK(both.size() == 21 * 21 + 27 * 27);
     REQUIRE(front.size() == std::size_t{21} * 21);
-    CHECK(front.back() < 80 * 80);
+    CHECK(*std::prev(front.end()) < 80 * 80);
 
     // Erase, undo, redo and undo again, and each of them once too often.
     for (int round = 0; round < 2; ++round) {
@@ -140,4 +146,9 @@ TEST_CASE("scan") {
         CHECK(depth_under_cursor() == 0);
         CHECK(lassoed(rp::Visibility::through) == both);
     }
+
+    // Undoing the second of two erases that overlap leaves the first in force.
+    REQUIRE(erase(*walls, front));
+    REQUIRE(restore(*walls, *erase(*walls, both)));
+    CHECK(lassoed(rp::Visibility::through).size() == std::size_t{27} * 27);
 }

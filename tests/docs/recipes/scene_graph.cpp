@@ -36,9 +36,8 @@ rp::Result<rp::ShapeId> add_submesh(rp::Scene<float>& scene, std::span<const glm
 }
 
 // Brings the scene up to date with a node and its descendants. Call it after adding or moving the node, or
-// changing its level of detail. The last argument is the world matrix of its parent, which a root leaves out.
-rp::Result<void> sync(Pickables& pickables, const Node& node,
-                      const glm::mat4& parent_to_world = glm::mat4(1)) {
+// changing its level of detail. The last argument is its parent's world matrix, or the identity for a root.
+rp::Result<void> sync(Pickables& pickables, const Node& node, const glm::mat4& parent_to_world) {
     rp::Scene<float>& scene = pickables.scene;
     std::vector<rp::ObjectId>& objects = pickables.objects_of_node[node.id];
     const glm::mat4 to_world = parent_to_world * node.to_parent;
@@ -122,7 +121,7 @@ TEST_CASE("scene_graph") {
     };
     const std::vector<Submesh> submeshes{{{shape(0, 6)}, {}}, {{shape(6, 6), shape(6, 3)}, {}}};
     Node root{7, test::moved(-4, 0, 0), submeshes, {{8, test::moved(0, 2, 0), submeshes}}};
-    REQUIRE(sync(pickables, root));
+    REQUIRE(sync(pickables, root, glm::mat4(1)));
 
     const rp::Camera<float> camera = recipes::camera();
     const auto at = [&](double x, double y) {
@@ -133,25 +132,25 @@ TEST_CASE("scene_graph") {
 
     root.to_parent = test::moved(1, 0, 0);
     root.children[0].level = 1;
-    REQUIRE(sync(pickables, root));
+    REQUIRE(sync(pickables, root, glm::mat4(1)));
     CHECK((at(-3.5, 0.5) == 0 && at(1.2, 2.8) == 80 && at(2.8, 2.2) == 81 && at(2.3, 2.9) == 0));
 
     const auto everywhere = rp::Region::rectangle({0, 0}, {800, 600});
     const Node deleted = root.children[0];
     remove(pickables, deleted);
     root.children.clear();
-    REQUIRE(sync(pickables, root));
+    REQUIRE(sync(pickables, root, glm::mat4(1)));
     CHECK(nodes_in(camera, everywhere, scene) == std::vector<std::uint64_t>{7});
     // Undo, and then duplicate.
     root.children = {deleted, deleted};
     root.children[1].id = 9;
     root.children[1].to_parent = test::moved(0, -2, 0);
-    REQUIRE(sync(pickables, root));
+    REQUIRE(sync(pickables, root, glm::mat4(1)));
     CHECK(nodes_in(camera, everywhere, scene) == std::vector<std::uint64_t>{7, 8, 9});
     CHECK((at(2.8, 2.2) == 81 && at(2.8, -1.8) == 91));
 
     root.submeshes[0].levels = {rp::ShapeId{}};
-    CHECK(test::fails(sync(pickables, root), rp::ErrorCode::stale_id, "shape"));
+    CHECK(test::fails(sync(pickables, root, glm::mat4(1)), rp::ErrorCode::stale_id, "shape"));
     root.to_parent[3].x = test::nan();
-    CHECK(test::fails(sync(pickables, root), rp::ErrorCode::not_finite, "transform"));
+    CHECK(test::fails(sync(pickables, root, glm::mat4(1)), rp::ErrorCode::not_finite, "transform"));
 }
