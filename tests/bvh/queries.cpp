@@ -48,6 +48,18 @@ TEST_CASE("A ray through a shared edge or vertex hits, and is listed once") {
     CHECK(hits_on(box.view(), test::down_from(1, 1, 5)).size() == 2);
 }
 
+TEST_CASE("A mesh is hit at both ends of the stated range of sizes") {
+    // These are about 1.7e-18 and 1.4e17. A power of two keeps every expected distance exact.
+    const float unit = GENERATE(0x1p-59F, 0x1p57F);
+    CAPTURE(unit);
+    const support::Model box = support::box(unit * glm::vec3(1, 1, 2), unit * glm::vec3(4, 3, 5));
+    const auto hits = hits_on(box.view(), {unit * glm::vec3(2, 2, 7), {0, 0, -1}});
+    REQUIRE(hits.size() == 2);
+    CHECK((hits[0].t == 2 * unit && hits[1].t == 5 * unit));
+    CHECK((hits[0].normal == glm::vec3(0, 0, 1) && hits[1].normal == glm::vec3(0, 0, -1)));
+    CHECK(hits_on(box.view(), {unit * glm::vec3(5, 2, 7), {0, 0, -1}}).empty());
+}
+
 TEST_CASE("Triangles that coincide are all listed, lowest first") {
     std::vector<glm::vec3> positions;
     Found expected;

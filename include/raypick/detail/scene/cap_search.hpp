@@ -27,12 +27,13 @@ public:
         exits_on_edges += !hit.front_facing && is_on_edge(hit) ? 1 : 0;
     }
 
-    /// Each triangle of an edge reports a ray through it. Returns the count if all such exits are one.
+    /// A ray that leaves through an edge is reported by every triangle at that edge, so `winding` may be too
+    /// high. Returns what it would be if all the exits through edges were the same exit.
     [[nodiscard]] int least_winding() const { return winding - greater(exits_on_edges - 1, 0); }
 };
 
-/// Returns whether a world ray starts inside an object, at its `t_min`. One that starts in a face and runs
-/// along it to the object's far side does.
+/// Returns whether a world ray starts inside an object, at its `t_min`. A ray that starts on a face, and
+/// runs along that face to the object's far side, counts as inside.
 template <Scalar T>
 bool starts_inside(Ray<T> ray, const SceneStore<T>& scene, const PlacedObject& object) {
     // Any direction gives the same count, so a ray whose count the edges leave in doubt is replaced by one
